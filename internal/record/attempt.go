@@ -1,0 +1,145 @@
+package record
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"time"
+)
+
+// Prompt is everything that a model is sent for one exchange.
+type Prompt struct {
+	// Instructions are the same for a whole run, so that providers can cache them.
+	Instructions string    `json:"instructions"`
+	Messages     []Message `json:"messages"`
+	// Schema, if set, is the strict JSON Schema of the reply's text.
+	Schema json.RawMessage `json:"schema,omitempty"`
+	Tools  []Tool          `json:"tools,omitempty"`
+}
+
+// Message is one turn of a conversation.
+type Message struct {
+	Role   string     `json:"role"` // "user", "assistant" or "tool"
+	Text   string     `json:"text"`
+	Image  *Image     `json:"image,omitempty"`
+	Calls  []ToolCall `json:"calls,omitempty"`
+	CallID string     `json:"call_id,omitempty"` // the call that a tool message answers
+}
+
+// Image is a PNG. It is stored once, under its hash.
+type Image struct {
+	Hash string `json:"hash"`
+	PNG  []byte `json:"-"`
+}
+
+// NewImage names png by its hash.
+func NewImage(png []byte) *Image { return &Image{Hash: Digest(png), PNG: png} }
+
+// Digest is the SHA-256 of data, in hex.
+func Digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// Tool is a function that the model may call.
+type Tool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Parameters  json.RawMessage `json:"parameters"`
+}
+
+// ToolCall is the model's request to use a Tool.
+type ToolCall struct {
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+}
+
+// Reply is what an agent said. Models and scripted agents reply alike, so one guard checks both.
+type Reply struct {
+	Text  string     `json:"text"`
+	Calls []ToolCall `json:"calls,omitempty"`
+}
+
+// Attempt is one try at getting a reply from the agent.
+type Attempt struct {
+	// Exchange counts the questions of a step from 0. Retries share it.
+	Exchange int `json:"exchange"`
+	// Request and Response are the bodies as sent and received, with each
+	// image's data replaced by its hash. Scripted agents have neither.
+	Request  string `json:"request,omitempty"`
+	Response string `json:"response,omitempty"`
+	// Image is the screenshot that the agent was shown.
+	Image *Image `json:"image,omitempty"`
+	Reply Reply  `json:"reply"`
+	// Fault is nil if the reply was accepted.
+	Fault *Fault `json:"fault,omitempty"`
+	// Called is set when a model's endpoint was contacted.
+	Called       bool     `json:"called,omitempty"`
+	Provider     string   `json:"provider,omitempty"`
+	LatencyMS    float64  `json:"latency_ms"`
+	FirstTokenMS *float64 `json:"first_token_ms,omitempty"`
+	Usage        Usage    `json:"usage"`
+}
+
+// Party says whose fault an attempt was, and so what follows it.
+type Party string
+
+// The parties to a fault.
+const (
+	ByAgent   Party = "agent"   // fed back to the agent, which gets one retry
+	ByService Party = "service" // waited out; never costs the agent a turn
+	BySetup   Party = "setup"   // a bad key, no credit, an unfit pin: stops the run, unscored
+)
+
+// Fault is why an attempt gave no accepted reply.
+type Fault struct {
+	Party   Party  `json:"party"`
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	// RetryAfter is the wait that the service asked for.
+	RetryAfter time.Duration `json:"-"`
+}
+
+// Fault codes that reports count. Others exist.
+const (
+	InvalidJSON   = "invalid_json"
+	InvalidShape  = "invalid_shape"
+	UnknownAction = "unknown_action_id"
+	Conflict      = "conflicting_action_ids"
+	RateLimited   = "rate_limited"
+)
+
+// Usage is what attempts consumed. Cached and reasoning tokens are part of
+// the prompt and completion counts.
+type Usage struct {
+	PromptTokens     int `json:"prompt_tokens"`
+	CompletionTokens int `json:"completion_tokens"`
+	CachedTokens     int `json:"cached_tokens,omitempty"`
+	ReasoningTokens  int `json:"reasoning_tokens,omitempty"`
+	// CostUSD is the known cost. If CostUnknown is set it is only a lower
+	// bound, and must not be shown as the cost.
+	CostUSD     float64 `json:"cost_usd"`
+	CostUnknown bool    `json:"cost_unknown,omitempty"`
+	// SelfReported marks figures that an outside agent gave.
+	SelfReported bool `json:"self_reported,omitempty"`
+}
+
+// Add counts v into u.
+func (u *Usage) Add(v Usage) {
+	u.PromptTokens += v.PromptTokens
+	u.CompletionTokens += v.CompletionTokens
+	u.CachedTokens += v.CachedTokens
+	u.ReasoningTokens += v.ReasoningTokens
+	u.CostUSD += v.CostUSD
+	u.CostUnknown = u.CostUnknown || v.CostUnknown
+	u.SelfReported = u.SelfReported || v.SelfReported
+}
+
+// Totals sum a run's steps.
+type Totals struct {
+	Decisions  int   `json:"decisions"`
+	Fallbacks  int   `json:"fallbacks"`
+	ModelCalls int   `json:"model_calls"`
+	Usage      Usage `json:"usage"`
+}

@@ -1,0 +1,148 @@
+// Package record holds the types that ofb stores, exports and passes between
+// its layers. Their JSON form is the export format.
+package record
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Status says how far a run got.
+type Status string
+
+// Only a Finished run is scored.
+const (
+	Running     Status = "running"
+	Finished    Status = "finished"    // played to its end, won or lost
+	Stopped     Status = "stopped"     // ended by a limit
+	Failed      Status = "failed"      // ended by a fault or by the verifier
+	Interrupted Status = "interrupted" // ended by a signal or a crash
+)
+
+// Run is one match or one request, without its steps.
+type Run struct {
+	ID      string    `json:"id"`
+	Version string    `json:"ofb_version"`
+	Started time.Time `json:"started"`
+	WallS   float64   `json:"wall_s"`
+	Status  Status    `json:"status"`
+	Reason  string    `json:"reason"`
+	Spec    Spec      `json:"spec"`
+	Setup   Setup     `json:"setup"`
+	Result  *Result   `json:"result"` // nil until the run has ended
+	Totals  Totals    `json:"totals"`
+	Fork    *Fork     `json:"fork,omitempty"`
+	Trial   *Trial    `json:"trial,omitempty"`
+	// Origin is empty for a run played into this store, else FromExport or FromPublished.
+	Origin string `json:"origin,omitempty"`
+	// Verified is the outcome of the latest `ofb verify`, nil before the first.
+	Verified *bool `json:"verified,omitempty"`
+}
+
+// Origins of imported runs.
+const (
+	FromExport    = "export"
+	FromPublished = "published" // recorded by the published harness
+)
+
+// Spec is what the user asked for. It is enough to start the run again, and
+// holds no secret.
+type Spec struct {
+	Task string `json:"task"`
+	Mode string `json:"mode"`
+	// Where is the game's folder or URL, or the site's URL; empty for the
+	// practice one. Exports leave it out.
+	Where string `json:"where,omitempty"`
+	// Settings belong to the task: a scenario, or a request and its target.
+	Settings json.RawMessage `json:"settings"`
+	// Agent is "model", a control's name, "replay:FILE" or "exec:COMMAND".
+	Agent string `json:"agent"`
+	Model *Model `json:"model,omitempty"`
+	// Prompt replaces the task's instructions unless it is nil.
+	Prompt     *string `json:"prompt,omitempty"`
+	Manual     bool    `json:"manual,omitempty"`
+	ImageWidth int     `json:"image_width,omitempty"`
+	View       bool    `json:"view"`
+	Driver     string  `json:"driver"`
+	Limits     Limits  `json:"limits"`
+}
+
+// Limits bound one run. Zero means no limit.
+type Limits struct {
+	MaxCostUSD   float64 `json:"max_cost_usd"`
+	MaxTokens    int     `json:"max_tokens"`
+	MaxDecisions int     `json:"max_decisions,omitempty"`
+}
+
+// Setup is what the task found when it opened: the facts that decide whether
+// two runs can be compared.
+type Setup struct {
+	Game       string `json:"game"`             // "openfront", Practice, or "site"
+	Notice     string `json:"notice,omitempty"` // shown with every practice run
+	Scenario   string `json:"scenario,omitempty"`
+	Seed       string `json:"seed,omitempty"`
+	Rules      string `json:"rules,omitempty"`
+	Engine     string `json:"engine,omitempty"` // fingerprint
+	Map        string `json:"map,omitempty"`    // fingerprint
+	PromptHash string `json:"prompt_hash,omitempty"`
+	// Width and Height are the map's, in tiles.
+	Width  int `json:"width,omitempty"`
+	Height int `json:"height,omitempty"`
+	// Players are in engine order; the agent is first.
+	Players []Player `json:"players,omitempty"`
+}
+
+// Practice is the Game of a run on ofb's own arena or site.
+const Practice = "practice"
+
+// Player names one side of a match.
+type Player struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	Type string `json:"type"`
+}
+
+// Result is where a run stood when it ended, read from the engine or the site.
+type Result struct {
+	// Success is the verifier's word: a match reached its end, or a request was carried out.
+	Success bool   `json:"success"`
+	Summary string `json:"summary"`
+	Match   *Match `json:"match,omitempty"`
+	// Detail belongs to the task.
+	Detail json.RawMessage `json:"detail,omitempty"`
+}
+
+// Match is the score of a game.
+type Match struct {
+	Won                  bool    `json:"won"`
+	Winner               string  `json:"winner"`   // a name; empty while undecided
+	WinType              string  `json:"win_type"` // how Winner won: "conquest", "timer" or empty
+	Placement            int     `json:"placement"`
+	Players              int     `json:"players"`
+	Eliminated           bool    `json:"eliminated"`
+	TerritoryPercent     float64 `json:"territory_percent"`
+	MeanTerritoryPercent float64 `json:"mean_territory_percent"`
+	Ticks                int     `json:"ticks"`
+	FinalHash            float64 `json:"final_hash"`
+	Board                Board   `json:"board"`
+}
+
+// Fork names the run and the decision that a run branched from.
+type Fork struct {
+	Parent string `json:"parent"`
+	At     int    `json:"at"`
+}
+
+// Trial places a run in an evaluation.
+type Trial struct {
+	Eval      string `json:"eval"`
+	ID        string `json:"id"`
+	Condition string `json:"condition"`
+	Repeat    int    `json:"repeat"`
+}
+
+// Bundle is a run with everything stored for it.
+type Bundle struct {
+	Run   Run    `json:"run"`
+	Steps []Step `json:"steps"`
+}

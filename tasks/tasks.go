@@ -1,0 +1,84 @@
+// Package tasks is the contract between the loop and what it runs: a task on
+// one side, an agent on the other.
+package tasks
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/internal/record"
+)
+
+// Task is something to do in a browser.
+type Task interface {
+	// Open starts the task from its beginning in a page of its own. It may be
+	// called again after a crash. The caller closes the Session.
+	Open(ctx context.Context, b *browser.Browser) (Session, error)
+}
+
+// Session is a task under way. It owns the history that the agent sees.
+type Session interface {
+	Setup() record.Setup
+	// Next reads the page and opens a step. It changes nothing.
+	Next(ctx context.Context) (Step, error)
+	// Result says where the task stands after its last verified step.
+	Result(ctx context.Context) (record.Result, error)
+	Close() error
+}
+
+// Step is one pass of the loop. The loop calls Ask and Accept until Ask has no
+// more questions, or calls GiveUp; then Plan, Commit and Verify. To play a
+// stored step again it calls Adopt, Commit and Verify.
+type Step interface {
+	Offer() record.Offer
+	// Ask returns the next question for the agent, or nil if there is none.
+	Ask(ctx context.Context) (*Question, error)
+	// Accept guards a reply to the last question. After a *guard.Refusal
+	// nothing has happened, and the same question stands.
+	Accept(ctx context.Context, reply record.Reply) error
+	// GiveUp ends the questions because the agent failed. The plan is then the safe default.
+	GiveUp()
+	// Plan returns what Commit will do.
+	Plan(ctx context.Context) (record.Plan, error)
+	// Adopt takes a stored plan in place of asking the agent.
+	Adopt(plan record.Plan) error
+	// Commit carries out the plan.
+	Commit(ctx context.Context) error
+	// Verify judges the step by what the page shows afterwards.
+	Verify(ctx context.Context) (record.Outcome, error)
+}
+
+// Question is all that an agent gets. A model is sent the Prompt. Programs and
+// people may read the same facts from Observation and Menu, which are empty
+// where the task offers none.
+type Question struct {
+	Step        int
+	Prompt      record.Prompt
+	Observation json.RawMessage
+	// Menu has no intents.
+	Menu []record.Entry
+	// Refused is set by the loop on a retry. The Prompt then ends with the
+	// refused reply and this fault's message.
+	Refused *record.Fault
+}
+
+// Agent answers questions.
+type Agent interface {
+	// Answer makes one attempt. A failed attempt has a Fault; an error means
+	// that the run cannot go on.
+	Answer(ctx context.Context, q *Question) (record.Attempt, error)
+}
+
+// Pick is the reply to a question that has a menu.
+type Pick struct {
+	Strategy string `json:"strategy"`
+	Action1  string `json:"action1"`
+	Action2  string `json:"action2"`
+}
+
+// Attempt words the pick as a model would.
+func (p Pick) Attempt() record.Attempt {
+	text, _ := json.Marshal(p) // strings always marshal
+	return record.Attempt{Reply: record.Reply{Text: string(text)}}
+}
