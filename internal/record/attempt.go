@@ -24,6 +24,8 @@ type Message struct {
 	Image  *Image     `json:"image,omitempty"`
 	Calls  []ToolCall `json:"calls,omitempty"`
 	CallID string     `json:"call_id,omitempty"` // the call that a tool message answers
+	// Refused is the guard's code if that call was not carried out. Text then says why.
+	Refused string `json:"refused,omitempty"`
 }
 
 // Image is a PNG. It is stored once, under its hash.

@@ -76,6 +76,9 @@ type Plan struct {
 	Fallback bool `json:"fallback,omitempty"`
 	// Dropped holds intents that the agent's inputs caused and the guard kept out.
 	Dropped []json.RawMessage `json:"dropped,omitempty"`
+	// Transcript is a tool conversation in full: the request, then each reply
+	// followed by one tool message for each of its calls.
+	Transcript []Message `json:"transcript,omitempty"`
 }
 
 // Action is one approved act: a menu entry, or an intent made with the mouse.
