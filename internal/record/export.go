@@ -1,0 +1,70 @@
+package record
+
+import (
+	"encoding/json"
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+// The name and version of the export format. The version rises when a field
+// changes its meaning or goes away, not when one is added.
+const (
+	ExportFormat  = "ofb-run"
+	ExportVersion = 1
+)
+
+// Export is a run as `ofb export` writes it.
+type Export struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+	Run     Run    `json:"run"`
+	Steps   []Step `json:"steps"`
+	// Images holds each screenshot once, under its hash.
+	Images map[string][]byte `json:"images"`
+	// GameRecord is the match in OpenFront's own format; other tasks have none.
+	GameRecord json.RawMessage `json:"game_record,omitempty"`
+}
+
+// Bundle returns the exported run, with each attempt's image attached.
+func (e Export) Bundle() Bundle {
+	for _, step := range e.Steps {
+		for _, a := range step.Attempts {
+			if a.Image != nil {
+				a.Image.PNG = e.Images[a.Image.Hash]
+			}
+		}
+	}
+	return Bundle{Run: e.Run, Steps: e.Steps}
+}
+
+// folders matches the folders of a path that starts a word: Unix or Windows, absolute or not.
+var folders = regexp.MustCompile(`(^|[\s"'=(\[])(?:[A-Za-z]:|~|\.\.?)?[/\\](?:[^\s"'/\\]+[/\\])*`)
+
+// WithoutFolders cuts every path in text down to its last name.
+func WithoutFolders(text string) string { return folders.ReplaceAllString(text, "$1") }
+
+// Portable returns the run without what belongs to this machine: the game's
+// place, the folders in paths, and any login or query in the model's URL.
+func (r Run) Portable() Run {
+	if r.Spec.Where != "" {
+		r.Reason = strings.ReplaceAll(r.Reason, r.Spec.Where, "the game")
+		r.Spec.Where = ""
+	}
+	r.Reason = WithoutFolders(r.Reason)
+	switch kind, rest, _ := strings.Cut(r.Spec.Agent, ":"); kind {
+	case "replay":
+		r.Spec.Agent = kind + ":" + rest[strings.LastIndexAny(rest, `/\`)+1:]
+	case "exec":
+		r.Spec.Agent = kind + ":" + WithoutFolders(rest)
+	}
+	if r.Spec.Model != nil {
+		model := *r.Spec.Model
+		if u, err := url.Parse(model.BaseURL); err == nil {
+			u.User, u.RawQuery = nil, ""
+			model.BaseURL = u.String()
+		}
+		r.Spec.Model = &model
+	}
+	return r
+}

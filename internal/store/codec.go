@@ -1,0 +1,57 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/secret"
+)
+
+// packFrom is the length from which compression is worth its time.
+const packFrom = 2048
+
+var zstdMagic = []byte{0x28, 0xb5, 0x2f, 0xfd}
+
+var (
+	packer = sync.OnceValues(func() (*zstd.Encoder, error) {
+		return zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<18))
+	})
+	unpacker = sync.OnceValues(func() (*zstd.Decoder, error) {
+		return zstd.NewReader(nil, zstd.WithDecoderMaxMemory(config.MaxStoredPart))
+	})
+)
+
+// encode is the one way that text enters the store: as JSON, without secrets.
+func encode(v any) (string, error) {
+	data, err := json.Marshal(v)
+	return secret.RedactJSON(string(data)), err
+}
+
+func pack(v any) ([]byte, error) {
+	text, err := encode(v)
+	if err != nil || len(text) < packFrom {
+		return []byte(text), err
+	}
+	encoder, err := packer()
+	if err != nil {
+		return nil, err
+	}
+	return encoder.EncodeAll([]byte(text), nil), nil
+}
+
+func unpack(data []byte, v any) error {
+	if bytes.HasPrefix(data, zstdMagic) {
+		decoder, err := unpacker()
+		if err != nil {
+			return err
+		}
+		if data, err = decoder.DecodeAll(data, nil); err != nil {
+			return err
+		}
+	}
+	return json.Unmarshal(data, v)
+}
