@@ -1,0 +1,48 @@
+package guard_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/ofb-project/ofb/guard"
+)
+
+func TestWordsIgnoreWhatPeopleDoNotMean(t *testing.T) {
+	for text, want := range map[string]string{
+		"  “Gödel’s\u00a0 PROOF”\u200b ": "godel s proof",
+		"Go\u0308del, Straße, Łódź":      "godel strasse lodz",
+		"Ｇｏ 1.26: C++ and C#.":           "go 1.26 c++ and c#",
+		"Rustで地下鉄":                       "rust で 地 下 鉄",
+		"नेपाली कथा":                     "नेपाली कथा",
+	} {
+		if got := guard.Words(text).String(); got != want {
+			t.Errorf("Words(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestAnchor(t *testing.T) {
+	anchor := guard.Anchor{
+		Said: guard.Words("Water the fern in the hall, and tell me the time"),
+		Ask:  guard.Words("Water the fern in the hall"),
+		Name: guard.Words("fern in the hall"),
+	}
+	for declared, want := range map[string]string{
+		"the Fern in the hall": "", "“FERN”": "",
+		"the cactus": guard.NotSaid, "fer": guard.NotSaid, "hall fern": guard.NotSaid,
+		"the time": guard.OutsideAsk, "hall and tell": guard.OutsideAsk,
+		"the": guard.TooVague, "in the": guard.TooVague, "water": guard.TooVague, "": guard.TooVague,
+	} {
+		got := ""
+		if refusal, ok := errors.AsType[*guard.Refusal](anchor.Check(declared)); ok {
+			got = refusal.Code
+			if !strings.Contains(refusal.Message, `Declare "fern in the hall"`) {
+				t.Errorf("%q: %q does not say what to do next", declared, refusal.Message)
+			}
+		}
+		if got != want {
+			t.Errorf("Check(%q) gave %q, want %q", declared, got, want)
+		}
+	}
+}
