@@ -96,7 +96,7 @@ func indexKeys() (byName map[string]Key, printable map[rune]Key, shifted map[str
 }
 
 // firstKey splits off a chord's first name, which may itself be + or -.
-var firstKey = regexp.MustCompile(`^\s*(\S.*?)\s*(?:[+-]\s*(\S.*))?$`)
+var firstKey = regexp.MustCompile(`^(\S.*?)(?:(?:\s*[+-]\s*|\s+)(\S.*))?$`)
 
 // ParseChord reads a key or a chord in any usual spelling: "ESC", "Return",
 // "page_down", "KeyA", "ctrl+a", "Ctrl-Shift-Tab", "ctrl++". Case never

@@ -25,7 +25,7 @@ func connectPlaywright(ctx context.Context, p *process, died func(error)) (drive
 	}
 	d := &playwrightDriver{bridge: bridge}
 	connected := make(chan error, 1)
-	go func() { connected <- d.connect() }()
+	go func() { connected <- d.connect(p.profile.dir) }()
 	select {
 	case err = <-connected:
 		if err == nil {
@@ -39,12 +39,12 @@ func connectPlaywright(ctx context.Context, p *process, died func(error)) (drive
 	}
 }
 
-func (d *playwrightDriver) connect() (err error) {
+func (d *playwrightDriver) connect(scratch string) (err error) {
 	if d.node, err = runPlaywright(); err != nil {
 		return err
 	}
 	d.browser, err = d.node.Chromium.ConnectOverCDP(d.bridge.url, playwright.BrowserTypeConnectOverCDPOptions{
-		Timeout: new(0.0), NoDefaults: new(true), IsLocal: new(true),
+		Timeout: new(0.0), NoDefaults: new(true), IsLocal: new(true), ArtifactsDir: &scratch,
 	})
 	if err == nil {
 		d.session, err = d.browser.NewBrowserCDPSession()
