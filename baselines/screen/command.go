@@ -1,0 +1,121 @@
+package screen
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/guard"
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/record"
+)
+
+// The commands.
+const (
+	Move     = "move"
+	Click    = "click"
+	Drag     = "drag"
+	Scroll   = "scroll"
+	Keypress = "keypress"
+	Wait     = "wait"
+	Done     = "done"
+)
+
+var commands = []string{Move, Click, Drag, Scroll, Keypress, Wait, Done}
+
+// Codes of refusals that only visual mode makes.
+const (
+	OffScreen  = "off_screen"
+	UnknownKey = "unknown_key"
+)
+
+// Reply is the agent's answer to one screenshot. Points are in that screenshot's pixels.
+type Reply struct {
+	Note    string   `json:"note"`
+	Command string   `json:"command"`
+	X       *float64 `json:"x,omitempty"`
+	Y       *float64 `json:"y,omitempty"`
+	ToX     *float64 `json:"to_x,omitempty"`
+	ToY     *float64 `json:"to_y,omitempty"`
+	Button  string   `json:"button,omitempty"`
+	Amount  float64  `json:"amount,omitempty"`
+	Keys    string   `json:"keys,omitempty"`
+}
+
+// Text words the reply as a model would.
+func (r Reply) Text() string {
+	text, _ := json.Marshal(r) // strings and numbers read from JSON always marshal
+	return string(text)
+}
+
+// Input is a reply that the guard has passed, with its points in the viewport's pixels.
+type Input struct {
+	Reply
+	At, To browser.Point
+	// Chord is pressed by a keypress, and held during a click, drag or scroll.
+	Chord browser.Chord
+}
+
+// Parse guards a reply. Its error is a *guard.Refusal.
+func (d Display) Parse(text string) (Input, error) {
+	var in Input
+	if !json.Valid([]byte(text)) {
+		return in, guard.Refuse(record.InvalidJSON, "The reply is not JSON. Reply with one JSON object and nothing else.")
+	}
+	if err := json.Unmarshal([]byte(text), &in.Reply); err != nil {
+		return in, guard.Refuse(record.InvalidShape, "The reply must be one object in which note, command, button and keys are text, and x, y, to_x, to_y and amount are numbers.")
+	}
+	if note := []rune(in.Note); len(note) > config.NoteLength {
+		in.Note = string(note[:config.NoteLength])
+	}
+	err := d.check(&in)
+	return in, err
+}
+
+func (d Display) check(in *Input) (err error) {
+	switch in.Command {
+	case Wait, Done:
+		return nil
+	case Keypress:
+		return in.readKeys()
+	case Move:
+	case Click:
+		in.Button = cmp.Or(in.Button, string(browser.Left))
+		if !slices.Contains([]browser.Button{browser.Left, browser.Right}, browser.Button(in.Button)) {
+			return guard.Refuse(record.InvalidShape, `The button must be "left" or "right".`)
+		}
+	case Drag:
+		if in.To, err = d.point("to_x and to_y", in.ToX, in.ToY); err != nil {
+			return err
+		}
+	case Scroll:
+		if in.Amount == 0 || max(in.Amount, -in.Amount) > config.MaxScroll {
+			return guard.Refuse(record.InvalidShape, "A scroll needs an amount from -%d to %[1]d, other than 0.", config.MaxScroll)
+		}
+	default:
+		return guard.Refuse(record.InvalidShape, "The command %.40q is not one of %s.", in.Command, strings.Join(commands, ", "))
+	}
+	if in.At, err = d.point("x and y", in.X, in.Y); err != nil || in.Keys == "" || in.Command == Move {
+		return err
+	}
+	return in.readKeys()
+}
+
+func (d Display) point(names string, x, y *float64) (browser.Point, error) {
+	if x == nil || y == nil {
+		return browser.Point{}, guard.Refuse(record.InvalidShape, "This command needs %s.", names)
+	}
+	if !d.holds(*x, *y) {
+		return browser.Point{}, guard.Refuse(OffScreen, "The point (%g, %g) is off the screen: x runs from 0 to %d, and y from 0 to %d.", *x, *y, d.Width-1, d.Height-1)
+	}
+	return d.Viewport(*x, *y), nil
+}
+
+func (in *Input) readKeys() (err error) {
+	if in.Chord, err = browser.ParseChord(in.Keys); err != nil {
+		return guard.Refuse(UnknownKey, `In keys: %v. Name one key or one chord, such as "1", "Escape" or "shift+r".`, err)
+	}
+	return nil
+}

@@ -1,0 +1,58 @@
+package screen
+
+import (
+	_ "embed"
+	"encoding/json"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks"
+)
+
+var (
+	//go:embed instructions.md
+	instructionsText string
+	instructions     = template.Must(template.New("").Parse(instructionsText))
+	//go:embed schema.json
+	schema []byte
+)
+
+// Briefing is what the instructions say of a match. All of it is known before the match begins.
+type Briefing struct {
+	Game, Player string
+	Minutes      int
+	// Seconds pass in the game between decisions.
+	Seconds float64
+}
+
+// Instructions returns the text that opens every request.
+func (d Display) Instructions(b Briefing) string {
+	var text strings.Builder
+	_ = instructions.Execute(&text, struct { // a test fills every hole
+		Briefing
+		Display
+		Commands, Orders, Notes, NoteLength, Scroll int
+	}{b, d, config.CommandsPerDecision, config.IntentsPerDecision, config.NotesKept, config.NoteLength, config.MaxScroll})
+	return text.String()
+}
+
+// Notes are the agent's own last words, oldest first.
+type Notes []string
+
+// With returns the notes that are kept after one more.
+func (n Notes) With(note string) Notes {
+	return append(slices.Clone(n[max(0, len(n)-config.NotesKept+1):]), note)
+}
+
+// Question is the only way that visual mode asks an agent anything.
+func Question(instructions string, notes Notes, shot []byte) *tasks.Question {
+	list, _ := json.Marshal(append(Notes{}, notes...)) // strings always marshal
+	return &tasks.Question{Prompt: record.Prompt{
+		Instructions: instructions,
+		Messages:     []record.Message{{Role: "user", Text: "Your last notes, oldest first: " + string(list), Image: record.NewImage(shot)}},
+		Schema:       schema,
+	}}
+}
