@@ -17,6 +17,13 @@ type Task interface {
 	Open(ctx context.Context, b *browser.Browser) (Session, error)
 }
 
+// Unrepeatable marks a Task that acts on a world which Open does not reset.
+// Once its agent has spoken, it is never resumed or restarted.
+type Unrepeatable interface {
+	Task
+	Unrepeatable()
+}
+
 // Session is a task under way. It owns the history that the agent sees.
 type Session interface {
 	Setup() record.Setup
@@ -68,6 +75,15 @@ type Agent interface {
 	// Answer makes one attempt. A failed attempt has a Fault; an error means
 	// that the run cannot go on.
 	Answer(ctx context.Context, q *Question) (record.Attempt, error)
+}
+
+// Follower is an Agent that is told how things turn out.
+type Follower interface {
+	Agent
+	// Verified follows each step that is played, but none that is replayed.
+	Verified(step record.Step)
+	// Ended is the last call for a run, however it ended.
+	Ended(run record.Run)
 }
 
 // Pick is the reply to a question that has a menu.

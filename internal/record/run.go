@@ -133,6 +133,14 @@ type Fork struct {
 	At     int    `json:"at"`
 }
 
+// Inherited is how many of the run's decisions are its parent's.
+func (r Run) Inherited() int {
+	if r.Fork == nil {
+		return 0
+	}
+	return r.Fork.At
+}
+
 // Trial places a run in an evaluation.
 type Trial struct {
 	Eval      string `json:"eval"`

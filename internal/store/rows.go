@@ -11,6 +11,7 @@ import (
 const (
 	offerPart   = "offer"
 	attemptPart = "attempt"
+	refusalPart = "refusal" // the guard's fault for the attempt before it
 	planPart    = "plan"
 	outcomePart = "outcome"
 )
@@ -65,6 +66,8 @@ func putPart(tx *sql.Tx, run int64, step int, now progress, value any) error {
 		value = v
 	case record.Attempt:
 		kind, err = attemptPart, putImage(tx, run, v.Image)
+	case record.Fault:
+		kind = refusalPart
 	case record.Plan:
 		kind = planPart
 	case record.Outcome:
@@ -118,10 +121,14 @@ func addPart(step *record.Step, kind string, body []byte) error {
 	case attemptPart:
 		step.Attempts = append(step.Attempts, record.Attempt{})
 		return unpack(body, &step.Attempts[len(step.Attempts)-1])
+	case refusalPart:
+		if n := len(step.Attempts); n > 0 {
+			return unpack(body, &step.Attempts[n-1].Fault)
+		}
 	case planPart:
 		return unpack(body, &step.Plan)
 	case outcomePart:
 		return unpack(body, &step.Outcome)
 	}
-	return fmt.Errorf("step %d has a part of unknown kind %q", step.Index, kind)
+	return fmt.Errorf("step %d has a stray part of kind %q", step.Index, kind)
 }

@@ -155,3 +155,16 @@ func each(q querier, scan func(*sql.Rows) error, query string, args ...any) erro
 type querier interface {
 	Query(query string, args ...any) (*sql.Rows, error)
 }
+
+// Check reads the whole database, and reports any damage.
+func (s *Store) Check() error {
+	var finding string
+	err := s.db.QueryRow(`PRAGMA quick_check(1)`).Scan(&finding)
+	if err == nil && finding != "ok" {
+		err = errors.New(finding)
+	}
+	if err != nil {
+		return fmt.Errorf("the store in %s is damaged: %w", s.dir, err)
+	}
+	return nil
+}

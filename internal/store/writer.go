@@ -124,6 +124,23 @@ func (w *Writer) Attempt(attempt record.Attempt) error {
 	return nil
 }
 
+// Refusal marks the open step's last attempt as refused by the guard. It is a
+// part of its own, so that a paid reply is safe before anything acts on it.
+func (w *Writer) Refusal(fault record.Fault) error {
+	step, err := w.open(false)
+	if err != nil {
+		return err
+	}
+	if len(step.Attempts) == 0 {
+		return errors.New("a refusal needs an attempt")
+	}
+	if err := w.put(step.Index, w.Run.Totals, fault); err != nil {
+		return err
+	}
+	step.Attempts[len(step.Attempts)-1].Fault = &fault
+	return nil
+}
+
 // Plan stores the open step's plan. Its actions are pending until Outcome.
 func (w *Writer) Plan(plan record.Plan) error {
 	step, err := w.open(false)
