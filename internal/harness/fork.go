@@ -1,0 +1,44 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks"
+)
+
+// inherit replays the steps of a fork's parent that the fork still lacks, and
+// stores them as its own. They come without attempts: the fork paid for none.
+func (p *player) inherit(ctx context.Context, session tasks.Session) error {
+	from, to := len(p.verified()), p.w.Run.Inherited()
+	if from >= to {
+		return nil
+	}
+	parent, err := p.Store.Slice(p.w.Run.Fork.Parent, from, to-from)
+	if err != nil {
+		return fmt.Errorf("read parent: %w", err)
+	}
+	if err := Replay(ctx, session, parent.Steps, p.inheritStep); err != nil {
+		return err
+	}
+	if have := len(p.verified()); have < to {
+		return record.Errorf(record.ErrInput, "run %s has only %d decisions", parent.Run.ID, have)
+	}
+	return nil
+}
+
+func (p *player) inheritStep(stored, fresh record.Step) error {
+	if err := Diverged(stored, fresh); err != nil {
+		return err
+	}
+	if err := p.offer(fresh.Index, fresh.Offer); err != nil {
+		return err
+	}
+	if p.w.Steps[fresh.Index].Plan == nil {
+		if err := p.w.Plan(*fresh.Plan); err != nil {
+			return err
+		}
+	}
+	return p.w.Outcome(*fresh.Outcome)
+}
