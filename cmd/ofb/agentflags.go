@@ -1,0 +1,34 @@
+package main
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/ofb-project/ofb/internal/record"
+)
+
+// agentFlags say who plays.
+type agentFlags struct {
+	agent string
+}
+
+func (f *agentFlags) add(fs *pflag.FlagSet) {
+	fs.StringVar(&f.agent, "agent", "", "`AGENT` in place of a model: greedy, random, hold, human, replay:FILE or exec:COMMAND")
+}
+
+// apply needs the rest of spec.
+func (f *agentFlags) apply(a *app, spec *record.Spec) error {
+	spec.Agent = f.agent
+	if spec.Agent == "" {
+		spec.Agent = "greedy"
+		a.notef("greedy plays because no model is configured: set OFB_MODEL or pass --model.")
+	}
+	if file, ok := strings.CutPrefix(spec.Agent, "replay:"); ok {
+		path, err := filepath.Abs(expandHome(file)) // so that the run resumes from any folder
+		spec.Agent = "replay:" + path
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,157 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/ofb-project/ofb/internal/record"
+)
+
+// outcome is what run, resume and fork print with --json. What is not known is null.
+type outcome struct {
+	RunID            *string       `json:"run_id"`
+	Task             *string       `json:"task"`
+	Mode             *string       `json:"mode"`
+	Game             *string       `json:"game"`
+	Status           record.Status `json:"status"`
+	Reason           string        `json:"reason"`
+	Won              *bool         `json:"won"`
+	WinType          *string       `json:"win_type"`
+	Placement        *int          `json:"placement"`
+	TerritoryPercent *float64      `json:"territory_percent"`
+	Ticks            *int          `json:"ticks"`
+	FinalHash        *float64      `json:"final_hash"`
+	Decisions        int           `json:"decisions"`
+	Fallbacks        int           `json:"fallbacks"`
+	ModelCalls       int           `json:"model_calls"`
+	CostUSD          *float64      `json:"cost_usd"`
+	SelfReported     bool          `json:"cost_self_reported,omitempty"`
+	WallS            float64       `json:"wall_s"`
+	Fork             *record.Fork  `json:"fork,omitempty"`
+}
+
+func outcomeOf(run record.Run) outcome {
+	o := outcome{
+		RunID: orNull(run.ID), Task: orNull(run.Spec.Task), Mode: orNull(run.Spec.Mode), Game: orNull(run.Setup.Game),
+		Status: run.Status, Reason: run.Reason, Fork: run.Fork,
+		Decisions: run.Totals.Decisions, Fallbacks: run.Totals.Fallbacks, ModelCalls: run.Totals.ModelCalls,
+		SelfReported: run.Totals.Usage.SelfReported, WallS: math.Round(run.WallS*1000) / 1000,
+	}
+	if !run.Totals.Usage.CostUnknown {
+		o.CostUSD = new(math.Round(run.Totals.Usage.CostUSD*1e9) / 1e9)
+	}
+	if m := matchOf(run); m != nil {
+		o.Won, o.WinType, o.Placement = &m.Won, orNull(m.WinType), &m.Placement
+		o.TerritoryPercent, o.Ticks, o.FinalHash = &m.TerritoryPercent, &m.Ticks, &m.FinalHash
+	}
+	return o
+}
+
+func orNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+func matchOf(run record.Run) *record.Match {
+	if run.Result == nil {
+		return nil
+	}
+	return run.Result.Match
+}
+
+// printOutcome prints how a run ended; cause is the error that it ended with.
+func (a *app) printOutcome(run record.Run, claim string, cause error) error {
+	if a.json {
+		return a.printJSON(outcomeOf(run))
+	}
+	rows := [][]string{{"Run", fmt.Sprintf("%s, %s", run.ID, run.Status)}}
+	if run.Setup.Game != "" {
+		rows = append(rows, []string{"Played", agentName(run.Spec) + " on " + subject(run)})
+	}
+	if run.Fork != nil {
+		rows = append(rows, []string{"Fork of", fmt.Sprintf("%s at decision %d", run.Fork.Parent, run.Fork.At)})
+	}
+	if run.Result != nil {
+		rows = append(rows, []string{"Verdict", run.Result.Summary})
+	}
+	if claim != "" {
+		rows = append(rows, []string{"Claim", fmt.Sprintf("%q (the agent's last words, unverified)", oneLine(claim))})
+	}
+	rows = append(rows, []string{"Effort", effortText(run)})
+	if next := a.nextCommand(run, cause); next != "" {
+		rows = append(rows, []string{"Next", next})
+	}
+	a.printTable(rows)
+	return nil
+}
+
+func (a *app) nextCommand(run record.Run, cause error) string {
+	data := ""
+	if a.data != expandHome(cmp.Or(a.env("OFB_DATA"), defaultData)) {
+		data = fmt.Sprintf(" --data %q", a.data)
+	}
+	switch {
+	case errors.Is(cause, record.ErrInput):
+		return ""
+	case cause == nil || errors.Is(cause, record.ErrRejected) || run.Spec.Task != taskOpenFront:
+		return "ofb view" + data
+	}
+	return "ofb resume " + run.ID + data
+}
+
+func effortText(run record.Run) string {
+	t := run.Totals
+	parts := []string{count(t.Decisions, "decision"), count(t.Fallbacks, "fallback")}
+	if t.ModelCalls > 0 {
+		parts = append(parts, count(t.ModelCalls, "model call"))
+	}
+	if t.ModelCalls > 0 || t.Usage.SelfReported {
+		parts = append(parts, costText(t.Usage))
+	}
+	return strings.Join(append(parts, fmt.Sprintf("%.1f s", run.WallS)), ", ")
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func costText(u record.Usage) string {
+	switch {
+	case u.CostUnknown:
+		return "cost unknown"
+	case u.SelfReported:
+		return fmt.Sprintf("$%.4f (self-reported)", u.CostUSD)
+	}
+	return fmt.Sprintf("$%.4f", u.CostUSD)
+}
+
+func agentName(spec record.Spec) string {
+	if spec.Model != nil {
+		return oneLine(spec.Model.Name)
+	}
+	return oneLine(record.WithoutFolders(spec.Agent))
+}
+
+// subject names what a run played, and never lets practice pass for the real thing.
+func subject(run record.Run) string {
+	name := cmp.Or(run.Setup.Scenario, run.Spec.Task)
+	if run.Spec.Mode == modeVisual {
+		name += ", visual"
+	}
+	switch {
+	case run.Setup.Game != record.Practice:
+	case run.Spec.Task == taskOpenFront:
+		name += " (practice, not OpenFront)"
+	default:
+		name += " (practice site)"
+	}
+	return oneLine(name)
+}

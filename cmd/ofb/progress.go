@@ -1,0 +1,85 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/harness"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks"
+)
+
+// progress tells stderr how a run is going.
+type progress struct {
+	app     *app
+	verbose bool
+	// claim is the last thing that the agent said.
+	claim     string
+	announced bool
+}
+
+func (p *progress) hooks() harness.Hooks {
+	return harness.Hooks{Opened: p.opened, Notify: p.app.note, AfterVerify: p.verified}
+}
+
+func (p *progress) opened(run record.Run) {
+	if p.announced {
+		return
+	}
+	p.announced = true
+	p.app.notef("Run %s: %s plays %s", run.ID, agentName(run.Spec), subject(run))
+	if run.Setup.Notice != "" {
+		p.app.note(run.Setup.Notice)
+	}
+}
+
+func (p *progress) verified(_ context.Context, _ tasks.Session, run record.Run, step record.Step) error {
+	if step.Plan.Claim != "" {
+		p.claim = step.Plan.Claim
+	}
+	line := progressLine(run, step)
+	if p.verbose {
+		p.app.note(line)
+		p.detail(step)
+	} else if !p.app.status(line) && step.Index%config.DecisionsPerLogLine == 0 {
+		p.app.note(line)
+	}
+	return nil
+}
+
+func (p *progress) detail(step record.Step) {
+	for _, attempt := range step.Attempts {
+		if fault := attempt.Fault; fault != nil {
+			p.app.notef("  fault of the %s: %s", fault.Party, oneLine(fault.Message))
+		}
+	}
+	if step.Plan.Claim != "" {
+		p.app.notef("  claim (unverified): %s", oneLine(step.Plan.Claim))
+	}
+	for _, v := range step.Outcome.Verdicts {
+		p.app.notef("  verdict: %s %s: %s", oneLine(v.Action), v.State, oneLine(v.Evidence))
+	}
+}
+
+func progressLine(run record.Run, step record.Step) string {
+	parts := []string{fmt.Sprintf("decision %d", step.Index)}
+	if standings := step.Offer.Board.Standings; len(standings) > 0 {
+		parts = append(parts, fmt.Sprintf("tick %d", step.Offer.Tick), fmt.Sprintf("%.1f%% of the land", standings[0].TerritoryPercent))
+	}
+	if run.Totals.ModelCalls > 0 {
+		parts = append(parts, costText(run.Totals.Usage))
+	}
+	var ids []string
+	for _, action := range step.Plan.Actions {
+		ids = append(ids, action.ID)
+	}
+	if step.Plan.Fallback {
+		ids = append(ids, "(fallback)")
+	}
+	if len(ids) > 0 {
+		parts = append(parts, strings.Join(ids, " "))
+	}
+	return oneLine(strings.Join(parts, ", "))
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/ofb-project/ofb/internal/harness"
+	"github.com/ofb-project/ofb/internal/record"
+)
+
+type resumeFlags struct {
+	game   string
+	limits limitFlags
+	play   playFlags
+}
+
+func (a *app) resumeCommand() *cobra.Command {
+	var f resumeFlags
+	cmd := &cobra.Command{
+		Use:   "resume RUN",
+		Short: "Continue a match that was interrupted, stopped or failed",
+		Long: "Resume replays a run's stored turns, checks their hashes, and plays on with the same agent.\n" +
+			"No stored reply is paid for twice. The run keeps its limits on cost and tokens unless\n" +
+			"you give new ones, which count from its start. Its limit on decisions is lifted.",
+		Args:        cobra.ExactArgs(1),
+		Annotations: map[string]string{playsRun: "yes"},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			db, err := a.existingStore()
+			if err != nil {
+				return err
+			}
+			run, err := db.Run(args[0])
+			if err != nil {
+				return err
+			}
+			spec, err := f.spec(run, cmd.Flags())
+			if err != nil {
+				return err
+			}
+			return a.play(cmd.Context(), &f.play, spec, func(ctx context.Context, job harness.Job) (record.Run, error) {
+				return harness.Resume(ctx, job, run.ID, spec)
+			})
+		},
+	}
+	fs := cmd.Flags()
+	fs.SortFlags = false
+	fs.StringVar(&f.game, "game", "", "the game's `DIR` or URL, if it has moved")
+	f.limits.add(fs)
+	f.play.add(fs)
+	return cmd
+}
+
+// spec is the run's own, changed only by flags that were given.
+func (f *resumeFlags) spec(run record.Run, fs *pflag.FlagSet) (record.Spec, error) {
+	spec := run.Spec
+	err := harness.Resumable(run)
+	if err != nil {
+		return spec, err
+	}
+	if !fs.Changed("max-cost") {
+		f.limits.MaxCostUSD = spec.Limits.MaxCostUSD
+	}
+	if !fs.Changed("max-tokens") {
+		f.limits.MaxTokens = spec.Limits.MaxTokens
+	}
+	if !fs.Changed("driver") {
+		f.play.driver = spec.Driver
+	}
+	f.play.apply(&spec)
+	if f.game != "" {
+		if spec.Where, err = gameLocation(f.game); err != nil {
+			return spec, err
+		}
+	}
+	err = f.limits.apply(&spec)
+	return spec, err
+}

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/store"
+)
+
+// commands lists every command, in the order of the help.
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		a.runCommand(),
+		a.resumeCommand(),
+
+		a.runsCommand(),
+		a.exportCommand(),
+
+		a.doctorCommand(),
+	}
+}
+
+const defaultData = "ofb-data"
+
+// app is one invocation: the system, the global flags, and what commands share.
+type app struct {
+	system
+	console
+
+	data, outPath string
+	json          bool
+	dotenv        map[string]string
+
+	storeOnce sync.Once
+	opened    *store.Store
+	storeErr  error
+}
+
+func newApp(sys system) *app {
+	return &app{system: sys, console: console{out: &output{w: sys.stdout}, log: sys.stderr}}
+}
+
+func (a *app) root(started *bool) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "ofb",
+		Short: "Let a language model play OpenFront in a real browser, and prove what happened",
+		Long: "ofb lets a language model play OpenFront in a real browser, and proves what happened.\n\n" +
+			"Start with `ofb run`. A RUN is an ID, a unique prefix of one, or `last`.\n" +
+			"Flags beat the environment, which beats a .env file in the current folder.",
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+				return err
+			}
+			*started = true
+			return a.start()
+		},
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.data, "data", "", "folder of the store, or $OFB_DATA (default ./ofb-data)")
+	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
+	flags.StringVarP(&a.outPath, "output", "o", "", "write the result to `FILE`, not to stdout")
+	root.AddCommand(a.commands()...)
+	root.SetArgs(append([]string{}, a.args...)) // nil would mean os.Args
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	return root
+}
+
+func init() { cobra.EnableCommandSorting = false }
+
+func (a *app) start() (err error) {
+	if err := a.loadEnv(); err != nil {
+		return err
+	}
+	a.data = expandHome(cmp.Or(a.data, a.env("OFB_DATA"), defaultData))
+	if a.outPath != "" && a.outPath != "-" {
+		return a.out.redirect(a.outPath)
+	}
+	return nil
+}
+
+func (a *app) execute(ctx context.Context) error {
+	started := false
+	cmd, err := a.root(&started).ExecuteContextC(ctx)
+	switch {
+	case err != nil && !started:
+		err = record.Errorf(record.ErrInput, "%w (see `%s --help`)", err, cmd.CommandPath())
+		a.json = a.json || slices.Contains(a.args, "--json") // parsing may have stopped before it
+	case err != nil && ctx.Err() != nil && !errors.Is(err, record.ErrInterrupted):
+		err = context.Cause(ctx)
+	}
+	if err != nil && a.json && cmd.Annotations[playsRun] != "" && !a.out.used {
+		_ = a.printJSON(outcomeOf(record.Run{Status: record.StatusAfter(err), Reason: err.Error()}))
+	}
+	err = errors.Join(err, a.out.close())
+	if a.opened != nil {
+		_ = a.opened.Close() // every commit is already in the log
+	}
+	if err != nil {
+		a.notef("ofb: %v", err)
+	}
+	return err
+}
+
+// store opens the data folder on first use, creating it if need be. The app closes it.
+func (a *app) store() (*store.Store, error) {
+	a.storeOnce.Do(func() { a.opened, a.storeErr = store.Open(a.data) })
+	return a.opened, a.storeErr
+}
+
+// existingStore is store for commands that need a stored run, and should leave no empty folder behind.
+func (a *app) existingStore() (*store.Store, error) {
+	if !store.Exists(a.data) {
+		return nil, record.Errorf(record.ErrInput, "there are no runs in %s: play one with `ofb run`, or name another folder with --data", a.data)
+	}
+	return a.store()
+}

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ofb-project/ofb/internal/harness"
+	"github.com/ofb-project/ofb/internal/record"
+)
+
+type runFlags struct {
+	task   string
+	dryRun bool
+
+	game     gameFlags
+	scenario scenarioFlags
+	prompt   promptFlags
+	agent    agentFlags
+	limits   limitFlags
+	play     playFlags
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run [REQUEST]",
+		Short: "Play one match, or carry out one request",
+		Example: "  ofb run                                  greedy plays the practice arena\n" +
+			"  ofb run --game ~/openfront --agent hold  a control plays the real game\n" +
+			"  ofb run --game ~/openfront --model M --provider P",
+		Annotations: map[string]string{playsRun: "yes"},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			spec, err := f.spec(a, strings.Join(args, " "))
+			if err != nil {
+				return err
+			}
+			if f.dryRun {
+				return a.dryRun(cmd.Context(), &f.play.browserFlags, spec)
+			}
+			return a.play(cmd.Context(), &f.play, spec, func(ctx context.Context, job harness.Job) (record.Run, error) {
+				return harness.Run(ctx, job, record.Run{Version: version(), Spec: spec})
+			})
+		},
+	}
+	fs := cmd.Flags()
+	fs.SortFlags = false
+	choiceVar(fs, &f.task, "task", taskOpenFront, "what to do", taskOpenFront, taskHackerNews)
+	f.game.add(fs, "on")
+	f.scenario.add(fs)
+	f.prompt.add(fs)
+	f.agent.add(fs)
+	f.limits.add(fs)
+	f.play.add(fs)
+	fs.BoolVar(&f.dryRun, "dry-run", false, "print the first request, and neither send nor store it")
+	return cmd
+}
+
+func (f *runFlags) spec(a *app, request string) (record.Spec, error) {
+	spec := record.Spec{Task: f.task}
+	f.play.apply(&spec)
+	if err := f.prompt.apply(&spec); err != nil {
+		return spec, err
+	}
+	if err := f.limits.apply(&spec); err != nil {
+		return spec, err
+	}
+	if err := f.applyTask(a, &spec, request); err != nil {
+		return spec, err
+	}
+	err := f.agent.apply(a, &spec)
+	return spec, err
+}
+
+// applyTask fills in what belongs to the task: Where and Settings.
+func (f *runFlags) applyTask(a *app, spec *record.Spec, request string) error {
+	if request != "" {
+		return record.Errorf(record.ErrInput, "a match takes no request, but got %q: requests go with --task hackernews", request)
+	}
+	if err := f.game.apply(a, spec); err != nil {
+		return err
+	}
+	return f.scenario.apply(spec)
+}

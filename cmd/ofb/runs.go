@@ -1,0 +1,106 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/store"
+)
+
+func (a *app) runsCommand() *cobra.Command {
+	var filter store.Filter
+	cmd := &cobra.Command{
+		Use:   "runs",
+		Short: "List stored runs, the latest first",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			var runs []record.Run
+			if store.Exists(a.data) {
+				db, err := a.store()
+				if err != nil {
+					return err
+				}
+				if runs, err = db.Runs(filter); err != nil {
+					return err
+				}
+			}
+			return a.printRuns(runs)
+		},
+	}
+	fs := cmd.Flags()
+	fs.StringVar(&filter.Eval, "eval", "", "only the trials of the evaluation `NAME`")
+	choiceVar(fs, (*string)(&filter.Status), "status", "", "only runs with this status",
+		string(record.Running), string(record.Finished), string(record.Stopped), string(record.Failed), string(record.Interrupted))
+	fs.IntVarP(&filter.Limit, "limit", "n", 0, "only the latest `N`")
+	return cmd
+}
+
+// listed is a run in `ofb runs --json`.
+type listed struct {
+	outcome
+	Started  string        `json:"started"`
+	Agent    string        `json:"agent"`
+	Scenario string        `json:"scenario,omitempty"`
+	Seed     string        `json:"seed,omitempty"`
+	Trial    *record.Trial `json:"trial,omitempty"`
+	Origin   string        `json:"origin,omitempty"`
+	Verified *bool         `json:"verified,omitempty"`
+}
+
+func (a *app) printRuns(runs []record.Run) error {
+	if a.json {
+		list := make([]listed, len(runs))
+		for i, r := range runs {
+			list[i] = listed{
+				outcome: outcomeOf(r), Started: r.Started.UTC().Format("2006-01-02T15:04:05Z"), Agent: agentName(r.Spec),
+				Scenario: r.Setup.Scenario, Seed: r.Setup.Seed, Trial: r.Trial, Origin: r.Origin, Verified: r.Verified,
+			}
+		}
+		return a.printJSON(list)
+	}
+	if len(runs) == 0 {
+		a.notef("No such runs in %s. `ofb run` plays one.", a.data)
+		return nil
+	}
+	rows := [][]string{{"RUN", "STARTED", "AGENT", "PLAYED", "STATUS", "RESULT", "DECISIONS", "COST", "NOTE"}}
+	for _, r := range runs {
+		rows = append(rows, []string{
+			fmt.Sprintf("%.12s", r.ID), r.Started.Local().Format("2006-01-02 15:04"), fmt.Sprintf("%.40s", agentName(r.Spec)), subject(r),
+			string(r.Status), resultText(r), strconv.Itoa(r.Totals.Decisions), costText(r.Totals.Usage), noteText(r),
+		})
+	}
+	a.printTable(rows)
+	return nil
+}
+
+func resultText(run record.Run) string {
+	m := matchOf(run)
+	switch {
+	case run.Status != record.Finished:
+		return "-"
+	case m == nil:
+		return "done"
+	case m.Won:
+		return fmt.Sprintf("won by %s, %.1f%%", m.WinType, m.TerritoryPercent)
+	}
+	return fmt.Sprintf("lost, %d of %d, %.1f%%", m.Placement, m.Players, m.TerritoryPercent)
+}
+
+func noteText(run record.Run) string {
+	switch {
+	case run.Verified != nil && !*run.Verified:
+		return "failed `ofb verify`"
+	case run.Origin != "" && run.Verified == nil:
+		return "imported, unverified"
+	case run.Origin != "":
+		return "imported, verified"
+	case run.Fork != nil:
+		return fmt.Sprintf("fork of %.12s at %d", run.Fork.Parent, run.Fork.At)
+	case run.Trial != nil:
+		return "eval " + run.Trial.Eval
+	}
+	return ""
+}

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"context"
+	"io"
+
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks"
+)
+
+// wiring is a Spec made ready to play one run.
+type wiring struct {
+	Task  tasks.Task
+	Agent tasks.Agent
+}
+
+// wire is the one place where tasks and agents are named. It finds what is
+// wrong with spec before a browser starts. The caller closes the result.
+func (a *app) wire(ctx context.Context, spec record.Spec) (wiring, error) {
+	task, err := a.newTask(spec)
+	if err != nil {
+		return wiring{}, err
+	}
+	agent, err := a.newAgent(ctx, spec)
+	if err != nil {
+		closeTask(task)
+		return wiring{}, err
+	}
+	return wiring{task, agent}, nil
+}
+
+func (w wiring) Close() { closeTask(w.Task) }
+
+func closeTask(task tasks.Task) {
+	if closer, ok := task.(io.Closer); ok {
+		_ = closer.Close() // it only stops a local server
+	}
+}
+
+func (a *app) newTask(spec record.Spec) (tasks.Task, error) {
+	return nil, record.Errorf(record.ErrInput, "unknown task %q in mode %q", spec.Task, spec.Mode)
+}
+
+func (a *app) newAgent(ctx context.Context, spec record.Spec) (tasks.Agent, error) {
+	return nil, record.Errorf(record.ErrInput, "unknown agent %q: use greedy, random, hold, human, replay:FILE or exec:COMMAND", spec.Agent)
+}
