@@ -1,0 +1,128 @@
+// Package client runs OpenFront's own web client in a page, and gives it two
+// handles: a Reader that cannot act, and an Actor that reports nothing.
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks/openfront/engine"
+	"github.com/ofb-project/ofb/tasks/openfront/host"
+)
+
+// Options say how a match is shown.
+type Options struct {
+	// View loads the whole client. Without it only the client's worker runs.
+	View bool
+	// Scripts run in the page after ofb's own and before the client's.
+	Scripts []string
+}
+
+// Client is one match in a page, at tick 0 and standing still.
+type Client struct {
+	Page   *browser.Page
+	Reader Reader
+	Actor  Actor
+}
+
+// Launch starts a single-player match. The caller closes the Page.
+func Launch(ctx context.Context, b *browser.Browser, game *host.Game, start engine.Start, o Options) (*Client, error) {
+	if err := singlePlayer(start); err != nil {
+		return nil, err
+	}
+	// The name on screen comes from the page's storage, not from the match.
+	name := "localStorage.setItem('username', " + quote(start.Players[0].Username) + ");"
+	page, err := b.NewPage(ctx, browser.PageOptions{
+		Origin: game.Origin, Dark: true, Scripts: append([]string{initScript(), name}, o.Scripts...),
+	})
+	if err != nil {
+		return nil, err
+	}
+	// The worker alone needs only some document at the game's origin.
+	path := "/robots.txt"
+	if o.View {
+		path = "/"
+	}
+	if err = page.Goto(ctx, game.Origin+path); err == nil {
+		err = page.Call(ctx, "l => ofb.launch(l)", map[string]any{"start": start, "worker": game.Worker, "view": o.View}, nil)
+	}
+	if err != nil {
+		_ = page.Close()
+		if script := new(browser.ScriptError); errors.As(err, &script) {
+			err = fmt.Errorf("%w (ofb needs OpenFront %s)", err, host.Tag)
+		}
+		return nil, fmt.Errorf("start match: %w", err)
+	}
+	return &Client{Page: page, Reader: Reader{page}, Actor: Actor{page}}, nil
+}
+
+func singlePlayer(start engine.Start) error {
+	var config struct {
+		Type string `json:"gameType"`
+	}
+	if err := json.Unmarshal(start.Config, &config); err != nil {
+		return record.Errorf(record.ErrInput, "game config: %w", err)
+	}
+	if config.Type != "Singleplayer" || len(start.Players) != 1 {
+		return record.Errorf(record.ErrInput, "ofb plays single-player games only, and this one is of type %q with %d human players",
+			config.Type, len(start.Players))
+	}
+	return nil
+}
+
+// Reader is the extractor's and the verifier's only handle on the game.
+type Reader struct{ page *browser.Page }
+
+// State waits for any turns under way, then reads the game, with a map frame if asked.
+func (r Reader) State(ctx context.Context, frame bool) (*engine.State, error) {
+	var state engine.State
+	if err := r.page.Call(ctx, "w => ofb.state(w)", map[string]bool{"frame": frame}, &state); err != nil {
+		return nil, fmt.Errorf("read state: %w", err)
+	}
+	return &state, nil
+}
+
+// Answer puts the menu's questions to the engine.
+func (r Reader) Answer(ctx context.Context, query engine.Query) (engine.Answers, error) {
+	var answers engine.Answers
+	if query.Empty() {
+		return answers, nil
+	}
+	if err := r.page.Call(ctx, "q => ofb.call('answer', q)", query, &answers); err != nil {
+		return answers, fmt.Errorf("query engine: %w", err)
+	}
+	return answers, nil
+}
+
+// Actor is the only handle that changes the game.
+type Actor struct{ page *browser.Page }
+
+type order struct {
+	Turns []engine.Turn `json:"turns"`
+	Until int           `json:"until"`
+}
+
+// Play sets the engine running until a tick or a winner, and returns at once.
+// Turns that are not listed are empty. What happened, a failure too, is for
+// the Reader to find.
+func (a Actor) Play(ctx context.Context, turns []engine.Turn, until int) error {
+	if err := a.page.Call(ctx, "o => void ofb.call('play', o).catch(() => {})", order{turns, until}, nil); err != nil {
+		return fmt.Errorf("send turns: %w", err)
+	}
+	return nil
+}
+
+// Race plays turns with nothing watching, and returns the time that the
+// engine's own ticks took. The match cannot be read afterwards.
+func (a Actor) Race(ctx context.Context, turns []engine.Turn, until int) (time.Duration, error) {
+	var ms float64
+	if err := a.page.Call(ctx, "o => ofb.call('race', o)", order{turns, until}, &ms); err != nil {
+		return 0, fmt.Errorf("race engine: %w", err)
+	}
+	return time.Duration(ms * float64(time.Millisecond)), nil
+}

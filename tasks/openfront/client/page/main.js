@@ -1,0 +1,111 @@
+// Runs before the client's own scripts. It puts ofb's scripts in the game's
+// worker and holds back the page's turns, so that time stands still between calls.
+/* global WORKER_SOURCE, holdFrames */
+
+/** How long the client may take to listen for a match once its page has loaded. */
+const LISTEN_MS = 30_000;
+
+/** @type {PromiseWithResolvers<Worker>} */
+const engine = Promise.withResolvers();
+/** @type {PromiseWithResolvers<void>} */
+const listening = Promise.withResolvers();
+/** Resolves with the page's first turn, which it makes once it can take updates. @type {PromiseWithResolvers<void>} */
+const viewReady = Promise.withResolvers();
+/** @type {Map<number, PromiseWithResolvers<any>>} */
+const calls = new Map();
+let lastCall = 0;
+
+/** @param {string} source */
+const scriptURL = (source) => URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+
+window.Worker = class extends Worker {
+  /**
+   * @param {string | URL} url
+   * @param {WorkerOptions} [options]
+   */
+  constructor(url, options) {
+    const scripts = [scriptURL(WORKER_SOURCE), new URL(url, location.href).href].map((script) => JSON.stringify(script));
+    super(scriptURL(options?.type === "module" ? scripts.map((s) => `import ${s};`).join("") : `importScripts(${scripts});`), options);
+    this.addEventListener("error", (event) => fail(new Error(`the game's worker failed: ${event.message ?? "it could not be loaded"}`)));
+    this.addEventListener("message", (event) => {
+      const call = calls.get(event.data.ofb);
+      if (!call) return;
+      event.stopImmediatePropagation();
+      calls.delete(event.data.ofb);
+      if (event.data.error) call.reject(new Error(event.data.error));
+      else call.resolve(event.data.result);
+    });
+  }
+
+  /** @param {any} message */
+  postMessage(message) {
+    if (message.type === "turn") {
+      ofb.held.push(...message.turn.intents);
+      viewReady.resolve();
+      return;
+    }
+    super.postMessage(message);
+    if (message.type === "init") engine.resolve(this);
+  }
+};
+
+/** @param {Error} error */
+function fail(error) {
+  for (const waiter of [engine, viewReady, ...calls.values()]) waiter.reject(error);
+}
+
+/** @param {string} type @param {any} listener @param {any} options */
+document.addEventListener = (type, listener, options) => {
+  EventTarget.prototype.addEventListener.call(document, type, listener, options);
+  if (type === "join-lobby") listening.resolve();
+};
+
+/** @param {Launch} launch */
+async function joinLobby({ start }) {
+  setTimeout(() => listening.reject(new Error("this client does not listen for join-lobby events")), LISTEN_MS);
+  await listening.promise;
+  // The client reports a failed start only in a dialog.
+  new MutationObserver(() => {
+    const dialog = document.getElementById("error-modal");
+    if (dialog) fail(new Error(`the client did not start the match: ${dialog.textContent?.trim().slice(0, 400)}`));
+  }).observe(document.body, { childList: true });
+  document.dispatchEvent(new CustomEvent("join-lobby", { detail: { gameID: start.gameID, gameStartInfo: start, source: "singleplayer" } }));
+}
+
+/** @param {Launch} launch */
+async function startWorker({ start, worker }) {
+  const { default: GameWorker } = await import(worker);
+  new GameWorker().postMessage({ type: "init", id: "ofb", gameStartInfo: start, clientID: start.players[0].clientID, cdnBase: location.origin });
+  viewReady.resolve();
+}
+
+globalThis.ofb = {
+  held: [],
+  frames: holdFrames(),
+
+  async launch(launch) {
+    await (launch.view ? joinLobby(launch) : startWorker(launch));
+    await Promise.all([ofb.call("attach", { clientID: launch.start.players[0].clientID, view: launch.view }), viewReady.promise]);
+    if (launch.view && !ofb.view()) throw new Error("this client's build-menu element holds no view of the game");
+  },
+
+  async call(method, arg) {
+    const id = ++lastCall;
+    const call = Promise.withResolvers();
+    const worker = await engine.promise;
+    calls.set(id, call);
+    worker.postMessage({ ofb: id, method, arg });
+    return call.promise;
+  },
+
+  async state(wanted) {
+    // The worker sends its updates before its answer, so the page has applied them all by now.
+    const state = await ofb.call("state", wanted);
+    const view = ofb.view();
+    if (!view) return state;
+    const players = view.players().map((p) => ({ id: p.id(), tiles: p.numTilesOwned(), troops: p.troops(), gold: Number(p.gold()) }));
+    return { ...state, view: { tick: view.ticks(), players } };
+  },
+
+  view: () => /** @type {{game?: GameView} | null} */ (document.querySelector("build-menu"))?.game,
+};

@@ -1,0 +1,182 @@
+// Geometry: who owns what, and what touches the agent. Reads only.
+/* exported Land */
+
+const OWNER_BITS = 0xfff;
+const LAND_BIT = 0x80;
+const SHORE_BITS = 0xc0;
+
+class Land {
+  /**
+   * @param {Game} game
+   * @param {Player} me
+   */
+  constructor(game, me) {
+    this.game = game;
+    this.me = me;
+    this.width = game.width();
+    this.height = game.height();
+    this.terrain = game.map().terrain;
+    this.state = game.tileStateBuffer();
+    // The engine reports only a tile's new owner, so the last one is kept here.
+    this.lastOwner = new Uint16Array(this.state.length);
+    this.ownedInRow = new Int32Array(this.height);
+    /** Tiles that the agent has taken, by the number of their last owner. */
+    this.gained = new Int32Array(OWNER_BITS + 1);
+    /** @type {ReturnType<Land["survey"]> | undefined} */
+    this.surveyed = undefined;
+  }
+
+  /** @param {Uint32Array} changes Pairs of a tile and its new state. */
+  follow(changes) {
+    const { lastOwner, ownedInRow, gained, width } = this;
+    const mine = this.me.smallID();
+    for (let i = 0; i < changes.length; i += 2) {
+      const tile = changes[i];
+      const was = lastOwner[tile];
+      const now = changes[i + 1] & OWNER_BITS;
+      if (was === now) continue;
+      lastOwner[tile] = now;
+      if (now === mine) {
+        gained[was]++;
+        ownedInRow[(tile / width) | 0]++;
+      } else if (was === mine) {
+        ownedInRow[(tile / width) | 0]--;
+      }
+    }
+    this.surveyed = undefined;
+  }
+
+  /** @param {number} tile @returns {number} The owner's number, 0 for nobody. */
+  owner(tile) {
+    return this.state[tile] & OWNER_BITS;
+  }
+
+  /** @param {number} tile */
+  isLand(tile) {
+    return (this.terrain[tile] & LAND_BIT) !== 0;
+  }
+
+  /** @param {number} tile */
+  isShore(tile) {
+    return (this.terrain[tile] & SHORE_BITS) === SHORE_BITS;
+  }
+
+  /** @param {number} tile */
+  x(tile) {
+    return tile % this.width;
+  }
+
+  /** @param {number} tile */
+  y(tile) {
+    return (tile / this.width) | 0;
+  }
+
+  /** @param {number} x @param {number} y */
+  tile(x, y) {
+    return Math.round(y) * this.width + Math.round(x);
+  }
+
+  /** Manhattan distance. @param {number} a @param {number} b */
+  distance(a, b) {
+    return Math.abs(this.x(a) - this.x(b)) + Math.abs(this.y(a) - this.y(b));
+  }
+
+  /**
+   * The nearest of some tiles, the first on ties.
+   * @param {number} from
+   * @param {number[]} tiles
+   */
+  nearest(from, tiles) {
+    let distance = Infinity;
+    let tile = -1;
+    for (const candidate of tiles) {
+      const d = this.distance(from, candidate);
+      if (d < distance) {
+        distance = d;
+        tile = candidate;
+      }
+    }
+    return { tile, distance };
+  }
+
+  /**
+   * A tile's neighbours, lowest first. At the map's edge the tile stands in for the missing one.
+   * @param {number} tile
+   * @param {number[]} [out]
+   */
+  neighbours(tile, out = [0, 0, 0, 0]) {
+    const { width } = this;
+    const x = tile % width;
+    out[0] = tile >= width ? tile - width : tile;
+    out[1] = x > 0 ? tile - 1 : tile;
+    out[2] = x < width - 1 ? tile + 1 : tile;
+    out[3] = tile + width < this.state.length ? tile + width : tile;
+    return out;
+  }
+
+  /** A player's shore, in the engine's order. @param {Player} player */
+  shore(player) {
+    const tiles = [];
+    for (const tile of player.borderTiles()) if (this.isShore(tile)) tiles.push(tile);
+    return tiles;
+  }
+
+  /** The agent's border at this tick. */
+  border() {
+    return (this.surveyed ??= this.survey());
+  }
+
+  /** Sorts the agent's border by what it touches. */
+  survey() {
+    const mine = this.me.smallID();
+    /** @type {number[]} */
+    const shore = [];
+    /** Empty tiles next to the agent. @type {number[]} */
+    const empty = [];
+    /** The agent's tiles next to each player, by that player's number. @type {Map<number, number[]>} */
+    const fronts = new Map();
+    const around = [0, 0, 0, 0];
+    for (const tile of this.me.borderTiles()) {
+      if (this.isShore(tile)) shore.push(tile);
+      this.neighbours(tile, around);
+      for (let i = 0; i < 4; i++) {
+        const owner = this.owner(around[i]);
+        if (owner === 0) {
+          if (this.isLand(around[i])) empty.push(around[i]);
+        } else if (owner !== mine) {
+          const front = fronts.get(owner);
+          if (!front) fronts.set(owner, [tile]);
+          else if (front.at(-1) !== tile) front.push(tile);
+        }
+      }
+    }
+    return { shore, empty, fronts };
+  }
+
+  /** The agent's tile of this rank by number, from 0. @param {number} rank */
+  ownedAt(rank) {
+    const mine = this.me.smallID();
+    let row = 0;
+    while (rank >= this.ownedInRow[row]) rank -= this.ownedInRow[row++];
+    let tile = row * this.width;
+    while (tile < this.state.length && (this.owner(tile) !== mine || rank-- > 0)) tile++;
+    return tile;
+  }
+
+  /** The middle of a player's largest piece of land. @param {Player} player */
+  center(player) {
+    const box = player.largestClusterBoundingBox;
+    return box ? this.tile((box.min.x + box.max.x) >> 1, (box.min.y + box.max.y) >> 1) : (player.spawnTile() ?? 0);
+  }
+
+  /**
+   * At most `limit` of the items, evenly spread.
+   * @template T
+   * @param {T[]} items
+   * @param {number} limit
+   */
+  static sample(items, limit) {
+    if (items.length <= limit) return items;
+    return Array.from({ length: limit }, (_, i) => items[Math.floor((i * items.length) / limit)]);
+  }
+}

@@ -1,0 +1,73 @@
+// Runs in the game's worker before the game's own code, and answers the page script's calls.
+/* global Clock, Journal, Land, Reader */
+
+/** What the other files need of the engine and a client might lack. */
+const NEEDS = {
+  runner: ["turns", "addTurn", "callBack"],
+  game: ["_nextUnitID", "allPlayers", "getWaterComponent", "getWinner", "map", "stats", "tileStateBuffer", "unit", "unitInfo"],
+  player: ["allianceInfo", "borderTiles", "canAttackPlayer", "canBuild", "canUpgradeUnit", "getEmbargoes", "isImmune", "spawnTile"],
+};
+
+/** The runner is private to the game's module. It is caught as the promise that makes it resolves. @type {Promise<Runner>} */
+const caught = new Promise((resolve, reject) => {
+  const then = Promise.prototype.then;
+  /** @type {(this: Promise<any>, ok?: ((value: any) => any) | null, fail?: ((reason: any) => any) | null) => Promise<any>} */
+  Promise.prototype.then = function (ok, fail) {
+    const inspect = (/** @type {any} */ value) => {
+      if (value?.game && value.executeNextTick) {
+        Promise.prototype.then = then;
+        resolve(value);
+      }
+      return ok ? ok(value) : value;
+    };
+    return then.call(this, inspect, fail);
+  };
+  addEventListener("unhandledrejection", (event) => reject(new Error(`the engine did not start: ${event.reason?.message}`)));
+});
+
+// A worker made from a blob cannot resolve a path, and the game asks for its map by one.
+const gameFetch = fetch;
+globalThis.fetch = (url, init) => gameFetch(typeof url === "string" ? new URL(url, location.origin) : url, init);
+
+/** @type {Record<string, (arg: any) => unknown>} */
+const methods = {
+  /** @param {{clientID: string, view: boolean}} match */
+  async attach(match) {
+    const runner = await caught;
+    need("runner", runner);
+    need("game", runner.game);
+    const [me] = runner.game.allPlayers();
+    need("player", me);
+    const land = new Land(runner.game, me);
+    const journal = new Journal(runner, land);
+    const clock = new Clock(runner, journal, match);
+    const reader = new Reader(land, journal);
+    methods.play = (order) => clock.play(order);
+    methods.race = (order) => clock.race(order);
+    methods.state = (wanted) => reader.state(wanted);
+    methods.answer = (query) => reader.answer(query);
+  },
+};
+
+/**
+ * @param {keyof NEEDS} kind
+ * @param {object} object
+ */
+function need(kind, object) {
+  const missing = NEEDS[kind].filter((name) => !(name in object));
+  if (missing.length > 0) throw new Error(`this client's ${kind} lacks ${missing.join(", ")}`);
+}
+
+/** Calls run one at a time, in order. Once one has failed, so do all that follow. @type {Promise<unknown>} */
+let queue = Promise.resolve();
+
+addEventListener("message", async (event) => {
+  const { ofb: id, method, arg } = event.data;
+  if (id === undefined) return;
+  event.stopImmediatePropagation();
+  try {
+    postMessage({ ofb: id, result: await (queue = queue.then(() => methods[method](arg))) });
+  } catch (error) {
+    postMessage({ ofb: id, error: error instanceof Error ? error.message : String(error) });
+  }
+});

@@ -1,0 +1,70 @@
+// The extractor's two rounds: the state, then the questions that Go chose from it. Reads only.
+/* global EmptyLand, FOLLOWED, Sea, Sites, aim, frame, momentFacts, playerFacts */
+/* exported Reader */
+
+/**
+ * @typedef {object} Query
+ * @property {boolean} [emptyLand]
+ * @property {LandingQuery[]} [landings]
+ * @property {SiteQuery} [sites]
+ * @property {string[]} [posts]
+ * @property {boolean} [dock]
+ * @property {string[]} [stations]
+ * @property {Parameters<typeof aim>[1][]} [aims]
+ */
+
+class Reader {
+  /**
+   * @param {Land} land
+   * @param {Journal} journal
+   */
+  constructor(land, journal) {
+    this.land = land;
+    this.journal = journal;
+    this.sea = new Sea(land);
+    this.sites = new Sites(land);
+    /** @type {EmptyLand | undefined} */
+    this.empty = undefined;
+  }
+
+  /** @param {{frame: boolean}} wanted */
+  state(wanted) {
+    const { land, journal } = this;
+    const { game, me } = land;
+    const border = land.border();
+    const units = me.units().filter((unit) => FOLLOWED.has(unit.type()));
+    return {
+      tick: game.ticks(),
+      hash: journal.hash,
+      width: land.width,
+      height: land.height,
+      landTiles: game.numLandTiles(),
+      falloutTiles: game.numTilesWithFallout(),
+      winner: game.getWinner()?.id(),
+      players: game.allPlayers().map((player) => playerFacts(land, player)),
+      own: momentFacts(land, units, me.outgoingAllianceRequests(), Infinity),
+      spawn: me.spawnTile(),
+      traitor: me.isTraitor(),
+      immune: me.isImmune(),
+      border: { tiles: me.borderTiles().size, shore: border.shore.length, empty: border.empty.length },
+      journal: { ...journal.entries, outlived: journal.outlived },
+      frame: wanted.frame ? frame(land) : undefined,
+    };
+  }
+
+  /** @param {Query} query */
+  answer({ emptyLand, landings = [], sites, posts = [], dock, stations = [], aims = [] }) {
+    /** @type {Piece[] | undefined} */
+    let found;
+    const pieces = () => (found ??= (this.empty ??= new EmptyLand(this.land)).pieces());
+    return {
+      emptyReachable: emptyLand ? pieces().reduce((sum, piece) => sum + (piece.reachable ? piece.tiles : 0), 0) : 0,
+      landings: Object.fromEntries(landings.map((query) => [query.target, this.sea.landing(query, pieces)])),
+      sites: sites && this.sites.find(sites),
+      posts: Object.fromEntries(posts.map((id) => [id, this.sites.post(id)])),
+      dock: dock ? this.sea.dock() : undefined,
+      stations: Object.fromEntries(stations.map((id) => [id, this.sea.station(id)])),
+      aims: aims.flatMap((query) => aim(this.land, query)),
+    };
+  }
+}

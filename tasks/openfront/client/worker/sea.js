@@ -1,0 +1,143 @@
+// Where boats can land and warships can go. Reads only.
+/* global Land */
+/* exported Sea */
+
+/** How many tiles of a coast stand in for it when distances are compared. */
+const COAST_SAMPLE = 160;
+/** A second landing site is tried only this far from one that failed. */
+const RETRY_GAP = 30;
+
+/** @typedef {{tile: number, distance: number, tiles?: number}} Landing */
+/** @typedef {{target: string, sweep?: boolean, tries?: number, minDistance?: number, minTiles?: number}} LandingQuery */
+
+class Sea {
+  /** @param {Land} land */
+  constructor(land) {
+    this.land = land;
+    this.game = land.game;
+    this.me = land.me;
+  }
+
+  /**
+   * @param {LandingQuery} query
+   * @param {() => Piece[]} pieces
+   * @returns {Landing | undefined}
+   */
+  landing(query, pieces) {
+    if (!query.target.startsWith("neutral")) {
+      const shore = this.land.shore(this.game.player(query.target));
+      return this.firstReachable(query.sweep ? this.sweep(shore) : this.byDistance(shore), query);
+    }
+    const overseas = pieces().filter((piece) => !piece.reachable && piece.tiles >= (query.minTiles ?? 0));
+    overseas.sort((a, b) => b.tiles - a.tiles);
+    const coasts = overseas.slice(0, COAST_SAMPLE).map(({ shore, tiles }, rank) => {
+      const sample = Land.sample(shore, Math.ceil(COAST_SAMPLE / (rank + 1)));
+      return this.byDistance(sample).map((site) => ({ ...site, tiles }));
+    });
+    const sites = coasts.flat();
+    return this.firstReachable(query.target === "neutral" ? sites.sort((a, b) => a.distance - b.distance) : sites, query);
+  }
+
+  /**
+   * @param {Landing[]} sites
+   * @param {LandingQuery} query
+   */
+  firstReachable(sites, { tries = 1, minDistance = 0 }) {
+    /** @type {number[]} */
+    const failed = [];
+    for (const site of sites) {
+      if (site.distance < minDistance || this.land.nearest(site.tile, failed).distance < RETRY_GAP) continue;
+      if (this.me.canBuild("Transport", site.tile) !== false) return site;
+      if (failed.push(site.tile) >= tries) break;
+    }
+    return undefined;
+  }
+
+  /**
+   * A coast's tiles that share a sea with the agent's, nearest first.
+   * @param {number[]} coast
+   * @returns {Landing[]}
+   */
+  byDistance(coast) {
+    const seas = this.ownCoasts();
+    return Land.sample(coast, COAST_SAMPLE)
+      .map((tile) => ({ tile, distance: this.land.nearest(tile, seas.get(this.game.getWaterComponent(tile)) ?? []).distance }))
+      .filter((site) => site.distance < Infinity)
+      .sort((a, b) => a.distance - b.distance);
+  }
+
+  /** A sample of the agent's shore, by the sea that it lies on. */
+  ownCoasts() {
+    const { shore } = this.land.border();
+    if (this.coasts?.shore !== shore) {
+      const seas = Map.groupBy(Land.sample(shore, COAST_SAMPLE), (tile) => this.game.getWaterComponent(tile));
+      seas.delete(null);
+      this.coasts = { shore, seas };
+    }
+    return this.coasts.seas;
+  }
+
+  /**
+   * The published rules' landing site. Both coasts are put in order of column,
+   * and whichever lags steps on, so only some pairs are ever compared.
+   * @param {number[]} coast
+   * @returns {Landing[]}
+   */
+  sweep(coast) {
+    const { land } = this;
+    const ours = this.byColumn(land.border().shore);
+    const theirs = this.byColumn(coast);
+    const best = { tile: -1, distance: Infinity };
+    for (let a = 0, b = 0; a < ours.length && b < theirs.length; ) {
+      const distance = land.distance(ours[a], theirs[b]);
+      if (distance < best.distance) {
+        best.tile = theirs[b];
+        best.distance = distance;
+      }
+      const oursLag = b === theirs.length - 1 || land.x(ours[a]) < land.x(theirs[b]);
+      if (oursLag && a < ours.length - 1) a++;
+      else b++;
+    }
+    return best.tile < 0 ? [] : [best];
+  }
+
+  /** A stable counting sort by x. @param {number[]} tiles */
+  byColumn(tiles) {
+    const { land } = this;
+    const next = new Int32Array(land.width + 1);
+    for (const tile of tiles) next[land.x(tile) + 1]++;
+    for (let x = 1; x < next.length; x++) next[x] += next[x - 1];
+    const sorted = new Int32Array(tiles.length);
+    for (const tile of tiles) sorted[next[land.x(tile)]++] = tile;
+    return sorted;
+  }
+
+  /** @param {number} tile */
+  waterBeside(tile) {
+    return this.land.neighbours(tile).find((neighbour) => !this.land.isLand(neighbour));
+  }
+
+  /** The water beside the agent's oldest port, if a warship can be built there. */
+  dock() {
+    const [port] = this.me.units("Port").toSorted((a, b) => a.id() - b.id());
+    const tile = port && this.waterBeside(port.tile());
+    return tile !== undefined && this.me.canBuild("Warship", tile) !== false ? tile : undefined;
+  }
+
+  /**
+   * Water off a player's coast, and the nearest warship that shares its sea and patrols elsewhere.
+   * @param {string} id
+   */
+  station(id) {
+    const { game, land } = this;
+    const waters = Land.sample(land.shore(game.player(id)), COAST_SAMPLE).flatMap((tile) => this.waterBeside(tile) ?? []);
+    const seas = Map.groupBy(waters, (tile) => game.getWaterComponent(tile));
+    seas.delete(null);
+    return this.me
+      .units("Warship")
+      .filter((ship) => land.nearest(ship.warshipState().patrolTile ?? ship.tile(), waters).distance >= RETRY_GAP)
+      .map((ship) => ({ ship: ship.id(), ...land.nearest(ship.tile(), seas.get(game.getWaterComponent(ship.tile())) ?? []) }))
+      .filter((station) => station.distance < Infinity)
+      .sort((a, b) => a.distance - b.distance)[0];
+  }
+}
