@@ -77,8 +77,12 @@ type Attempt struct {
 	// Fault is nil if the reply was accepted.
 	Fault *Fault `json:"fault,omitempty"`
 	// Called is set when a model's endpoint was contacted.
-	Called       bool     `json:"called,omitempty"`
-	Provider     string   `json:"provider,omitempty"`
+	Called bool `json:"called,omitempty"`
+	// Provider and Model say who served the attempt, in the server's own words.
+	Provider string `json:"provider,omitempty"`
+	Model    string `json:"model,omitempty"`
+	// Thoughts is the reasoning that the server showed. It is no part of the reply.
+	Thoughts     string   `json:"thoughts,omitempty"`
 	LatencyMS    float64  `json:"latency_ms"`
 	FirstTokenMS *float64 `json:"first_token_ms,omitempty"`
 	Usage        Usage    `json:"usage"`
