@@ -1,0 +1,26 @@
+package harness
+
+import (
+	"context"
+
+	"github.com/ofb-project/ofb/internal/model"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks"
+)
+
+// ModelAgent answers with a language model, which sees only the question's prompt.
+type ModelAgent struct{ client *model.Client }
+
+// NewModelAgent returns an agent that calls client, which has passed its Check.
+func NewModelAgent(client *model.Client) *ModelAgent { return &ModelAgent{client} }
+
+// Answer makes one attempt. If ctx ends first it also returns the attempt, which may have cost money.
+func (a *ModelAgent) Answer(ctx context.Context, q *tasks.Question) (record.Attempt, error) {
+	return a.client.Ask(ctx, q.Prompt)
+}
+
+// WorstCase is what the loop sets aside before Answer.
+func (a *ModelAgent) WorstCase(q *tasks.Question) record.Usage { return a.client.WorstCase(q.Prompt) }
+
+// Request returns the body that Answer would send, without sending it.
+func (a *ModelAgent) Request(q *tasks.Question) ([]byte, error) { return a.client.Request(q.Prompt) }
