@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"math"
 	"sync"
 
@@ -41,7 +42,8 @@ func NewBudget(limits record.Limits, parent *Budget) *Budget {
 
 // Reserve sets worst aside, or fails with record.ErrLimit. The caller settles
 // with what the attempt really used; only the first settlement counts. An
-// attempt whose cost is unknown keeps the money of its worst case.
+// attempt whose cost is unknown keeps the money of its worst case, and the
+// tokens too if the server counted none.
 func (b *Budget) Reserve(worst record.Usage) (settle func(actual record.Usage), err error) {
 	held := tallyOf(worst)
 	b.mu.Lock()
@@ -59,6 +61,7 @@ func (b *Budget) Reserve(worst record.Usage) (settle func(actual record.Usage), 
 			used := tallyOf(actual)
 			if actual.CostUnknown {
 				used.nanos = max(used.nanos, held.nanos)
+				used.tokens = cmp.Or(used.tokens, held.tokens)
 			}
 			b.mu.Lock()
 			defer b.mu.Unlock()

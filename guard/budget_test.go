@@ -54,7 +54,7 @@ func TestBudgetCountsUnknownCostAtItsWorst(t *testing.T) {
 func TestBudgetKeepsATokenCeilingWithoutPrices(t *testing.T) {
 	b := guard.NewBudget(record.Limits{MaxCostUSD: 1, MaxTokens: 1000}, nil)
 	b.Charge(record.Usage{PromptTokens: 700, CachedTokens: 700, CostUnknown: true})
-	mustReserve(t, b, record.Usage{PromptTokens: 200, CompletionTokens: 100})
+	mustReserve(t, b, record.Usage{PromptTokens: 200, CompletionTokens: 100})(record.Usage{CostUnknown: true})
 	wantLimit(t, b, record.Usage{PromptTokens: 1}, "token limit of 1000")
 }
 
