@@ -101,7 +101,9 @@ const (
 // Outcome is what the verifier found after a step.
 type Outcome struct {
 	Next Next `json:"next"`
-	Tick int  `json:"tick"`
+	// Reason is the verifier's word on the step as a whole, where a task has one.
+	Reason string `json:"reason,omitempty"`
+	Tick   int    `json:"tick"`
 	// Checks are about the harness and the page. One that fails ends the run.
 	Checks []Check `json:"checks"`
 	// Verdicts may be about actions of earlier steps.
