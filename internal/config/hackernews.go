@@ -31,7 +31,7 @@ const (
 // Bounds on logging in.
 const (
 	// Logins is how often one run may log in. Sites answer many logins with a captcha.
-	Logins = 3
+	Logins = VoteAttempts + 1
 	// LoginWait is how long a site may take to answer its login form.
 	LoginWait = 30 * time.Second
 )
