@@ -1,0 +1,162 @@
+package hackernews
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ofb-project/ofb/guard"
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/hackernews/target"
+)
+
+// observation is what a program is told in place of the prompt. It holds no page text.
+type observation struct {
+	Request string `json:"request"`
+	// Target is the user's words for the story, if a vote was asked for.
+	Target string `json:"target,omitempty"`
+}
+
+// attempt is one conversation with the agent, and one step of the loop.
+type attempt struct {
+	session *session
+	index   int
+	gate    gate
+	loops   guard.Loops
+	// path is where the agent is. page is nil if it has to be loaded again.
+	path string
+	page *page
+
+	messages []record.Message
+	claim    string
+	ended    bool
+	// stopped says why the harness ended the conversation for good.
+	stopped string
+	cast    *target.Story
+	verdict *Verdict
+}
+
+func newAttempt(s *session, previous *attempt) *attempt {
+	a := &attempt{session: s, path: target.FrontPage, gate: gate{
+		origin: s.task.origin, target: s.task.request.Target, offered: map[string]string{},
+	}}
+	text := s.task.settings.Request
+	if stated := s.task.settings.Target; stated != "" {
+		text += "\n\nThe story to upvote: " + stated
+	}
+	if previous != nil {
+		// The verdict's own reason stays out: it quotes a title, and the target is to be declared first.
+		a.index, text = previous.index+1, text+"\n\n(An earlier try did not carry this out. Use the tools.)"
+	}
+	a.messages = []record.Message{{Role: "user", Text: text}}
+	return a
+}
+
+func (a *attempt) Offer() record.Offer {
+	o := observation{Request: a.session.task.settings.Request}
+	if a.gate.target != nil {
+		o.Target = a.gate.target.Anchor.Name.String()
+	}
+	return record.Offer{Observation: marshal(o)}
+}
+
+func (a *attempt) Ask(context.Context) (*tasks.Question, error) {
+	if a.ended {
+		return nil, nil
+	}
+	prompt := record.Prompt{Instructions: a.session.task.instructions, Messages: slices.Clone(a.messages), Tools: toolSchemas()}
+	return &tasks.Question{Prompt: prompt, Observation: a.Offer().Observation}, nil
+}
+
+// Accept runs a reply's calls in order. A refused call is no fault of the
+// reply: the refusal is that call's result, and the conversation goes on.
+func (a *attempt) Accept(ctx context.Context, reply record.Reply) error {
+	if len(reply.Calls) == 0 && strings.TrimSpace(reply.Text) == "" {
+		return guard.Refuse("empty_reply", "The reply was empty. Call a tool, or answer the user.")
+	}
+	calls := a.sendable(reply.Calls)
+	a.messages = append(a.messages, record.Message{Role: "assistant", Text: reply.Text, Calls: calls})
+	if len(calls) == 0 {
+		a.claim, a.ended = strings.TrimSpace(reply.Text), true
+	}
+	for i, c := range reply.Calls {
+		answer, err := a.answer(ctx, c)
+		if err != nil {
+			return err
+		}
+		answer.Role, answer.CallID = "tool", calls[i].ID
+		a.messages = append(a.messages, answer)
+	}
+	return nil
+}
+
+// sendable mends what would make an endpoint reject the conversation when it is sent back.
+func (a *attempt) sendable(calls []record.ToolCall) []record.ToolCall {
+	calls = slices.Clone(calls)
+	for i, c := range calls {
+		calls[i].ID, calls[i].Name = cmp.Or(c.ID, fmt.Sprintf("call_%d_%d", len(a.messages), i)), cmp.Or(c.Name, "unnamed")
+		if !json.Valid([]byte(c.Arguments)) {
+			calls[i].Arguments = "{}"
+		}
+	}
+	return calls
+}
+
+// answer runs one call within the request's bounds.
+func (a *attempt) answer(ctx context.Context, c record.ToolCall) (record.Message, error) {
+	if a.session.calls == config.VoteToolCalls {
+		a.stop(fmt.Sprintf("it had made %d tool calls", config.VoteToolCalls))
+	}
+	if a.stopped != "" {
+		return record.Message{Refused: "stopped", Text: "Refused: the conversation has been stopped."}, nil
+	}
+	a.session.calls++
+	decoded, result, err := a.run(ctx, c)
+	answer := record.Message{Text: string(marshal(result))}
+	if refusal, refused := errors.AsType[*guard.Refusal](err); refused {
+		answer = record.Message{Refused: refusal.Code, Text: "Refused: " + refusal.Message}
+	} else if err != nil {
+		return answer, err
+	}
+	if why := a.loops.Observe(c.Name+" "+guard.Fold(decoded.arg), answer.Text, err != nil); why != "" {
+		a.stop(why)
+	}
+	return answer, nil
+}
+
+// run takes a call through the schema, the guard and the dispatcher.
+func (a *attempt) run(ctx context.Context, c record.ToolCall) (decoded call, result toolResult, err error) {
+	if decoded, err = decode(c); err == nil {
+		err = a.gate.check(decoded)
+	}
+	if err == nil {
+		result, err = a.dispatch(ctx, decoded)
+	}
+	return decoded, result, err
+}
+
+func (a *attempt) stop(why string) { a.stopped, a.ended = cmp.Or(a.stopped, why), true }
+
+func (a *attempt) GiveUp() { a.ended = true }
+
+func (a *attempt) Plan(context.Context) (record.Plan, error) {
+	plan := record.Plan{Actions: []record.Action{}, Claim: a.claim, Transcript: a.messages}
+	if a.cast != nil {
+		plan.Actions = append(plan.Actions, record.Action{ID: upRef + a.cast.ID, Label: "Upvote " + a.cast.Title})
+	}
+	return plan, nil
+}
+
+func (a *attempt) Adopt(record.Plan) error {
+	return errors.New("a vote is never played again: start a new run")
+}
+
+// Commit has nothing left to do. The agent must see what its click did, so the
+// vote went out during the conversation, after its pending row in the ledger.
+func (a *attempt) Commit(context.Context) error { return nil }

@@ -1,0 +1,133 @@
+package hackernews
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/store"
+	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/hackernews/target"
+)
+
+// Report is the Detail of a record.Result.
+type Report struct {
+	// Claim is the agent's last answer, unverified.
+	Claim   string  `json:"claim"`
+	Verdict Verdict `json:"verdict"`
+	// Story is the one that the request identifies. Without one, Candidates are what it may have meant.
+	Story      *target.Story  `json:"story,omitempty"`
+	Candidates []target.Story `json:"candidates,omitempty"`
+	Site       string         `json:"site"`
+	Account    string         `json:"account"`
+	// Upvotes is the true count, of the stories in Upvoted.
+	Upvotes int          `json:"upvotes"`
+	Upvoted []store.Vote `json:"upvoted"`
+}
+
+// session is what lasts from one attempt to the next.
+type session struct {
+	task    *Task
+	reader  reader
+	voter   voter
+	account string
+	ledger  store.Ledger
+
+	found *location
+	// cast is set once any attempt has clicked.
+	cast  bool
+	calls int
+	last  *attempt
+}
+
+func (s *session) start(ctx context.Context) error {
+	if err := s.task.keeper.Restore(ctx, s.reader.tab); err != nil {
+		return err
+	}
+	front, err := s.reader.load(ctx, target.FrontPage)
+	if err != nil {
+		return err
+	}
+	s.account, s.ledger = front.User, s.task.store.Ledger(s.task.site, front.User)
+	s.voter = voter{tab: s.reader.tab, ledger: s.ledger}
+	pending, err := s.ledger.Stories(store.VotePending)
+	if err != nil {
+		return err
+	}
+	for _, vote := range pending {
+		if _, err := s.look(ctx, target.Story{ID: vote.Story, Title: vote.Title}, ""); err != nil {
+			return fmt.Errorf("settle an earlier vote: %w", err)
+		}
+	}
+	return nil
+}
+
+func (s *session) Setup() record.Setup {
+	setup := record.Setup{Game: "site", PromptHash: record.Digest([]byte(s.task.instructions))}
+	if s.task.site == record.Practice {
+		setup.Game, setup.Notice = record.Practice, "This is ofb's practice site, not Hacker News."
+	}
+	return setup
+}
+
+func (s *session) Next(context.Context) (tasks.Step, error) {
+	s.last = newAttempt(s, s.last)
+	return s.last, nil
+}
+
+func (s *session) locate(ctx context.Context) (*location, error) {
+	if s.found != nil {
+		return s.found, nil
+	}
+	found, err := s.reader.locate(ctx, s.task.request.Target)
+	if err != nil {
+		return nil, err
+	}
+	if s.found = found; found.problem != "" {
+		return found, nil
+	}
+	return found, s.settle(found.story.Story, found.story.Arrow)
+}
+
+// look loads a story afresh and brings the ledger into line with it.
+func (s *session) look(ctx context.Context, known target.Story, listing string) (story, error) {
+	now, err := s.reader.fresh(ctx, known.ID, listing)
+	if err != nil {
+		return story{}, err
+	}
+	return now, s.settle(known, now.Arrow)
+}
+
+func (s *session) settle(known target.Story, a arrow) error {
+	vote := store.Vote{Story: known.ID, Title: known.Title, State: store.VoteVerified}
+	if a != voted {
+		vote.State, vote.Reason = store.VoteFailed, "a fresh load shows no vote"
+	}
+	return s.ledger.Settle(vote)
+}
+
+// Result also judges an attempt that was cut short, since its vote may have landed.
+func (s *session) Result(ctx context.Context) (record.Result, error) {
+	report := Report{Site: s.task.site, Account: s.account, Verdict: Verdict{Reason: "The run ended before any vote was sent.", Terminal: true}}
+	if a := s.last; a != nil {
+		if a.verdict == nil && s.cast {
+			if _, err := a.Verify(ctx); err != nil {
+				report.Verdict.Reason = fmt.Sprintf("A vote was sent but is not verified (%v). The next run will settle it.", err)
+			}
+		}
+		if report.Claim = a.claim; a.verdict != nil {
+			report.Verdict = *a.verdict
+		}
+	}
+	if s.found != nil {
+		if report.Candidates = s.found.candidates; s.found.story.ID != "" {
+			report.Story = &s.found.story.Story
+		}
+	}
+	var err error
+	report.Upvoted, err = s.ledger.Stories(store.VoteVerified)
+	report.Upvotes = len(report.Upvoted)
+	return record.Result{Success: report.Verdict.Success, Summary: report.Verdict.Reason, Detail: marshal(report)}, err
+}
+
+func (s *session) Close() error { return s.reader.tab.Close() }

@@ -1,0 +1,116 @@
+// Package hackernews is the task of upvoting one story on Hacker News, or on a
+// site like it. One step is one attempt: a conversation in which the agent
+// calls tools, followed by a verdict from a fresh load of the site.
+package hackernews
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"net"
+	"net/http"
+	"path/filepath"
+
+	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/store"
+	"github.com/ofb-project/ofb/login"
+	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/hackernews/practice"
+	"github.com/ofb-project/ofb/tasks/hackernews/target"
+)
+
+// Name is the Task of a record.Spec.
+const Name = "hackernews"
+
+// Settings are the Settings of a record.Spec.
+type Settings struct {
+	Request string `json:"request"`
+	// Target names the story where the request's wording does not.
+	Target string `json:"target,omitempty"`
+}
+
+// Task is one request.
+type Task struct {
+	settings     Settings
+	request      target.Request
+	instructions string
+	store        *store.Store
+	origin       string
+	// site is what the ledger calls the site: its origin, or record.Practice, whose port changes.
+	site     string
+	keeper   *login.Keeper
+	practice *http.Server
+}
+
+// New checks spec and returns its task, which the caller closes. account is
+// for the site that spec names; the practice site has its own.
+func New(spec record.Spec, st *store.Store, account login.Account) (*Task, error) {
+	t := &Task{instructions: instructions, store: st}
+	if spec.Prompt != nil {
+		t.instructions = *spec.Prompt
+	}
+	err := json.Unmarshal(spec.Settings, &t.settings)
+	if err != nil {
+		return nil, record.Errorf(record.ErrInput, "read the request: %w", err)
+	}
+	if t.request, err = target.Parse(t.settings.Request, t.settings.Target); err != nil {
+		return nil, err
+	}
+	if spec.Where == "" {
+		if err := t.servePractice(); err != nil {
+			return nil, fmt.Errorf("start the practice site: %w", err)
+		}
+		return t, nil
+	}
+	if t.origin, err = Origin(spec.Where); err != nil {
+		return nil, err
+	}
+	t.site, t.keeper = t.origin, login.NewKeeper(loginSite(t.origin), account, login.SessionDir(st.Dir()))
+	return t, nil
+}
+
+func (t *Task) servePractice() error {
+	password := rand.Text()
+	site, err := practice.New(filepath.Join(t.store.Dir(), "practice-votes"), practice.Account, password, practice.Stories())
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	t.practice = &http.Server{Handler: site, ReadHeaderTimeout: config.BrowserCall}
+	go t.practice.Serve(listener) //nolint:errcheck // it ends with Close, and the browser reports any other end
+	t.site, t.origin = record.Practice, "http://"+listener.Addr().String()
+	t.keeper = login.NewKeeper(loginSite(t.origin), login.NewAccount(practice.Account, password), "")
+	return nil
+}
+
+// Open logs in, and settles the votes that an earlier run left pending.
+func (t *Task) Open(ctx context.Context, b *browser.Browser) (tasks.Session, error) {
+	tab, err := b.NewPage(ctx, browser.PageOptions{Origin: t.origin})
+	if err != nil {
+		return nil, err
+	}
+	s := &session{task: t, reader: reader{tab: tab, origin: t.origin, keeper: t.keeper}}
+	if err := s.start(ctx); err != nil {
+		_ = tab.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Unrepeatable keeps a request from being played twice: ranks shift, so the
+// second time could vote for a second story.
+func (*Task) Unrepeatable() {}
+
+// Close stops the practice site.
+func (t *Task) Close() error {
+	if t.practice == nil {
+		return nil
+	}
+	return t.practice.Close()
+}
