@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks/hackernews"
 )
 
 // agentFlags say who plays.
@@ -23,7 +24,10 @@ func (f *agentFlags) apply(a *app, spec *record.Spec) error {
 	spec.Agent = f.agent
 	if spec.Agent == "" {
 		spec.Agent = "greedy"
-		a.notef("greedy plays because no model is configured: set OFB_MODEL or pass --model.")
+		if spec.Task == taskHackerNews {
+			spec.Agent = hackernews.ScriptedName
+		}
+		a.notef("%s plays because no model is configured: set OFB_MODEL or pass --model.", spec.Agent)
 	}
 	if file, ok := strings.CutPrefix(spec.Agent, "replay:"); ok {
 		path, err := filepath.Abs(expandHome(file)) // so that the run resumes from any folder

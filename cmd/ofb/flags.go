@@ -15,6 +15,7 @@ import (
 	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/harness"
 	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks/hackernews"
 )
 
 // Each group of flags has add, which declares them, and apply, which checks
@@ -23,7 +24,7 @@ import (
 // The tasks and modes.
 const (
 	taskOpenFront  = "openfront"
-	taskHackerNews = "hackernews"
+	taskHackerNews = hackernews.Name
 	modeHarness    = "harness"
 	modeVisual     = "visual"
 )

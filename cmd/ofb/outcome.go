@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks/hackernews"
 )
 
 // outcome is what run, resume and fork print with --json. What is not known is null.
@@ -31,12 +32,14 @@ type outcome struct {
 	SelfReported     bool          `json:"cost_self_reported,omitempty"`
 	WallS            float64       `json:"wall_s"`
 	Fork             *record.Fork  `json:"fork,omitempty"`
+	// An upvote run adds its claim, verdict and count.
+	*hackernews.Report
 }
 
 func outcomeOf(run record.Run) outcome {
 	o := outcome{
 		RunID: orNull(run.ID), Task: orNull(run.Spec.Task), Mode: orNull(run.Spec.Mode), Game: orNull(run.Setup.Game),
-		Status: run.Status, Reason: run.Reason, Fork: run.Fork,
+		Status: run.Status, Reason: run.Reason, Fork: run.Fork, Report: reportOf(run),
 		Decisions: run.Totals.Decisions, Fallbacks: run.Totals.Fallbacks, ModelCalls: run.Totals.ModelCalls,
 		SelfReported: run.Totals.Usage.SelfReported, WallS: math.Round(run.WallS*1000) / 1000,
 	}
@@ -76,7 +79,9 @@ func (a *app) printOutcome(run record.Run, claim string, cause error) error {
 	if run.Fork != nil {
 		rows = append(rows, []string{"Fork of", fmt.Sprintf("%s at decision %d", run.Fork.Parent, run.Fork.At)})
 	}
-	if run.Result != nil {
+	if report := reportOf(run); report != nil {
+		rows, claim = append(rows, reportRows(report)...), ""
+	} else if run.Result != nil {
 		rows = append(rows, []string{"Verdict", run.Result.Summary})
 	}
 	if claim != "" {

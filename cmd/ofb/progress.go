@@ -39,6 +39,10 @@ func (p *progress) verified(_ context.Context, _ tasks.Session, run record.Run, 
 	if step.Plan.Claim != "" {
 		p.claim = step.Plan.Claim
 	}
+	if run.Spec.Task == taskHackerNews {
+		p.conversation(step)
+		return nil
+	}
 	line := progressLine(run, step)
 	if p.verbose {
 		p.app.note(line)

@@ -16,6 +16,7 @@ type runFlags struct {
 
 	game     gameFlags
 	scenario scenarioFlags
+	site     siteFlags
 	prompt   promptFlags
 	agent    agentFlags
 	limits   limitFlags
@@ -29,7 +30,8 @@ func (a *app) runCommand() *cobra.Command {
 		Short: "Play one match, or carry out one request",
 		Example: "  ofb run                                  greedy plays the practice arena\n" +
 			"  ofb run --game ~/openfront --agent hold  a control plays the real game\n" +
-			"  ofb run --game ~/openfront --model M --provider P",
+			"  ofb run --game ~/openfront --model M --provider P\n" +
+			`  ofb run --task hackernews "upvote the servo story"`,
 		Annotations: map[string]string{playsRun: "yes"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			spec, err := f.spec(a, strings.Join(args, " "))
@@ -49,6 +51,7 @@ func (a *app) runCommand() *cobra.Command {
 	choiceVar(fs, &f.task, "task", taskOpenFront, "what to do", taskOpenFront, taskHackerNews)
 	f.game.add(fs, "on")
 	f.scenario.add(fs)
+	f.site.add(fs)
 	f.prompt.add(fs)
 	f.agent.add(fs)
 	f.limits.add(fs)
@@ -75,6 +78,12 @@ func (f *runFlags) spec(a *app, request string) (record.Spec, error) {
 
 // applyTask fills in what belongs to the task: Where and Settings.
 func (f *runFlags) applyTask(a *app, spec *record.Spec, request string) error {
+	if spec.Task == taskHackerNews {
+		return f.applyRequest(spec, request)
+	}
+	if f.site != (siteFlags{}) {
+		return record.Errorf(record.ErrInput, "--site and --target go with --task hackernews")
+	}
 	if request != "" {
 		return record.Errorf(record.ErrInput, "a match takes no request, but got %q: requests go with --task hackernews", request)
 	}

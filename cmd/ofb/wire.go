@@ -6,6 +6,7 @@ import (
 
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/hackernews"
 )
 
 // wiring is a Spec made ready to play one run.
@@ -38,9 +39,15 @@ func closeTask(task tasks.Task) {
 }
 
 func (a *app) newTask(spec record.Spec) (tasks.Task, error) {
+	if spec.Task == taskHackerNews {
+		return a.newRequestTask(spec)
+	}
 	return nil, record.Errorf(record.ErrInput, "unknown task %q in mode %q", spec.Task, spec.Mode)
 }
 
 func (a *app) newAgent(ctx context.Context, spec record.Spec) (tasks.Agent, error) {
+	if spec.Task == taskHackerNews && spec.Agent == hackernews.ScriptedName {
+		return hackernews.Scripted{}, nil
+	}
 	return nil, record.Errorf(record.ErrInput, "unknown agent %q: use greedy, random, hold, human, replay:FILE or exec:COMMAND", spec.Agent)
 }
