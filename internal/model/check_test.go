@@ -71,6 +71,15 @@ func TestKeyBelongsToItsHost(t *testing.T) {
 	}
 }
 
+func TestKeyStaysWithTheConfiguredServer(t *testing.T) {
+	env := map[string]string{"OFB_API_KEY": "other-key", "OFB_BASE_URL": "https://One.example/v1/"}
+	for base, want := range map[string]string{"https://one.example/v1": "other-key", "https://two.example/v1": "", "http://one.example/v1": ""} {
+		if key, err := model.Key(record.Model{BaseURL: base}, func(name string) string { return env[name] }); err != nil || key.Reveal() != want {
+			t.Errorf("%q gets %q, %v; want %q", base, key.Reveal(), err, want)
+		}
+	}
+}
+
 func TestKeyStaysOutOfErrorsAndAttempts(t *testing.T) {
 	const key = "sk-canary-1234567890"
 	server := mt.New(t, nil)

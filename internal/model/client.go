@@ -104,7 +104,6 @@ func (c *Client) Ask(ctx context.Context, prompt record.Prompt) (record.Attempt,
 		Called:       true,
 		Request:      secret.RedactJSON(string(stored)),
 		Response:     clip(secret.Redact(r.raw.String()), config.StoredResponseBytes),
-		Image:        lastImage(prompt.Messages),
 		Provider:     oneLine(r.provider),
 		Model:        oneLine(r.model),
 		LatencyMS:    milliseconds(time.Since(r.started)),
@@ -120,7 +119,6 @@ func (c *Client) Ask(ctx context.Context, prompt record.Prompt) (record.Attempt,
 		attempt.Reply = record.Reply{Text: clip(attempt.Reply.Text, config.FaultyReplyBytes)}
 	}
 	if ctx.Err() != nil && r.broken != nil {
-		attempt.Fault = newFault(record.ByService, "interrupted", "the run ended before the reply did")
 		return attempt, context.Cause(ctx)
 	}
 	return attempt, nil
@@ -147,15 +145,6 @@ func (c *Client) timeout() time.Duration {
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
-
-func lastImage(messages []record.Message) (image *record.Image) {
-	for _, m := range messages {
-		if m.Image != nil {
-			image = m.Image
-		}
-	}
-	return image
-}
 
 // clip keeps the start and the end of a long text, as valid UTF-8.
 func clip(text string, limit int) string {

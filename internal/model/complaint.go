@@ -130,7 +130,7 @@ func (c *Client) setupFault(e complaint) *record.Fault {
 	case unauthorized && c.keyed:
 		return stop(BadKey, "%s rejects the key in %s", c.base.Host, keyName(c.model))
 	case unauthorized:
-		return stop(BadKey, "%s needs a key: set %s", c.base.Host, keyName(c.model))
+		return stop(BadKey, "%s needs a key: set %s, and let OFB_BASE_URL name no other server", c.base.Host, keyName(c.model))
 	case e.status == http.StatusForbidden:
 		return stop(Forbidden, "%s forbids the request", c.base.Host)
 	case e.is(contextKind) || e.says(contextWords):

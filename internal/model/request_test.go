@@ -122,7 +122,7 @@ func TestToolsAndImagesMakeTheRoundTrip(t *testing.T) {
 	if diff := cmp.Diff(record.Reply{Calls: calls}, got.Reply); diff != "" || got.Fault != nil || got.Thoughts != "both" {
 		t.Errorf("reply: %s, fault %v, thoughts %q", diff, got.Fault, got.Thoughts)
 	}
-	if got.Image != image || strings.Contains(got.Request, "base64") || !strings.Contains(got.Request, image.Hash) {
+	if strings.Contains(got.Request, "base64") || !strings.Contains(got.Request, image.Hash) {
 		t.Errorf("stored request %s", got.Request)
 	}
 }

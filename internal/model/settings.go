@@ -32,12 +32,7 @@ func WithDefaults(m record.Model, needs Needs) (record.Model, error) {
 		return m, err
 	}
 	m.BaseURL = base.String()
-	if m.API = strings.ToLower(strings.TrimSpace(m.API)); m.API == "" {
-		m.API = record.OpenAI
-		if within(base, "openrouter.ai") {
-			m.API = record.OpenRouter
-		}
-	}
+	m.API = API(m)
 	effort, err := effortNamed(m.Reasoning)
 	if err != nil {
 		return m, err
@@ -52,6 +47,19 @@ func WithDefaults(m record.Model, needs Needs) (record.Model, error) {
 	m.TimeoutS = cmp.Or(m.TimeoutS, timeout.Seconds())
 	m.MaxOutputTokens = cmp.Or(m.MaxOutputTokens, effort.MaxOutputTokens)
 	return m, validate(m, base)
+}
+
+// API returns the dialect that m names, or else the one that its URL suggests.
+func API(m record.Model) string {
+	if isOpenRouter(m.BaseURL) {
+		return cmp.Or(m.API, record.OpenRouter)
+	}
+	return cmp.Or(m.API, record.OpenAI)
+}
+
+func isOpenRouter(baseURL string) bool {
+	u, err := parseBaseURL(baseURL)
+	return err == nil && within(u, "openrouter.ai")
 }
 
 const noReasoning = "none"
@@ -139,15 +147,28 @@ const (
 // keyName goes by the host, never by the dialect: a gateway that speaks like
 // OpenRouter must not be handed the OpenRouter key.
 func keyName(m record.Model) string {
-	if u, err := parseBaseURL(m.BaseURL); err == nil && within(u, "openrouter.ai") {
+	if isOpenRouter(m.BaseURL) {
 		return openRouterKey
 	}
 	return otherKey
 }
 
-// Key returns the key that belongs to m's endpoint, which may be none.
+func origin(baseURL string) string {
+	u, err := parseBaseURL(baseURL)
+	if err != nil {
+		return ""
+	}
+	return u.Scheme + "://" + u.Host
+}
+
+// Key returns the key that belongs to m's endpoint, which may be none. Where
+// OFB_BASE_URL is set, OFB_API_KEY belongs to that server alone, so that an old
+// run or a flag cannot send it elsewhere.
 func Key(m record.Model, getenv func(string) string) (secret.Value, error) {
 	name := keyName(m)
+	if owner := strings.TrimSpace(getenv("OFB_BASE_URL")); name == otherKey && owner != "" && origin(owner) != origin(m.BaseURL) {
+		return secret.Value{}, nil
+	}
 	key := strings.TrimSpace(getenv(name))
 	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return secret.Value{}, badInput("%s holds a space or another character that no key has", name)
