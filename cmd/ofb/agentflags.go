@@ -13,14 +13,22 @@ import (
 // agentFlags say who plays.
 type agentFlags struct {
 	agent string
+	model modelFlags
 }
 
 func (f *agentFlags) add(fs *pflag.FlagSet) {
 	fs.StringVar(&f.agent, "agent", "", "`AGENT` in place of a model: greedy, random, hold, human, replay:FILE or exec:COMMAND")
+	f.model.add(fs)
 }
 
 // apply needs the rest of spec.
 func (f *agentFlags) apply(a *app, spec *record.Spec) error {
+	if f.agent == agentModel || f.agent == "" && f.model.wanted(a) {
+		return f.model.apply(a, spec)
+	}
+	if flag := f.model.given(); flag != "" {
+		return record.Errorf(record.ErrInput, "--agent plays in place of a model, so --%s has no use: drop one of them", flag)
+	}
 	spec.Agent = f.agent
 	if spec.Agent == "" {
 		spec.Agent = "greedy"

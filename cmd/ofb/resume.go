@@ -11,9 +11,10 @@ import (
 )
 
 type resumeFlags struct {
-	game   string
-	limits limitFlags
-	play   playFlags
+	game    string
+	limits  limitFlags
+	timeout timeoutFlag
+	play    playFlags
 }
 
 func (a *app) resumeCommand() *cobra.Command {
@@ -48,6 +49,7 @@ func (a *app) resumeCommand() *cobra.Command {
 	fs.SortFlags = false
 	fs.StringVar(&f.game, "game", "", "the game's `DIR` or URL, if it has moved")
 	f.limits.add(fs)
+	f.timeout.add(fs)
 	f.play.add(fs)
 	return cmd
 }
@@ -69,6 +71,7 @@ func (f *resumeFlags) spec(run record.Run, fs *pflag.FlagSet) (record.Spec, erro
 		f.play.driver = spec.Driver
 	}
 	f.play.apply(&spec)
+	f.timeout.apply(&spec)
 	if f.game != "" {
 		if spec.Where, err = gameLocation(f.game); err != nil {
 			return spec, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/ofb-project/ofb/internal/harness"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/hackernews"
@@ -46,6 +47,10 @@ func (a *app) newTask(spec record.Spec) (tasks.Task, error) {
 }
 
 func (a *app) newAgent(ctx context.Context, spec record.Spec) (tasks.Agent, error) {
+	if spec.Model != nil {
+		client, err := a.checkedClient(ctx, spec)
+		return harness.NewModelAgent(client), err
+	}
 	if spec.Task == taskHackerNews && spec.Agent == hackernews.ScriptedName {
 		return hackernews.Scripted{}, nil
 	}
