@@ -147,6 +147,8 @@ type Trial struct {
 	ID        string `json:"id"`
 	Condition string `json:"condition"`
 	Repeat    int    `json:"repeat"`
+	// Setbacks are the faults after which this run was resumed.
+	Setbacks []string `json:"setbacks,omitempty"`
 }
 
 // Bundle is a run with everything stored for it.

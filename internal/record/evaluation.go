@@ -1,0 +1,24 @@
+package record
+
+// Evaluation is the plan that runs are counted against: every trial that has
+// been asked for under one name.
+type Evaluation struct {
+	Name  string `json:"name"`
+	Cells []Cell `json:"cells"`
+}
+
+// Cell is one condition on one scenario.
+type Cell struct {
+	Condition string `json:"condition"`
+	Scenario  string `json:"scenario"`
+	// Definition names everything that could change a result. It holds no path or secret.
+	Definition map[string]string `json:"definition"`
+	Trials     []Planned         `json:"trials"`
+}
+
+// Planned is a trial, whether or not it has been played.
+type Planned struct {
+	ID     string `json:"id"`
+	Seed   string `json:"seed"`
+	Repeat int    `json:"repeat"` // from 1
+}
