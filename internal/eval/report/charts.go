@@ -1,0 +1,110 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strings"
+)
+
+// Charts are SVG with positions in percent, so that they fill any width while
+// their text keeps its size, and need no script.
+type charts struct {
+	Series   []series
+	Families []string
+	// Shares marks the axis of a bar. Minutes and Land mark those of the curves.
+	Shares, Minutes, Land []mark
+}
+
+type series struct {
+	Row Row
+	// Style numbers the colour and the dashes.
+	Style           int
+	Rate, Low, High float64
+	Wins            Cell
+	Curve           string
+	Mix             []segment
+}
+
+type segment struct {
+	Family       int
+	Name         string
+	Start, Width float64
+}
+
+type mark struct {
+	At    float64
+	Label string
+}
+
+const (
+	styles         = 8 // in report.css
+	ticksPerMinute = 600
+)
+
+func (r Report) charts() charts {
+	c := charts{Shares: marks(100, "%g%%")}
+	for _, f := range families {
+		c.Families = append(c.Families, f.name)
+	}
+	lastTick, peak := 1, 1.0
+	for _, row := range r.Rows {
+		for _, p := range row.Territory {
+			lastTick, peak = max(lastTick, p.Tick), max(peak, p.Percent)
+		}
+	}
+	top := math.Ceil(peak/markStep(peak)) * markStep(peak)
+	c.Minutes, c.Land = marks(float64(lastTick)/ticksPerMinute, "%g"), marks(top, "%g%%")
+	for i := range c.Land {
+		c.Land[i].At = 100 - c.Land[i].At
+	}
+	for _, row := range r.Rows {
+		if row.Score == nil {
+			continue
+		}
+		rate := row.Score.WinRate
+		c.Series = append(c.Series, series{
+			Row: row, Style: len(c.Series) % styles, Wins: estimate(rate, 100, "%.0f", "%"),
+			Rate: 100 * rate.Value, Low: 100 * rate.Interval.Low, High: 100 * rate.Interval.High,
+			Curve: curve(row.Territory, lastTick, top), Mix: mix(row.Tally),
+		})
+	}
+	return c
+}
+
+// markStep is a round step that cuts span into at most five parts.
+func markStep(span float64) float64 {
+	for _, step := range []float64{0.5, 1, 2, 5, 10, 20} {
+		if span/step <= 5 {
+			return step
+		}
+	}
+	return math.Ceil(span / 4)
+}
+
+func marks(span float64, format string) []mark {
+	var all []mark
+	for at := 0.0; at <= span; at += markStep(span) {
+		all = append(all, mark{100 * at / span, fmt.Sprintf(format, at)})
+	}
+	return all
+}
+
+func curve(points []Point, lastTick int, top float64) string {
+	var b strings.Builder
+	for _, p := range points {
+		fmt.Fprintf(&b, "%.2f,%.2f ", 100*float64(p.Tick)/float64(lastTick), 100-100*p.Percent/top)
+	}
+	return b.String()
+}
+
+func mix(t Tally) []segment {
+	var segments []segment
+	start := 0.0
+	for i, f := range families {
+		if n := f.count(t); n > 0 {
+			width := 100 * float64(n) / float64(t.Slots)
+			segments, start = append(segments, segment{i, f.name, start, width}), start+width
+		}
+	}
+	return segments
+}

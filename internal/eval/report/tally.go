@@ -1,0 +1,118 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/store"
+)
+
+// family is a group of action kinds, as the action mix shows them.
+type family struct {
+	name  string
+	kinds []string
+}
+
+var (
+	combat = family{"Combat", []string{"attack", "boat", "counter", "counter-boat"}}
+	// families ends with the one that takes every kind that no other names.
+	families = []family{
+		{"Expand", []string{"expand"}},
+		combat,
+		{"Build", []string{"build", "upgrade", "nuke"}},
+		{"Diplomacy", []string{"alliance", "embargo"}},
+		{"Hold", []string{"hold"}},
+		{name: "Other"},
+	}
+)
+
+func (f family) count(t Tally) int {
+	n := 0
+	for kind, count := range t.Actions {
+		if familyOf(kind) == f.name {
+			n += count
+		}
+	}
+	return n
+}
+
+func familyOf(kind string) string {
+	for _, f := range families {
+		if slices.Contains(f.kinds, kind) {
+			return f.name
+		}
+	}
+	return families[len(families)-1].name
+}
+
+func tallyOf(r store.Summarized) Tally {
+	agent, service := r.Summary.Faults[record.ByAgent], r.Summary.Faults[record.ByService]
+	usage := r.Run.Totals.Usage
+	t := Tally{
+		Matches: 1, Decisions: r.Run.Totals.Decisions, Fallbacks: r.Run.Totals.Fallbacks,
+		Actions: r.Summary.Actions, Retries: r.Summary.Retries, FailedActions: r.Summary.FailedActions,
+		Conflicts: agent[record.Conflict], RateLimits: service[record.RateLimited],
+		SchemaBreaches: agent[record.InvalidJSON] + agent[record.InvalidShape] + agent[record.UnknownAction],
+		Spend: Spend{
+			ModelCalls: r.Run.Totals.ModelCalls, PromptTokens: usage.PromptTokens,
+			CompletionTokens: usage.CompletionTokens, SelfReported: usage.SelfReported,
+		},
+	}
+	if !usage.CostUnknown {
+		t.CostUSD = &usage.CostUSD
+	}
+	for _, n := range service {
+		t.ProviderErrors += n
+	}
+	for _, n := range t.Actions {
+		t.Slots += n
+	}
+	t.CombatSlots = combat.count(t)
+	if result := r.Run.Result; result != nil && result.Match != nil && result.Match.Won {
+		t.Wins = 1
+		switch result.Match.WinType {
+		case "conquest":
+			t.ConquestWins = 1
+		case "timer":
+			t.TimerWins = 1
+		}
+	}
+	return t
+}
+
+func newTally() Tally { return Tally{Actions: map[string]int{}, Spend: newSpend()} }
+
+func newSpend() Spend { return Spend{CostUSD: new(0.0)} }
+
+func (t *Tally) add(u Tally) {
+	t.Matches += u.Matches
+	t.Wins += u.Wins
+	t.ConquestWins += u.ConquestWins
+	t.TimerWins += u.TimerWins
+	t.Decisions += u.Decisions
+	t.Slots += u.Slots
+	t.CombatSlots += u.CombatSlots
+	t.Retries += u.Retries
+	t.Conflicts += u.Conflicts
+	t.SchemaBreaches += u.SchemaBreaches
+	t.ProviderErrors += u.ProviderErrors
+	t.RateLimits += u.RateLimits
+	t.Fallbacks += u.Fallbacks
+	t.FailedActions += u.FailedActions
+	for kind, n := range u.Actions {
+		t.Actions[kind] += n
+	}
+	t.Spend.add(u.Spend)
+}
+
+func (s *Spend) add(u Spend) {
+	s.ModelCalls += u.ModelCalls
+	s.PromptTokens += u.PromptTokens
+	s.CompletionTokens += u.CompletionTokens
+	s.SelfReported = s.SelfReported || u.SelfReported
+	if s.CostUSD != nil && u.CostUSD != nil {
+		s.CostUSD = new(*s.CostUSD + *u.CostUSD)
+	} else {
+		s.CostUSD = nil
+	}
+}
