@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# Functions that install what is missing. They are written for Debian; elsewhere
+# they name what to install. Source this from the repository's root.
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/ofb
+
+has() { command -v "$1" >/dev/null; }
+
+apt_install() {
+  local sudo=()
+  if ! has apt-get; then
+    echo "Install this first, then try again: $*" >&2
+    return 1
+  fi
+  echo "Installing with apt-get: $*" >&2
+  [[ $EUID == 0 ]] || sudo=(sudo)
+  "${sudo[@]}" apt-get update -qq >&2
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends ca-certificates "$@" >&2
+}
+
+need_browser() {
+  [[ -n ${OFB_BROWSER:-} ]] || has chromium || has chromium-browser || has google-chrome && return
+  # Without apt, ofb finds a browser in the usual places or downloads one.
+  if has apt-get; then apt_install chromium fonts-dejavu-core; fi
+}
+
+go_builds_ofb() { go list -m >/dev/null 2>&1 && [[ $(go env GOTOOLCHAIN) ]]; }
+
+# Go 1.21 and later fetch the toolchain that go.mod asks for. Debian 12's is
+# older, but can download that toolchain as the checksummed module that it is.
+need_go() {
+  export GOTOOLCHAIN=auto
+  local version=go1.26.8 module dir
+  [[ -d $cache/$version ]] && PATH=$cache/$version/bin:$PATH
+  has go || apt_install golang-go
+  go_builds_ofb && return
+  echo "Installing $version in $cache" >&2
+  module=golang.org/toolchain@v0.0.1-$version.$(go env GOOS)-$(go env GOARCH)
+  mkdir -p "$cache"
+  dir=$(mktemp -d "$cache/go.XXXXXX")
+  (cd "$dir" && go mod download "$module")
+  cp -R "$(go env GOMODCACHE)/$module/." "$dir"
+  chmod -R u+w "$dir"
+  chmod -R +x "$dir/bin" "$dir/pkg/tool"
+  # A module cannot hold other go.mod files, so the toolchain's come renamed.
+  find "$dir" -name _go.mod -execdir cp _go.mod go.mod ';'
+  mv "$dir" "$cache/$version"
+  PATH=$cache/$version/bin:$PATH
+}
+
+need_linters() {
+  local version=2.15.0
+  has npm || apt_install nodejs npm
+  npm ci --no-audit --no-fund --loglevel error
+  PATH=$(go env GOPATH)/bin:$cache/bin:$PATH
+  if [[ $(golangci-lint version --short 2>/dev/null) != "$version" ]]; then
+    GOBIN=$cache/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
+    PATH=$cache/bin:$PATH
+  fi
+}
