@@ -44,7 +44,7 @@ func (a *app) newRequestTask(spec record.Spec) (tasks.Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	return hackernews.New(spec, db, login.FromEnv(a.env, "HN"))
+	return hackernews.New(spec, db, login.FromEnv(a.env, "HN"), login.SessionDir(a.data))
 }
 
 // reportOf returns the report of an upvote run that has one, or nil.

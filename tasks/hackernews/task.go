@@ -45,9 +45,10 @@ type Task struct {
 	practice *http.Server
 }
 
-// New checks spec and returns its task, which the caller closes. account is
-// for the site that spec names; the practice site has its own.
-func New(spec record.Spec, st *store.Store, account login.Account) (*Task, error) {
+// New checks spec and returns its task, which the caller closes. account, and
+// the folder for its session, are for the site that spec names; the practice
+// site has its own.
+func New(spec record.Spec, st *store.Store, account login.Account, sessions string) (*Task, error) {
 	t := &Task{instructions: instructions, store: st}
 	if spec.Prompt != nil {
 		t.instructions = *spec.Prompt
@@ -68,7 +69,7 @@ func New(spec record.Spec, st *store.Store, account login.Account) (*Task, error
 	if t.origin, err = Origin(spec.Where); err != nil {
 		return nil, err
 	}
-	t.site, t.keeper = t.origin, login.NewKeeper(loginSite(t.origin), account, login.SessionDir(st.Dir()))
+	t.site, t.keeper = t.origin, login.NewKeeper(loginSite(t.origin), account, sessions)
 	return t, nil
 }
 
