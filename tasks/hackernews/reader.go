@@ -50,8 +50,9 @@ type page struct {
 	Text      string  `json:"text"`
 	Stories   []story `json:"stories"`
 	// More is the path of the next page, if there is one.
-	More string `json:"more"`
-	path string
+	More   string `json:"more"`
+	path   string
+	status int
 }
 
 func (p page) story(id string) (story, bool) {
@@ -109,7 +110,7 @@ func (r reader) load(ctx context.Context, path string) (p page, err error) {
 	}
 	_, strayed := readable(r.origin, p.URL)
 	switch {
-	case p.says("No such item."):
+	case p.says("No such item.") || p.status == http.StatusNotFound && path != target.FrontPage:
 		return page{}, errNoItem
 	case p.Bare || strayed != nil:
 		return page{}, fmt.Errorf("%w: %s/%s does not have the markup of Hacker News", errNoPage, r.origin, path)
@@ -120,17 +121,12 @@ func (r reader) load(ctx context.Context, path string) (p page, err error) {
 	return p, nil
 }
 
-// fresh loads a story as the site has it now. It tries the listing first, if
-// one is given, since a story's own page carries all its comments.
+// fresh loads a story as the site has it now. It tries the listing first,
+// since a story's own page carries all its comments.
 func (r reader) fresh(ctx context.Context, id, listing string) (story, error) {
 	for _, path := range []string{listing, itemPath(id)} {
-		if path == "" {
-			continue
-		}
 		p, err := r.load(ctx, path)
-		if errors.Is(err, errNoItem) {
-			break
-		} else if err != nil {
+		if err != nil && !errors.Is(err, errNoItem) {
 			return story{}, err
 		}
 		if s, found := p.story(id); found {
@@ -158,7 +154,7 @@ func readPage(ctx context.Context, tab *browser.Page) (p page, err error) {
 	case p.Bare && (status == http.StatusForbidden || status >= http.StatusInternalServerError):
 		return p, fmt.Errorf("the site answered with HTTP status %d", status)
 	}
-	p.Text = scrub(p.Text)
+	p.Text, p.status = scrub(p.Text), status
 	for i := range p.Stories {
 		p.Stories[i].Title = scrub(p.Stories[i].Title)
 	}

@@ -55,7 +55,7 @@ func (s *session) start(ctx context.Context) error {
 		return err
 	}
 	for _, vote := range pending {
-		if _, err := s.look(ctx, target.Story{ID: vote.Story, Title: vote.Title}, ""); err != nil {
+		if _, err := s.look(ctx, target.Story{ID: vote.Story, Title: vote.Title}, target.FrontPage); err != nil {
 			return fmt.Errorf("settle an earlier vote: %w", err)
 		}
 	}
@@ -116,7 +116,7 @@ func (s *session) Result(ctx context.Context) (record.Result, error) {
 			}
 		}
 		if report.Claim = a.claim; a.verdict != nil {
-			report.Verdict = *a.verdict
+			report.Verdict.Success, report.Verdict.Reason = a.verdict.Success, a.verdict.Reason
 		}
 	}
 	if s.found != nil {
