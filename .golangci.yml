@@ -93,8 +93,13 @@ linters:
             - { pkg: github.com/ofb-project/ofb/internal/harness, desc: a task knows only the contract }
             - { pkg: github.com/ofb-project/ofb/internal/eval, desc: a task knows only the contract }
             - { pkg: github.com/ofb-project/ofb/internal/viewer, desc: a task knows only the contract }
-            - { pkg: github.com/ofb-project/ofb/internal/store, desc: only the loop records }
             - { pkg: github.com/ofb-project/ofb/internal/model, desc: only the loop asks a model }
+        records:
+          # The upvote task keeps a ledger, which outlives its runs.
+          files: ["${config-path}/tasks/**", "${config-path}/baselines/**", "!${config-path}/tasks/hackernews/*.go", "!$test"]
+          list-mode: lax
+          deny:
+            - { pkg: github.com/ofb-project/ofb/internal/store, desc: only the loop records }
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]
