@@ -138,12 +138,7 @@ func costText(u record.Usage) string {
 	return fmt.Sprintf("$%.4f", u.CostUSD)
 }
 
-func agentName(spec record.Spec) string {
-	if spec.Model != nil {
-		return oneLine(spec.Model.Name)
-	}
-	return oneLine(record.WithoutFolders(spec.Agent))
-}
+func agentName(spec record.Spec) string { return oneLine(spec.AgentName()) }
 
 // subject names what a run played, and never lets practice pass for the real thing.
 func subject(run record.Run) string {

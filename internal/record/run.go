@@ -67,6 +67,14 @@ type Spec struct {
 	Limits     Limits  `json:"limits"`
 }
 
+// AgentName is the model's name, or else the agent's without the folders in its paths.
+func (s Spec) AgentName() string {
+	if s.Model != nil {
+		return s.Model.Name
+	}
+	return WithoutFolders(s.Agent)
+}
+
 // Limits bound one run. Zero means no limit.
 type Limits struct {
 	MaxCostUSD   float64 `json:"max_cost_usd"`
