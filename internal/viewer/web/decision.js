@@ -1,0 +1,80 @@
+// One decision at a glance: its flags, the agent's claim, and what the verifier found.
+
+/** @import { Story } from "./story.js" */
+/** @import { Action, Decision, Flag, Run, Usage } from "./types.js" */
+import { h } from "./dom.js";
+import { clock, cost, duration, number, ordinal, partyName, percent, words } from "./format.js";
+import { family, stateOf } from "./story.js";
+import { figures, glyph, note, pill, resultPill } from "./widgets.js";
+
+/** @type {Record<string, "good" | "bad" | "warn">} */
+const tones = { completed: "good", failed: "bad", destroyed: "warn" };
+
+/** @param {Flag} flag @param {Run} run */
+export function flagCard({ party, title, detail, from, to }, run) {
+  return h(`div.flagged.by-${party}`, {},
+    h("div", {}, glyph(party), h("b", {}, title), h("span.party", {}, partyName(party, run))),
+    h("p", {}, detail, to > from && ` Decisions ${from} to ${to}.`));
+}
+
+/** @param {Action} action @param {number} slot @param {boolean} timed whether ticks mean anything */
+export function actionCard(action, slot, timed) {
+  const state = stateOf(action);
+  const idle = family(action) === "hold";
+  return h(idle ? "li.action.idle" : "li.action", {},
+    h("span.slot", {}, slot + 1), h("span", { title: action.id }, action.label), !idle && pill(tones[state] ?? "plain", words(state)),
+    !idle && h("ul.evidence", {}, action.verdicts.map(({ state: reached, tick, code, evidence }) =>
+      h("li", {}, timed && h("time", { title: `Tick ${tick}: ${reached}` }, clock(tick)), h("span", {}, code && h("code", {}, code), code && " ", evidence)))));
+}
+
+/** @param {{latency_ms: number, usage: Usage, provider?: string, called?: boolean}} spent @returns {[string, string | false][]} */
+export function spending({ latency_ms: latency, usage, provider, called }) {
+  const paid = !!called || !!usage.self_reported;
+  return [
+    ["Provider", provider ?? false],
+    ["Latency", duration(latency)],
+    ["Tokens", paid && `${number(usage.prompt_tokens)} in · ${number(usage.completion_tokens)} out`],
+    [usage.self_reported ? "Cost, self-reported" : "Cost", paid && cost(usage)],
+  ];
+}
+
+/** @param {string} claim */
+export const claimCard = (claim) => h("section", {}, h("h3", {}, "The agent says", h("em", {}, "unverified")), h("blockquote.claim", {}, claim));
+
+/** @param {Decision} decision @param {Run} run */
+function choice(decision, run) {
+  if (!decision.planned) return note(run.status === "running" ? "The agent is choosing…" : "The run ended before the agent had chosen.");
+  return [
+    decision.claim && !decision.fallback && claimCard(decision.claim),
+    h("section", {}, h("h3", {}, run.origin && !run.verified ? "The record says" : "The engine shows", decision.fallback && h("em", {}, "chosen by the harness")),
+      decision.actions.length ? h("ol.actions", {}, decision.actions.map((action, slot) => actionCard(action, slot, true))) : note("No order reached the game.")),
+  ];
+}
+
+/** @param {Story} story @param {number} at */
+export function decisionSummary(story, at) {
+  const { run } = story;
+  const decision = story.decisions[at];
+  if (!decision) return outcome(run);
+  return [
+    h("div.title", {}, h("h2", {}, `Decision ${at}`), h("span.muted", {}, `${clock(decision.tick)} · tick ${number(decision.tick)}`), decision.fallback && pill("warn", "Fallback")),
+    choice(decision, run),
+    decision.attempts > 0 && figures([...spending(decision), ["Attempts", decision.attempts > 1 && decision.attempts]]),
+    story.flagsAt(at).map((flag) => flagCard(flag, run)),
+  ];
+}
+
+/** @param {Run} run */
+function outcome(run) {
+  const match = run.result?.match;
+  if (!match) return note(run.status === "running" ? "The match is starting…" : "No decision was made.");
+  return [
+    h("div.title", {}, h("h2", {}, run.status === "finished" ? "Result" : "Where it stopped"), h("span.muted", {}, `${clock(match.ticks)} · tick ${number(match.ticks)}`)),
+    h("section.verdict", {}, resultPill(run), h("p", {}, run.result?.summary), run.setup.notice && note(run.setup.notice)),
+    figures([
+      ["Place", `${ordinal(match.placement)} of ${match.players}`], ["Territory", percent(match.territory_percent)],
+      ["Mean territory", percent(match.mean_territory_percent)], ["Fallbacks", run.totals.fallbacks],
+    ]),
+    figures([["Winner", match.winner], ["Final hash", h("code", {}, match.final_hash)]]),
+  ];
+}

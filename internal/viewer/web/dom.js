@@ -1,0 +1,82 @@
+// Every node is made here, and strings only ever become text nodes.
+
+/** @typedef {Node | string | number | false | null | undefined} Leaf */
+/** @typedef {Leaf | (Leaf | Leaf[])[]} Child */
+/** @typedef {Record<string, string | number | boolean | undefined | ((event: never) => unknown)>} Attributes */
+
+/**
+ * Makes an HTML element. Attributes named on… add listeners.
+ * @param {string} selector a tag with any classes, as in "p.note.small"
+ * @param {Attributes} [attributes]
+ * @param {Child[]} children
+ */
+export function h(selector, attributes = {}, ...children) {
+  const [tag = "div", ...classes] = selector.split(".");
+  return dress(document.createElement(tag), classes, attributes, children);
+}
+
+/**
+ * Makes an SVG element, as h does.
+ * @param {string} selector
+ * @param {Attributes} [attributes]
+ * @param {Child[]} children
+ */
+export function s(selector, attributes = {}, ...children) {
+  const [tag = "g", ...classes] = selector.split(".");
+  return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), classes, attributes, children);
+}
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {string[]} classes
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+function dress(element, classes, attributes, children) {
+  if (classes.length) element.setAttribute("class", classes.join(" ").trim());
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
+    else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : String(value));
+  }
+  return fill(element, ...children);
+}
+
+/**
+ * Replaces an element's children. Those that are false or missing are left out.
+ * @template {Element} E
+ * @param {E} element
+ * @param {Child[]} children
+ */
+export function fill(element, ...children) {
+  const kept = children.flat(2).filter((child) => child !== false && child !== null && child !== undefined && child !== "");
+  element.replaceChildren(...kept.map((child) => (child instanceof Node ? child : String(child))));
+  return element;
+}
+
+/**
+ * Calls draw whenever the element gets a size, until signal aborts.
+ * @param {Element} element
+ * @param {() => void} draw
+ * @param {AbortSignal} signal
+ */
+export function onResize(element, draw, signal) {
+  const observer = new ResizeObserver(draw);
+  observer.observe(element);
+  signal.addEventListener("abort", () => observer.disconnect());
+}
+
+/**
+ * Binds keys until signal aborts. Typing and the browser's own shortcuts are left alone.
+ * @param {Record<string, (event: KeyboardEvent) => void>} bindings
+ * @param {AbortSignal} signal
+ */
+export function onKeys(bindings, signal) {
+  addEventListener("keydown", (event) => {
+    const busy = event.key === " " ? "input, select, dialog, :is(button, summary):focus-visible" : "input, select, dialog";
+    const act = bindings[event.key];
+    if (!act || event.ctrlKey || event.metaKey || event.altKey || (event.target instanceof Element && event.target.closest(busy))) return;
+    event.preventDefault();
+    act(event);
+  }, { signal });
+}

@@ -1,0 +1,58 @@
+// What heads a run's page: who played what, and how it ended.
+
+/** @import { Run, Timeline } from "./types.js" */
+import { link } from "./address.js";
+import { h } from "./dom.js";
+import { compact, cost, date, duration, percent, shortID } from "./format.js";
+import { offline } from "./source.js";
+import { figures, icon, pill, resultPill } from "./widgets.js";
+
+/** @param {Run} run */
+function proof({ verified, origin }) {
+  if (verified === undefined) return !!origin && pill("warn", "Imported, unverified");
+  return verified ? pill("plain", icon("check"), "Verified") : pill("bad", icon("cross"), "Failed verification");
+}
+
+/** @param {Run} run */
+function facts({ id, spec, setup, fork, trial, started }) {
+  const to = (/** @type {string} */ href, /** @type {string} */ text) => (offline ? text : h("a", { href }, text));
+  return [
+    h("code", { title: id }, shortID(id)),
+    setup.scenario ?? spec.task,
+    setup.seed && `seed ${setup.seed}`,
+    setup.rules && `${setup.rules} rules`,
+    spec.mode === "visual" && (spec.manual ? "visual, with manual" : "visual"),
+    spec.model?.provider,
+    date(started),
+    trial && to(link(["report", trial.eval]), trial.eval),
+    fork && to(link(["compare", fork.parent, id, fork.at]), `forked from ${shortID(fork.parent)} at ${fork.at}`),
+  ].map((fact) => fact && h("span", {}, fact));
+}
+
+/** @param {Timeline} timeline @param {import("./dom.js").Child} [name] in place of the agent's plain name */
+export function identity({ run, agent }, name = agent) {
+  return h("div.identity", {},
+    h("div.title", {}, h("h1", {}, name), resultPill(run), proof(run), run.setup.game === "practice" && h("span.pill.warn", { title: run.setup.notice }, "Practice")),
+    h("p.facts", {}, facts(run)));
+}
+
+/** @param {Timeline} timeline */
+export function heading(timeline) {
+  const { run } = timeline;
+  const { usage, decisions, model_calls: calls } = run.totals;
+  const paid = calls > 0 || !!usage.self_reported;
+  return [
+    identity(timeline),
+    figures([
+      ["Territory", run.result?.match && percent(run.result.match.territory_percent)],
+      [run.spec.task === "openfront" ? "Decisions" : "Tries", decisions],
+      ["Tokens", paid && compact(usage.prompt_tokens + usage.completion_tokens)],
+      [usage.self_reported ? "Cost, self-reported" : "Cost", paid && cost(usage)],
+      ["Time", duration(run.wall_s * 1000)],
+    ]),
+    !offline && h("div.buttons", {},
+      run.spec.task === "openfront" && h("a.button", { href: link([], { with: run.id, q: run.setup.seed ?? "" }) }, icon("compare"), "Compare"),
+      h("a.button", { href: `api/runs/${run.id}/html`, download: true, title: "Save this page as one file that opens offline" }, icon("download"), "Save")),
+    run.status !== "finished" && run.reason && h("p.reason", {}, `${run.status.charAt(0).toUpperCase()}${run.status.slice(1)}: ${run.reason}`),
+  ];
+}

@@ -1,0 +1,69 @@
+// The body of a match's page: every part, on one cursor.
+
+/** @import { Story } from "./story.js" */
+/** @import { Route } from "./types.js" */
+import { link, remember } from "./address.js";
+import { Camera } from "./camera.js";
+import { Cursor } from "./cursor.js";
+import { fill, h } from "./dom.js";
+import { clock } from "./format.js";
+import { Inspector } from "./inspector.js";
+import { MapView } from "./map.js";
+import { ScreenView } from "./screen.js";
+import { Scrubber } from "./scrubber.js";
+import { sidebar } from "./sidebar.js";
+import { matchTracks } from "./tracks.js";
+import { tabs } from "./widgets.js";
+
+/** The map, and in a visual run the screenshots too. @param {Story} story @param {Cursor} cursor @param {AbortSignal} signal */
+function theatre(story, cursor, signal) {
+  const map = new MapView(story, new Camera(), signal);
+  if (story.run.spec.mode !== "visual") {
+    cursor.watch(() => map.show(cursor.at));
+    return h("div.theatre", {}, map.element);
+  }
+  const screen = new ScreenView(story, signal);
+  let chosen = "screen";
+  const draw = () => {
+    const view = chosen === "screen" && story.decisions[cursor.at]?.shots ? screen : map;
+    map.element.hidden = view !== map;
+    screen.element.hidden = view !== screen;
+    view.show(cursor.at);
+  };
+  cursor.watch(draw);
+  return h("div.theatre", {}, tabs({ screen: "What the model saw", map: "Map" }, chosen, (key) => {
+    chosen = key;
+    draw();
+  }), screen.element, map.element);
+}
+
+/** @param {Story} story @param {Route} route */
+export function matchView(story, { path, query, signal }) {
+  const last = story.moments.length - 1;
+  // With no decision named, a page opens where the run stands.
+  const cursor = new Cursor(last, path[2] === undefined ? last : Number(path[2]));
+  const inspector = new Inspector(story, query.get("tab") ?? "", signal, () => note());
+  const scrubber = new Scrubber(cursor, () => matchTracks(story), (at) => story.moments[at]?.tick, signal);
+  const side = sidebar(story, cursor);
+  const position = h("div.position");
+  const controls = cursor.controls(position, { noun: "flag", stops: () => story.timeline.flags.map((flag) => flag.from) }, signal);
+  const element = h("div.match", {}, side.element, theatre(story, cursor, signal), h("div.dock", {}, controls, scrubber.element), inspector.element);
+
+  const note = () => remember(link(["run", story.run.id, cursor.at], { tab: inspector.chosen }));
+  cursor.watch(() => {
+    const behind = story.run.status === "running" && cursor.at < cursor.last;
+    fill(position, h("b", {}, clock(story.moments[cursor.at]?.tick ?? 0)), h("span.muted", {}, `/ ${clock(story.moments.at(-1)?.tick ?? 0)}`),
+      behind && h("button.catch-up", { onclick: () => cursor.go(cursor.last) }, "Back to live"));
+    inspector.show(cursor.at);
+    note();
+  });
+  cursor.announce();
+
+  const update = () => {
+    cursor.extend(story.moments.length - 1);
+    scrubber.draw();
+    side.update();
+    cursor.announce();
+  };
+  return { element, update };
+}

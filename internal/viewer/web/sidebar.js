@@ -1,0 +1,100 @@
+// Beside the map: the standings, what the flags add up to, and the agent's notes.
+
+/** @import { Cursor } from "./cursor.js" */
+/** @import { Story } from "./story.js" */
+/** @import { Flag } from "./types.js" */
+import { fill, h } from "./dom.js";
+import { compact, count, parties, partyName, percent } from "./format.js";
+import { glyph, note, tabs } from "./widgets.js";
+
+const shownRivals = 5;
+
+/** @param {string} style @param {number} share from 0 to 1 */
+function meter(style, share) {
+  const part = h(`i.${style}`);
+  part.style.width = `${100 * Math.min(1, share)}%`;
+  return part;
+}
+
+/** @param {Story} story @param {number} at */
+function standings(story, at) {
+  const ranked = (story.moments[at]?.board.standings ?? []).toSorted((a, b) => b.territory_percent - a.territory_percent);
+  const own = story.standing(0, at);
+  const rivals = ranked.filter((standing) => standing !== own).slice(0, shownRivals);
+  return [
+    h("thead", {}, h("tr", {}, h("th", {}, "Player"), h("th", {}, "Land"), h("th", { title: "As the game shows them; the bar is the share of capacity" }, "Troops"))),
+    h("tbody", {}, ranked.filter((standing) => standing === own || rivals.includes(standing)).map((standing) => {
+      const player = story.indexOf(standing.id);
+      const name = story.players[player]?.name ?? standing.id;
+      const full = standing.troops / (standing.max_troops || Infinity);
+      return h(`tr.${story.colour(player)}.${standing === own ? "own" : ""}`, { title: `${name}: ${percent(100 * full)} of troop capacity, ${compact(standing.gold)} gold` },
+        h("td", {}, h("i.swatch"), name), h("td", {}, percent(standing.territory_percent)),
+        h("td", {}, compact(standing.troops), h("div.meter", {}, meter("level", full))));
+    })),
+  ];
+}
+
+/** @param {Story} story */
+function holdSummary({ timeline: { holds }, run }) {
+  const chosen = holds.total - holds.forced;
+  return holds.total > 0 && h("div.holds", {},
+    h("b", {}, `${count(holds.total, "hold")} at ${holds.percent}% capacity or more`),
+    h("p", {}, holds.forced ? `${holds.forced} had no expansion, attack or boat on offer.` : `The ${partyName("model", run).toLowerCase()} could have sent troops in each.`),
+    h("div.meter", {}, meter("by-harness", holds.forced / holds.total), meter("by-model", chosen / holds.total)));
+}
+
+/** One button for each kind of flag, which goes to its next place. @param {Story} story @param {Cursor} cursor */
+function findings(story, cursor) {
+  const length = (/** @type {Flag[]} */ flags) => new Set(flags.flatMap(({ from, to }) => Array.from({ length: to - from + 1 }, (_, i) => from + i))).size;
+  const kinds = parties
+    .flatMap((party) => [...Map.groupBy(story.timeline.flags.filter((flag) => flag.party === party), (flag) => flag.title)].map(([title, flags]) => ({ party, title, flags })))
+    .sort((a, b) => length(b.flags) - length(a.flags));
+  const buttons = kinds.map(({ party, title, flags }) =>
+    h(`button.finding.by-${party}`, { title: "Go to the next", onclick: () => cursor.jump(flags.map((flag) => flag.from)) },
+      glyph(party), h("span", {}, title, h("small", {}, partyName(party, story.run))), h("b", { title: "Decisions" }, length(flags))));
+  return {
+    nodes: [holdSummary(story), ...buttons, !kinds.length && note("Nothing is flagged: no fault, no failed action and no suspect play.")],
+    point: () => buttons.forEach((button, i) => button.classList.toggle("current", !!kinds[i]?.flags.some(({ from, to }) => from <= cursor.at && cursor.at <= to))),
+  };
+}
+
+/** Every claim in order, to read or search as one text. @param {Story} story @param {Cursor} cursor @param {string} search */
+function notes(story, cursor, search) {
+  const found = story.decisions.flatMap(({ claim }, at) => (claim && claim.toLowerCase().includes(search.toLowerCase()) ? [{ claim, at }] : []));
+  const buttons = found.map(({ claim, at }) => h("button.said", { onclick: () => cursor.go(at) }, h("b", {}, at), h("span", {}, claim)));
+  return {
+    nodes: [(search || !found.length) && note(`${found.length} of ${count(story.decisions.length, "decision")}`), ...buttons],
+    point: () => buttons.forEach((button, i) => {
+      const list = button.parentElement;
+      if (!button.classList.toggle("current", found[i]?.at === cursor.at) || !list) return;
+      // Not scrollIntoView, which would move a narrow page too.
+      list.scrollTop = Math.min(button.offsetTop, Math.max(list.scrollTop, button.offsetTop + button.offsetHeight - list.clientHeight));
+    }),
+  };
+}
+
+/** @param {Story} story @param {Cursor} cursor */
+export function sidebar(story, cursor) {
+  const table = h("table.standings");
+  const list = h("div.entries");
+  const search = /** @type {HTMLInputElement} */ (h("input", { type: "search", placeholder: "Search the notes", "aria-label": "Search the notes", oninput: () => update() }));
+  let chosen = "flags";
+  let point = () => {};
+  const update = () => {
+    const view = chosen === "flags" ? findings(story, cursor) : notes(story, cursor, search.value);
+    search.hidden = chosen === "flags";
+    fill(list, view.nodes);
+    point = view.point;
+    point();
+  };
+  update();
+  cursor.watch(() => {
+    fill(table, standings(story, cursor.at));
+    point();
+  });
+  const choose = (/** @type {string} */ key) => {
+    chosen = key;
+    update();
+  };
+  return { update, element: h("aside.sidebar", {}, table, tabs({ flags: "Flags", notes: "Notes" }, chosen, choose), search, list) };
+}

@@ -1,0 +1,88 @@
+// A run's timeline, arranged for drawing.
+
+/** @import { Action, Board, Timeline } from "./types.js" */
+
+/** The palette has this many colours that colour-blind readers can tell apart. */
+const colours = 7;
+const greys = 3;
+
+export class Story {
+  /** One for each decision, and one for the end of a match. @type {{tick: number, board: Board}[]} */
+  moments = [];
+  /** The players with a colour of their own, the agent first. @type {number[]} */
+  cast = [0];
+
+  /** @param {Timeline} timeline */
+  constructor(timeline) {
+    this.timeline = timeline;
+    this.load(timeline);
+  }
+
+  get run() {
+    return this.timeline.run;
+  }
+
+  get decisions() {
+    return this.timeline.decisions;
+  }
+
+  get players() {
+    return this.run.setup.players ?? [];
+  }
+
+  /** Takes a newer timeline, which may leave out the frames that are already here. @param {Timeline} timeline */
+  load(timeline) {
+    timeline.decisions.forEach((decision, i) => {
+      const frame = decision.board.frame ?? this.decisions[i]?.board.frame;
+      if (frame) decision.board.frame = frame;
+    });
+    this.timeline = timeline;
+    const match = this.run.result?.match;
+    this.moments = match ? [...this.decisions, { tick: match.ticks, board: match.board }] : this.decisions;
+    this.recast();
+  }
+
+  /** Gives the free colours to the players who ever held most. Nobody's colour changes during a live run. */
+  recast() {
+    const peaks = new Map();
+    for (const { id, territory_percent: share } of this.moments.flatMap(({ board }) => board.standings ?? [])) {
+      peaks.set(id, Math.max(peaks.get(id) ?? 0, share));
+    }
+    const added = [...peaks].sort((a, b) => b[1] - a[1]).map(([id]) => this.indexOf(id))
+      .filter((player) => player >= 0 && !this.cast.includes(player)).slice(0, colours - this.cast.length);
+    this.cast.push(...added.sort((a, b) => a - b));
+  }
+
+  /** @param {string} id */
+  indexOf(id) {
+    return this.players.findIndex((player) => player.id === id);
+  }
+
+  /** The class that colours a player. @param {number} player */
+  colour(player) {
+    const place = this.cast.indexOf(player);
+    return place < 0 ? `g${Math.abs(player) % greys}` : `p${place}`;
+  }
+
+  /** @param {number} player @param {number} at */
+  standing(player, at) {
+    const id = this.players[player]?.id;
+    return this.moments[at]?.board.standings?.find((standing) => standing.id === id);
+  }
+
+  /** @param {number} at */
+  flagsAt(at) {
+    return this.timeline.flags.filter((flag) => flag.from <= at && at <= flag.to);
+  }
+}
+
+/** An action without a verdict is pending. @param {Action} action */
+export const stateOf = (action) => action.verdicts.at(-1)?.state ?? "pending";
+
+/** What an action spends, which decides how it is drawn. @param {Action} action */
+export function family({ kind }) {
+  if (["expand", "attack", "counter"].includes(kind)) return "land";
+  if (["boat", "counter-boat"].includes(kind)) return "sea";
+  if (["build", "nuke", "upgrade"].includes(kind)) return "gold";
+  return kind === "hold" ? "hold" : "order";
+}
