@@ -20,6 +20,7 @@ func (a *app) commands() []*cobra.Command {
 		a.resumeCommand(),
 
 		a.runsCommand(),
+		a.viewCommand(),
 		a.exportCommand(),
 
 		a.doctorCommand(),

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+
+	opener "github.com/pkg/browser"
+	"github.com/spf13/cobra"
+
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/viewer"
+)
+
+func (a *app) viewCommand() *cobra.Command {
+	var port uint16
+	var noOpen bool
+	cmd := &cobra.Command{
+		Use:   "view [RUN]",
+		Short: "Browse runs, decisions and reports in your browser",
+		Long: "Serves the viewer on this machine only, until Ctrl+C. It needs neither the game nor\n" +
+			"the network, changes nothing, and follows runs that are under way.",
+		Example: "  ofb view\n  ofb view last",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			page, err := a.firstPage(args)
+			if err != nil {
+				return err
+			}
+			listener, err := listenLocally(cmd.Context(), port, cmd.Flags().Changed("port"))
+			if err != nil {
+				return err
+			}
+			url := "http://" + listener.Addr().String() + "/" + page
+			if a.json {
+				_ = a.printJSON(map[string]string{"url": url}) // strings always marshal
+			} else {
+				a.printf("%s\n", url)
+			}
+			a.notef("Showing the runs in %s. Ctrl+C stops.", a.data)
+			if !noOpen && a.logWidth() > 0 {
+				go openInBrowser(url)
+			}
+			return serveViewer(cmd.Context(), listener, a.data)
+		},
+	}
+	cmd.Flags().Uint16Var(&port, "port", config.ViewerPort, "loopback `PORT` to listen on; 0 picks a free one, as does the default when it is taken")
+	cmd.Flags().BoolVar(&noOpen, "no-open", false, "only print the address")
+	return cmd
+}
+
+// firstPage is the address, after the server's, of the run that args name, if any.
+func (a *app) firstPage(args []string) (string, error) {
+	if len(args) == 0 {
+		return "", nil
+	}
+	db, err := a.existingStore()
+	if err != nil {
+		return "", err
+	}
+	run, err := db.Run(args[0])
+	return "#/run/" + run.ID, err
+}
+
+func listenLocally(ctx context.Context, port uint16, insist bool) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:"+strconv.Itoa(int(port)))
+	switch {
+	case err == nil:
+		return listener, nil
+	case insist:
+		return nil, record.Errorf(record.ErrInput, "%w (choose another --port)", err)
+	}
+	return listenLocally(ctx, 0, true)
+}
+
+// openInBrowser may block until the browser exits. If it fails, the printed address still serves.
+func openInBrowser(url string) {
+	opener.Stdout, opener.Stderr = io.Discard, io.Discard
+	_ = opener.OpenURL(url)
+}
+
+// serveViewer returns nil when ctx ends, since that is how a server is meant to stop.
+func serveViewer(ctx context.Context, listener net.Listener, dir string) error {
+	handler := viewer.New(dir)
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: config.ViewerHeaderTimeout}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	err := server.Serve(listener)
+	if errors.Is(err, http.ErrServerClosed) {
+		err = nil
+	}
+	return errors.Join(err, handler.Close())
+}
