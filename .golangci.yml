@@ -54,6 +54,7 @@ linters:
           list-mode: lax
           deny: *own
           allow:
+            - github.com/ofb-project/ofb/internal/child
             - github.com/ofb-project/ofb/internal/config
             - github.com/ofb-project/ofb/internal/record
             - github.com/ofb-project/ofb/internal/secret
@@ -67,7 +68,7 @@ linters:
             - github.com/ofb-project/ofb/internal/record
             - github.com/ofb-project/ofb/internal/secret
         no-game-or-site:
-          files: ["**/internal/harness/**", "**/internal/viewer/**", "!$test"]
+          files: ["**/internal/harness/**", "**/internal/viewer/**", "**/internal/outside/**", "**/internal/whatif/**", "!$test"]
           list-mode: lax
           deny:
             - { pkg: github.com/ofb-project/ofb/tasks/, desc: only cmd wires in a task }

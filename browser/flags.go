@@ -2,7 +2,6 @@ package browser
 
 import (
 	"os"
-	"regexp"
 	"slices"
 )
 
@@ -54,11 +53,4 @@ func flags(profile string, headed bool) []string {
 		list = append(list, "--no-sandbox") // Chromium refuses to sandbox root
 	}
 	return list
-}
-
-var secretVariable = regexp.MustCompile(`(?i)^[^=]*(KEY|TOKEN|PASSWORD|SECRET)[^=]*=`)
-
-// environment is ours without credentials, which a browser has no use for.
-func environment() []string {
-	return slices.DeleteFunc(os.Environ(), secretVariable.MatchString)
 }

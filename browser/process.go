@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/ofb-project/ofb/internal/child"
 	"github.com/ofb-project/ofb/internal/config"
 )
 
@@ -31,7 +32,8 @@ func startProcess(path string, headed bool, ended func(error)) (*process, error)
 	p := &process{profile: profile, exited: make(chan struct{})}
 	p.cmd = exec.Command(path, flags(profile.dir, headed)...) //nolint:gosec,noctx // the user names the browser, and stop ends it
 	p.cmd.Dir = profile.dir
-	p.cmd.Env = environment()
+	p.cmd.Env = child.Environ(os.Environ())
+	child.Isolate(p.cmd)
 	started := make(chan error)
 	go func() {
 		// Linux ties a child's death signal to the thread that started it.
@@ -72,7 +74,7 @@ func (p *process) start() error {
 
 func (p *process) wait(headed bool) error {
 	err := p.cmd.Wait()
-	killTree(p.cmd.Process) // helpers that were frozen would stay
+	child.Kill(p.cmd.Process) // helpers that were frozen would stay
 	if err == nil && headed {
 		return ErrClosed
 	}
@@ -88,7 +90,7 @@ func (p *process) stop() error {
 	select {
 	case <-p.exited:
 	default:
-		killTree(p.cmd.Process)
+		child.Kill(p.cmd.Process)
 		<-p.exited
 	}
 	return p.release()

@@ -5,17 +5,15 @@ package browser
 import (
 	"os"
 	"os/exec"
-	"syscall"
+	"runtime"
 )
 
-// configure hands Chromium its pipe and gives it a process group of its own,
-// so that a terminal's Ctrl-C reaches ofb alone and one signal ends every helper.
+// configure hands Chromium its pipe.
 func configure(cmd *exec.Cmd, in, out *os.File) {
 	cmd.ExtraFiles = []*os.File{in, out}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	configureOS(cmd)
-}
-
-func killTree(p *os.Process) {
-	_ = syscall.Kill(-p.Pid, syscall.SIGKILL) // fails only if all are gone
+	if runtime.GOOS == "linux" {
+		// Its temporary files go with its profile. The path is relative because
+		// one of them is a socket, whose path may not exceed 107 bytes.
+		cmd.Env = append(cmd.Env, "TMPDIR=.")
+	}
 }

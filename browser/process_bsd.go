@@ -1,7 +1,0 @@
-//go:build unix && !linux
-
-package browser
-
-import "os/exec"
-
-func configureOS(*exec.Cmd) {}
