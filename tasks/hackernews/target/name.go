@@ -40,6 +40,8 @@ var (
 
 	cardinalRank = regexp.MustCompile(`^(?:the )?(?:` + noun + ` )?(?:at )?(?:(?:rank|ranked|number|no\.?|position) )?#? ?(\w+)$`)
 	ordinalRank  = regexp.MustCompile(`^(?:the )?(?:(\d+(?:st|nd|rd|th))|(?:#|number )(\d+)|([a-z]+))(?: ` + noun + `)?$`)
+	// rankMark tells "the first story, please" from the title "First, do no harm".
+	rankMark = regexp.MustCompile(`#|\b(?:rank|number|` + noun + `)\b`)
 
 	// vague words describe a story without being words of its title.
 	vague = guard.Words("any some all every each one story stories post posts something anything everything whatever them " +
@@ -79,7 +81,7 @@ func statedTarget(stated string) *Target {
 func complete(object string) bool {
 	object, _ = cutListing(object)
 	_, rank := rankOf(object)
-	return rank > 0 || object == "it" || described.MatchString(object) || allQuoted.MatchString(titleWords(object))
+	return rank > 0 && rankMark.MatchString(object) || object == "it" || described.MatchString(object) || allQuoted.MatchString(titleWords(object))
 }
 
 func trimTail(object string) string { return tail.ReplaceAllString(object, "") }

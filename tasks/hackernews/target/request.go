@@ -24,7 +24,7 @@ type Request struct {
 
 const (
 	verb     = `up-? ?vote|vote (?:up|for|on)`
-	courtesy = `(?:(?:please|pls|kindly|hey|hi|hello|ok|okay|now|just|also|first|go ahead and|go|let's|` +
+	courtesy = `(?:(?:please|pls|kindly|hey|hi|hello|ok|okay|now|just|also|first|go ahead and|go|do me a favou?r and|do|let's|` +
 		`if you can|(?:can|could|would|will) you|i(?: want| need| would like|'d like)(?: you)? to),? )*`
 	nameHint = "Put the title in quotes, or give it with --target."
 )
@@ -47,7 +47,8 @@ var (
 	separator = regexp.MustCompile(`(?: ?[,;.!?]+(?: |$)| (?:and|then|but|&|-) )(?:(?:and|then|but|also|please),? )*| because `)
 	// otherClause is how the rest of a request begins, and the rest of a title seldom does.
 	otherClause = regexp.MustCompile(`^(?:$|(?:(?:can|could) you )?(?:(?:tell|show|give|let) (?:me|us)|how many|(?:count|list|report|show|check) my|` +
-		`report (?:back|how|the (?:count|total))|what(?:'s| is) my|(?:don'?t |do not )?(?:` + verb + `)|not the|thanks|thank you)\b)`)
+		`(?:print|say|report|show|get|count) (?:the|my) (?:count|total|number|up-?votes)|report (?:back|how)|` +
+		`what(?:'s| is) my|(?:don'?t |do not )?(?:` + verb + `)|not the|thanks|thank you)\b)`)
 	otherStory = regexp.MustCompile(`^(?:(?:the|that) [^,.;]*\b` + noun + `\b|` + quoted + `|#|(?:story|number|rank) #?\d|\d)`)
 	condition  = regexp.MustCompile(`^(?:only|if|unless|when|once|after|provided|as long as)\b`)
 	retraction = regexp.MustCompile(`\b(?:(?:actually|wait|no),? (?:no|don'?t|do not)|never ?mind|just kidding|scratch that|cancel that)\b|` +

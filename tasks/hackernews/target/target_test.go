@@ -27,6 +27,7 @@ func TestRequestsThatNameAStory(t *testing.T) {
 			"  UPVOTE   the\u00a0Sérvo\u200b story!  ", "upvote servo", "Up-vote servo, please.", "upvote servo, thanks",
 			"'upvote the servo story'", "upvote servo\r\ntell me how many I have\r\n",
 			"Could you please vote for the story about Servo?", "I'd like you to vote up that servo post for me",
+			"do me a favor and upvote servo and print the total", "find the story about Servo and upvote it",
 			"give the servo story an upvote", "find the servo story and upvote it", "Find the servo story. Then upvote it.",
 			"go to Hacker News and upvote the servo article", "tell me how many upvotes I've done and then upvote servo",
 			"how many have I done? Also upvote servo", "don't upvote rust, upvote servo", "upvote servo but don't upvote rust",
@@ -40,6 +41,8 @@ func TestRequestsThatNameAStory(t *testing.T) {
 		`"zig and how i learned it"`:   {"upvote Zig and how I learned it"},
 		`"don t upvote this ok"`:       {`upvote "Don't upvote this, OK?"`, `upvote 'Don't upvote this, OK?'`},
 		`"servo if it has 100 points"`: {"upvote servo if it has 100 points"},
+		`"first do no harm"`:           {"upvote First, do no harm"},
+		`"3 and a half wheels"`:        {"upvote 3 and a half wheels"},
 		`"2048"`:                       {"upvote the 2048 story", `upvote "2048"`},
 		`"c++"`:                        {"upvote the C++ story"},
 		"rank 1":                       {"upvote the top story", "upvote the first one", "upvote number one", "upvote the #1 story on the front page"},
@@ -77,7 +80,7 @@ func TestUnclearRequestsGetNoVoteAndSayWhy(t *testing.T) {
 			"upvote the servo story. Actually, don't.", "did I upvote servo? If not, upvote it", "read it but don't like and upvote servo",
 		},
 		"which story":   {"upvote", "upvote the story", "upvote it", "upvote a story", "upvote all stories", "upvote the best one", `upvote ""`},
-		"more than one": {"upvote servo and upvote rust", "upvote the servo story and the rust story", `upvote "Servo" and "Rust"`, "upvote 1, 2 and 3"},
+		"more than one": {"upvote servo and upvote rust", "upvote the servo story and the rust story", `upvote "Servo" and "Rust"`, "upvote #1, #2"},
 	} {
 		for _, request := range requests {
 			if r := parse(t, request, ""); r.Target != nil || !strings.Contains(r.Problem, want) {
