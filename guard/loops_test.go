@@ -30,7 +30,7 @@ func TestLoops(t *testing.T) {
 
 func TestTheSameActionWithNewResultsIsNoLoop(t *testing.T) {
 	var loops guard.Loops
-	for _, page := range strings.Fields("1 2 3 4 5 6") {
+	for page := range strings.FieldsSeq("1 2 3 4 5 6") {
 		if why := loops.Observe("next", page, false); why != "" {
 			t.Fatal(why)
 		}

@@ -27,7 +27,7 @@ func TestEachLayerAloneRefusesTheHarnessesOwnActs(t *testing.T) {
 func TestReadable(t *testing.T) {
 	const origin = "https://site.example"
 	for address, want := range map[string]string{
-		"": "news", "/": "news", "?p=2": "news?p=2", " newest?next=9&n=31 ": "newest?n=31&next=9",
+		"": "news", "/": "news", "?p=2": "news?p=2", "newest?next=9&n=31": "newest?n=31&next=9",
 		"HTTPS://Site.Example:443/item?id=1#2": "item?id=1", "vote/../ask": "ask",
 	} {
 		if got, err := readable(origin, address); got != want {

@@ -88,13 +88,18 @@ func (s *Site) admit(w http.ResponseWriter, r *http.Request) bool {
 		render(w, "login", loginPage{Message: "Bad login.", Action: "login", Goto: r.FormValue("goto")})
 		return false
 	}
-	http.SetCookie(w, &http.Cookie{Name: "user", Value: s.cookie(), Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
+	setCookie(w, s.cookie())
 	return true
+}
+
+func setCookie(w http.ResponseWriter, value string) {
+	//nolint:gosec // not Secure, since the site speaks plain HTTP on loopback
+	http.SetCookie(w, &http.Cookie{Name: "user", Value: value, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
 }
 
 func (s *Site) logout(w http.ResponseWriter, r *http.Request) {
 	if r.FormValue("auth") == s.token("logout") {
-		http.SetCookie(w, &http.Cookie{Name: "user", Path: "/", MaxAge: -1})
+		setCookie(w, "")
 	}
 	goOn(w, r)
 }
@@ -136,5 +141,6 @@ func (s *Site) cast(id int, how string) error {
 }
 
 func goOn(w http.ResponseWriter, r *http.Request) {
-	http.Redirect(w, r, "/"+strings.TrimLeft(r.FormValue("goto"), `/\`), http.StatusFound)
+	path := "/" + strings.TrimLeft(r.FormValue("goto"), "/\\\t\r\n")
+	http.Redirect(w, r, path, http.StatusFound) //nolint:gosec // one leading slash keeps it on the site
 }
