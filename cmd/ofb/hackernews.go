@@ -91,7 +91,7 @@ func (p *progress) conversation(step record.Step) {
 			p.app.notef("    %.400s", oneLine(m.Text))
 		}
 	}
-	if p.verbose {
+	if p.verbose || step.Plan.Claim == "" { // the faults say why there was no answer
 		p.detail(step)
 	}
 	if step.Outcome.Next == record.Retry {
