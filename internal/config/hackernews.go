@@ -26,6 +26,8 @@ const (
 	VotePageChars = 4000
 	// VoteWait is how long a vote's background request may take before the page is left.
 	VoteWait = 10 * time.Second
+	// VoteWatch is how long each page stays in a window that someone is watching.
+	VoteWatch = 700 * time.Millisecond
 )
 
 // Bounds on logging in.
@@ -35,6 +37,3 @@ const (
 	// LoginWait is how long a site may take to answer its login form.
 	LoginWait = 30 * time.Second
 )
-
-// SitePoll is the pause between looks at a page that is waiting for its site.
-const SitePoll = 25 * time.Millisecond

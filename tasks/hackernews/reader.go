@@ -9,8 +9,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/login"
 	"github.com/ofb-project/ofb/tasks/hackernews/target"
@@ -76,6 +78,8 @@ type reader struct {
 	tab    *browser.Page
 	origin string
 	keeper *login.Keeper
+	// watched is set if the window is shown. A whole request would otherwise pass before it is painted.
+	watched bool
 }
 
 func loginSite(origin string) login.Site {
@@ -107,6 +111,9 @@ func (r reader) load(ctx context.Context, path string) (p page, err error) {
 	})
 	if err != nil {
 		return page{}, err
+	}
+	if r.watched {
+		time.Sleep(config.VoteWatch)
 	}
 	_, strayed := readable(r.origin, p.URL)
 	switch {

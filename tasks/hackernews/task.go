@@ -96,7 +96,7 @@ func (t *Task) Open(ctx context.Context, b *browser.Browser) (tasks.Session, err
 	if err != nil {
 		return nil, err
 	}
-	s := &session{task: t, reader: reader{tab: tab, origin: t.origin, keeper: t.keeper}}
+	s := &session{task: t, reader: reader{tab: tab, origin: t.origin, keeper: t.keeper, watched: b.Headed()}}
 	if err := s.start(ctx); err != nil {
 		_ = tab.Close()
 		return nil, err
