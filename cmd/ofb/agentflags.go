@@ -3,9 +3,11 @@ package main
 import (
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
+	"github.com/ofb-project/ofb/internal/outside"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks/hackernews"
 )
@@ -14,20 +16,36 @@ import (
 type agentFlags struct {
 	agent string
 	model modelFlags
+	// env and version are for exec: agents.
+	env     []string
+	version string
 }
 
 func (f *agentFlags) add(fs *pflag.FlagSet) {
 	fs.StringVar(&f.agent, "agent", "", "`AGENT` in place of a model: greedy, random, hold, human, replay:FILE or exec:COMMAND")
+	fs.StringArrayVar(&f.env, "agent-env", nil, "pass the secret variable `NAME` to an exec: agent; may be repeated")
+	fs.StringVar(&f.version, "agent-version", "", "`VERSION` that names an exec: agent (default a fingerprint of the files in its command)")
 	f.model.add(fs)
+}
+
+// given reports whether the command line says anything about the agent.
+func (f *agentFlags) given() bool {
+	return f.agent != "" || f.env != nil || f.version != "" || f.model.given() != ""
 }
 
 // apply needs the rest of spec.
 func (f *agentFlags) apply(a *app, spec *record.Spec) error {
+	if strings.HasPrefix(f.agent, outside.ExecPrefix) {
+		return f.applyProgram(spec)
+	}
+	if f.env != nil || f.version != "" {
+		return record.Errorf(record.ErrInput, "--agent-env and --agent-version go with --agent exec:COMMAND")
+	}
 	if f.agent == agentModel || f.agent == "" && f.model.wanted(a) {
 		return f.model.apply(a, spec)
 	}
 	if flag := f.model.given(); flag != "" {
-		return record.Errorf(record.ErrInput, "--agent plays in place of a model, so --%s has no use: drop one of them", flag)
+		return uselessModelFlag(flag)
 	}
 	spec.Agent = f.agent
 	if spec.Agent == "" {
@@ -43,4 +61,17 @@ func (f *agentFlags) apply(a *app, spec *record.Spec) error {
 		return err
 	}
 	return nil
+}
+
+func (f *agentFlags) applyProgram(spec *record.Spec) (err error) {
+	if flag := f.model.given("timeout"); flag != "" {
+		return uselessModelFlag(flag)
+	}
+	spec.Agent = f.agent
+	spec.Program, err = outside.Describe(f.agent, record.Program{Env: f.env, Version: f.version, TimeoutS: time.Duration(f.model.timeout).Seconds()})
+	return err
+}
+
+func uselessModelFlag(name string) error {
+	return record.Errorf(record.ErrInput, "--agent plays in place of a model, so --%s has no use: drop one of them", name)
 }

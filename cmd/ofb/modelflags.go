@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -49,9 +50,9 @@ func (f *modelFlags) add(parent *pflag.FlagSet) {
 }
 
 // given returns the name of a model flag that is on the command line, or "".
-func (f *modelFlags) given() (name string) {
+func (f *modelFlags) given(except ...string) (name string) {
 	f.flags.VisitAll(func(flag *pflag.Flag) {
-		if flag.Changed {
+		if flag.Changed && !slices.Contains(except, flag.Name) {
 			name = cmp.Or(name, flag.Name)
 		}
 	})
@@ -104,7 +105,7 @@ func (f *modelFlags) settings(a *app) (record.Model, error) {
 type timeoutFlag time.Duration
 
 func (t *timeoutFlag) add(fs *pflag.FlagSet) {
-	fs.Var(t, "timeout", "time for one attempt, such as 30s (default 10s, more for reasoning, images and local servers)")
+	fs.Var(t, "timeout", "time for one attempt, such as 30s (default 10s, more for reasoning, images, local servers and exec: agents)")
 }
 
 func (t *timeoutFlag) Type() string { return "D" }
@@ -134,6 +135,11 @@ func (t timeoutFlag) apply(spec *record.Spec) {
 		m := *spec.Model
 		m.TimeoutS = time.Duration(t).Seconds()
 		spec.Model = &m
+	}
+	if t != 0 && spec.Program != nil {
+		p := *spec.Program
+		p.TimeoutS = time.Duration(t).Seconds()
+		spec.Program = &p
 	}
 }
 

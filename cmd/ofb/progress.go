@@ -16,8 +16,8 @@ type progress struct {
 	app     *app
 	verbose bool
 	// claim is the last thing that the agent said.
-	claim     string
-	announced bool
+	claim                string
+	announced, forfeited bool
 }
 
 func (p *progress) hooks() harness.Hooks {
@@ -50,11 +50,26 @@ func (p *progress) verified(_ context.Context, _ tasks.Session, run record.Run, 
 	} else if !p.app.status(line) && step.Index%config.DecisionsPerLogLine == 0 {
 		p.app.note(line)
 	}
+	p.warn(step)
 	return nil
+}
+
+// warn says when the agent's failures cost it a decision, or the rest of the match.
+func (p *progress) warn(step record.Step) {
+	switch n := len(step.Attempts); {
+	case n > 0 && step.Attempts[n-1].Fault != nil:
+		p.app.notef("The agent failed decision %d: %.400s", step.Index, oneLine(step.Attempts[n-1].Fault.Message))
+	case n == 0 && step.Plan.Fallback && !p.forfeited:
+		p.forfeited = true
+		p.app.notef("After %d failed decisions in a row, the match is played out with holds, and scored.", config.FailedStepsToForfeit)
+	}
 }
 
 func (p *progress) detail(step record.Step) {
 	for _, attempt := range step.Attempts {
+		for line := range strings.Lines(attempt.Stderr) {
+			p.app.notef("  stderr: %s", oneLine(line))
+		}
 		if fault := attempt.Fault; fault != nil {
 			p.app.notef("  fault of the %s: %s", fault.Party, oneLine(fault.Message))
 		}
@@ -72,7 +87,7 @@ func progressLine(run record.Run, step record.Step) string {
 	if standings := step.Offer.Board.Standings; len(standings) > 0 {
 		parts = append(parts, fmt.Sprintf("tick %d", step.Offer.Tick), fmt.Sprintf("%.1f%% of the land", standings[0].TerritoryPercent))
 	}
-	if run.Totals.ModelCalls > 0 {
+	if run.Totals.ModelCalls > 0 || run.Totals.Usage.SelfReported {
 		parts = append(parts, costText(run.Totals.Usage))
 	}
 	var ids []string

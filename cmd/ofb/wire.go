@@ -3,8 +3,10 @@ package main
 import (
 	"context"
 	"io"
+	"strings"
 
 	"github.com/ofb-project/ofb/internal/harness"
+	"github.com/ofb-project/ofb/internal/outside"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/hackernews"
@@ -50,6 +52,12 @@ func (a *app) newAgent(ctx context.Context, spec record.Spec) (tasks.Agent, erro
 	if spec.Model != nil {
 		client, err := a.checkedClient(ctx, spec)
 		return harness.NewModelAgent(client), err
+	}
+	if strings.HasPrefix(spec.Agent, outside.ExecPrefix) {
+		return outside.NewProgram(spec, a.environ, a.env)
+	}
+	if strings.HasPrefix(spec.Agent, outside.MCPPrefix) {
+		return nil, record.Errorf(record.ErrInput, "an MCP client plays through `ofb mcp`, where start_match also resumes; `ofb fork` plays on with another agent")
 	}
 	if spec.Task == taskHackerNews && spec.Agent == hackernews.ScriptedName {
 		return hackernews.Scripted{}, nil

@@ -71,6 +71,8 @@ type Attempt struct {
 	// image's data replaced by its hash. Scripted agents have neither.
 	Request  string `json:"request,omitempty"`
 	Response string `json:"response,omitempty"`
+	// Stderr is the end of what an exec: agent wrote there since its last attempt.
+	Stderr string `json:"stderr,omitempty"`
 	// Image is the screenshot that the agent was shown.
 	Image *Image `json:"image,omitempty"`
 	Reply Reply  `json:"reply"`

@@ -58,6 +58,10 @@ func (r Run) Portable() Run {
 	case "exec":
 		r.Spec.Agent = kind + ":" + WithoutFolders(rest)
 	}
+	if r.Spec.Program != nil {
+		program := *r.Spec.Program
+		program.Dir, r.Spec.Program = "", &program
+	}
 	if r.Spec.Model != nil {
 		model := *r.Spec.Model
 		if u, err := url.Parse(model.BaseURL); err == nil {
@@ -67,4 +71,14 @@ func (r Run) Portable() Run {
 		r.Spec.Model = &model
 	}
 	return r
+}
+
+// Portable returns the attempt without the folders that a program's stack trace names.
+func (a Attempt) Portable() Attempt {
+	if a.Stderr != "" && a.Fault != nil {
+		fault := *a.Fault
+		fault.Message, a.Fault = WithoutFolders(fault.Message), &fault
+	}
+	a.Stderr = WithoutFolders(a.Stderr)
+	return a
 }

@@ -55,9 +55,10 @@ type Spec struct {
 	Where string `json:"where,omitempty"`
 	// Settings belong to the task: a scenario, or a request and its target.
 	Settings json.RawMessage `json:"settings"`
-	// Agent is "model", a control's name, "replay:FILE" or "exec:COMMAND".
-	Agent string `json:"agent"`
-	Model *Model `json:"model,omitempty"`
+	// Agent is "model", a control's name, "replay:FILE", "exec:COMMAND" or "mcp:CLIENT".
+	Agent   string   `json:"agent"`
+	Model   *Model   `json:"model,omitempty"`
+	Program *Program `json:"program,omitempty"`
 	// Prompt replaces the task's instructions unless it is nil.
 	Prompt     *string `json:"prompt,omitempty"`
 	Manual     bool    `json:"manual,omitempty"`
@@ -73,6 +74,18 @@ func (s Spec) AgentName() string {
 		return s.Model.Name
 	}
 	return WithoutFolders(s.Agent)
+}
+
+// Program is how an exec: agent is run, and which one it is.
+type Program struct {
+	// Dir is its working folder. Exports leave it out.
+	Dir string `json:"dir,omitempty"`
+	// Env names the variables that are passed to it. Their values are never stored.
+	Env      []string `json:"env,omitempty"`
+	TimeoutS float64  `json:"timeout_s"`
+	// Version is what the user declared. Without it, Files is a fingerprint of the files in its command.
+	Version string `json:"version,omitempty"`
+	Files   string `json:"files,omitempty"`
 }
 
 // Limits bound one run. Zero means no limit.
@@ -139,6 +152,8 @@ type Match struct {
 type Fork struct {
 	Parent string `json:"parent"`
 	At     int    `json:"at"`
+	// Pick, if set, is played at decision At in place of the agent's: an ID for each slot.
+	Pick []string `json:"pick,omitempty"`
 }
 
 // Inherited is how many of the run's decisions are its parent's.

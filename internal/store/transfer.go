@@ -20,7 +20,8 @@ func (s *Store) Export(ref string) (record.Export, error) {
 		Run: b.Run.Portable(), Steps: b.Steps, Images: map[string][]byte{},
 	}
 	for _, step := range b.Steps {
-		for _, a := range step.Attempts {
+		for i, a := range step.Attempts {
+			step.Attempts[i] = a.Portable()
 			if a.Image == nil {
 				continue
 			}
