@@ -18,6 +18,8 @@ func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.runCommand(),
 		a.resumeCommand(),
+		a.forkCommand(),
+		a.mcpCommand(),
 
 		a.runsCommand(),
 		a.viewCommand(),

@@ -35,6 +35,10 @@ func (p *player) decide(ctx context.Context, step tasks.Step, index int) error {
 			break
 		}
 	}
+	return p.storePlan(ctx, step)
+}
+
+func (p *player) storePlan(ctx context.Context, step tasks.Step) error {
 	plan, err := step.Plan(ctx)
 	if err != nil {
 		return err

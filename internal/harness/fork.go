@@ -2,8 +2,10 @@ package harness
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
+	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks"
 )
@@ -41,4 +43,22 @@ func (p *player) inheritStep(stored, fresh record.Step) error {
 		}
 	}
 	return p.w.Outcome(*fresh.Outcome)
+}
+
+// force plays a pick in place of the agent's. It passes the guard like any other.
+func (p *player) force(ctx context.Context, step tasks.Step, pick []string) error {
+	q, err := step.Ask(ctx)
+	if err != nil {
+		return err
+	}
+	if q == nil || len(q.Menu) == 0 || len(pick) != 2 {
+		return record.Errorf(record.ErrInput, "there is no menu to pick from")
+	}
+	err = step.Accept(ctx, tasks.Pick{Action1: pick[0], Action2: pick[1]}.Attempt().Reply)
+	if _, refused := errors.AsType[*guard.Refusal](err); refused {
+		return record.Errorf(record.ErrInput, "the guard refuses the forced pick: %w", err)
+	} else if err != nil {
+		return err
+	}
+	return p.storePlan(ctx, step)
 }

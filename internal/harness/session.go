@@ -119,6 +119,8 @@ func (p *player) playStep(ctx context.Context, session tasks.Session, index int)
 	}
 	if plan := p.w.Steps[index].Plan; plan != nil {
 		err = adopt(step, *plan)
+	} else if fork := p.w.Run.Fork; fork != nil && fork.At == index && fork.Pick != nil {
+		err = p.force(ctx, step, fork.Pick)
 	} else {
 		err = p.decide(ctx, step, index)
 	}
