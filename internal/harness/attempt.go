@@ -12,6 +12,9 @@ import (
 	"github.com/ofb-project/ofb/tasks"
 )
 
+// ErrSetup matches the error of a run that a record.BySetup fault ended. Trying again will not help.
+var ErrSetup = errors.New("a fault of the set-up")
+
 // Paid is an agent whose attempts count against the budget before they start.
 type Paid interface {
 	WorstCase(q *tasks.Question) record.Usage
@@ -31,7 +34,7 @@ func (p *player) answer(ctx context.Context, q *tasks.Question, exchange int) (r
 		case err != nil || fault == nil || fault.Party == record.ByAgent:
 			return attempt, err
 		case fault.Party == record.BySetup:
-			return attempt, errors.New(fault.Message)
+			return attempt, record.Errorf(ErrSetup, "%s", fault.Message)
 		case tries == config.ServiceTries:
 			return attempt, fmt.Errorf("the service failed %d attempts in a row: %s", tries, fault.Message)
 		case fault.RetryAfter > config.MaxRetryAfter:
