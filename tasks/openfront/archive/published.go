@@ -104,6 +104,7 @@ func (p publishedRun) bundle() (record.Bundle, error) {
 	}
 	b.Run.Setup.Players = first.roster(p.Scenario.ExpectedNations)
 	b.Run.Totals = record.Total(b.Steps)
+	b.Steps[len(b.Steps)-1].Outcome.Tick = p.Outcome.Ticks
 	p.spreadHashes(b.Steps, replay)
 	territory := 100 * float64(replay.Info.Players[0].Stats.FinalTiles) / float64(first.LandTiles)
 	b.Run.Result = p.result(b, s, territory)
@@ -151,7 +152,6 @@ func (p publishedRun) spreadHashes(steps []record.Step, replay publishedReplay) 
 		steps[at].Outcome.Hashes = append(steps[at].Outcome.Hashes, record.Hash{Turn: latest, Value: *turn.Hash})
 	}
 	last := steps[len(steps)-1].Outcome
-	last.Tick = p.Outcome.Ticks
 	if p.Status != "completed" {
 		return // the file does not say which turn its final hash is from
 	}
@@ -168,7 +168,8 @@ func (p publishedRun) result(b record.Bundle, s scenario.Scenario, territory flo
 		Eliminated: territory == 0, TerritoryPercent: territory, Ticks: o.Ticks, FinalHash: o.FinalHash,
 	}
 	for _, step := range b.Steps {
-		m.MeanTerritoryPercent += step.Offer.Board.Standings[0].TerritoryPercent / float64(len(b.Steps))
+		weight := float64(step.Outcome.Tick-step.Offer.Tick) / float64(max(1, o.Ticks-scenario.FirstDecision))
+		m.MeanTerritoryPercent += weight * step.Offer.Board.Standings[0].TerritoryPercent
 	}
 	if o.Winner != "" {
 		m.WinType = "conquest"
