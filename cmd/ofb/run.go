@@ -39,11 +39,12 @@ func (a *app) runCommand() *cobra.Command {
 				return err
 			}
 			if f.dryRun {
-				return a.dryRun(cmd.Context(), &f.play.browserFlags, spec)
+				return f.scenario.file.Locate(a.dryRun(cmd.Context(), &f.play.browserFlags, spec))
 			}
-			return a.play(cmd.Context(), &f.play, spec, func(ctx context.Context, job harness.Job) (record.Run, error) {
+			err = a.play(cmd.Context(), &f.play, spec, func(ctx context.Context, job harness.Job) (record.Run, error) {
 				return harness.Run(ctx, job, record.Run{Version: version(), Spec: spec})
 			})
+			return f.scenario.file.Locate(err)
 		},
 	}
 	fs := cmd.Flags()

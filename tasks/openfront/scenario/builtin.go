@@ -29,7 +29,9 @@ func Builtins() []Scenario {
 	published.Name, published.Rules = "japan-v5", Published
 	practice := Defaults()
 	practice.Name, practice.Map, practice.Minutes = "practice", PracticeMap, 5
-	return append([]Scenario{japan, published, practice}, Twelve()...)
+	smoke := japan
+	smoke.Name, smoke.Minutes = "smoke", 2
+	return append([]Scenario{japan, published, practice, smoke}, Twelve()...)
 }
 
 // Builtin finds a scenario by name.
