@@ -172,6 +172,8 @@ type Trial struct {
 	Repeat    int    `json:"repeat"`
 	// Setbacks are the faults after which this run was resumed.
 	Setbacks []string `json:"setbacks,omitempty"`
+	// Closed marks a run that the evaluation will not resume: it reached a limit of its own, or cannot be replayed.
+	Closed bool `json:"closed,omitempty"`
 }
 
 // Bundle is a run with everything stored for it.

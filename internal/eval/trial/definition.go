@@ -35,6 +35,7 @@ func Define(spec record.Spec) Definition {
 	}
 	d.add("limits", spec.Limits)
 	d.add("model", spec.Model)
+	delete(d, "model.timeout_s") // game time stands still, and a late reply is asked for again
 	if spec.Prompt != nil {
 		d["prompt"] = Short(record.Digest([]byte(*spec.Prompt)))
 	}

@@ -1,0 +1,54 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/ofb-project/ofb/internal/eval/trial"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/store"
+)
+
+// Standing is how far an evaluation has got, as the store has it.
+type Standing struct {
+	// Spent covers every run under the evaluation's name, whatever became of it.
+	Spent record.Usage
+	runs  map[string][]record.Run // by trial, the latest first
+}
+
+// ReadStanding reads the runs of the evaluation.
+func ReadStanding(s *store.Store, name string) (Standing, error) {
+	runs, err := s.Runs(store.Filter{Eval: name})
+	standing := Standing{runs: map[string][]record.Run{}}
+	for _, run := range runs {
+		standing.Spent.Add(run.Totals.Usage)
+		standing.runs[run.Trial.ID] = append(standing.runs[run.Trial.ID], run)
+	}
+	return standing, err
+}
+
+// Started reports whether a trial has a run.
+func (s Standing) Started(id string) bool { return len(s.runs[id]) > 0 }
+
+// Scored reports whether a trial has its result.
+func (s Standing) Scored(id string) bool { return slices.ContainsFunc(s.runs[id], trial.Scored) }
+
+// Capped reports whether a trial was stopped by a limit of its own. Playing it
+// again until it fits would pick the cheap matches, so it stays unscored.
+func (s Standing) Capped(id string) bool {
+	return !s.Scored(id) && slices.ContainsFunc(s.runs[id], func(run record.Run) bool { return run.Status == record.Stopped && run.Trial.Closed })
+}
+
+// Pending returns the units that are still to be played.
+func (s Standing) Pending(units []Unit) []Unit {
+	return slices.DeleteFunc(slices.Clone(units), func(u Unit) bool { return s.Scored(u.Trial.ID) || s.Capped(u.Trial.ID) })
+}
+
+// unfinished returns the run that a trial goes on with, if there is one.
+func (s Standing) unfinished(id string) record.Run {
+	for _, run := range s.runs[id] {
+		if run.Origin == "" && run.Status != record.Finished && !run.Trial.Closed {
+			return run
+		}
+	}
+	return record.Run{}
+}
