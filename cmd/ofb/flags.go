@@ -104,15 +104,18 @@ func (f *promptFlags) apply(spec *record.Spec) error {
 // limitFlags bound one run.
 type limitFlags struct{ record.Limits }
 
-func (f *limitFlags) add(fs *pflag.FlagSet) {
-	fs.Float64Var(&f.MaxCostUSD, "max-cost", config.MaxCostUSD, "stop a run before it may cost more than `USD`; 0 for no limit")
+func (f *limitFlags) add(fs *pflag.FlagSet) { f.addAs(fs, "max-cost") }
+
+// addAs is add for a command whose --max-cost covers more than one run.
+func (f *limitFlags) addAs(fs *pflag.FlagSet, costFlag string) {
+	fs.Float64Var(&f.MaxCostUSD, costFlag, config.MaxCostUSD, "stop a run before it may cost more than `USD`; 0 for no limit")
 	fs.IntVar(&f.MaxTokens, "max-tokens", config.MaxTokens, "stop a run before it may use more than `N` tokens; 0 for no limit")
 	fs.IntVar(&f.MaxDecisions, "max-decisions", 0, "stop after `N` decisions")
 }
 
 func (f *limitFlags) apply(spec *record.Spec) error {
 	if !(f.MaxCostUSD >= 0) || math.IsInf(f.MaxCostUSD, 0) || f.MaxTokens < 0 || f.MaxDecisions < 0 {
-		return record.Errorf(record.ErrInput, "--max-cost, --max-tokens and --max-decisions take a number that is 0 or more")
+		return record.Errorf(record.ErrInput, "the limits on cost, tokens and decisions take a number that is 0 or more")
 	}
 	spec.Limits = f.Limits
 	return nil

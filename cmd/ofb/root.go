@@ -21,9 +21,14 @@ func (a *app) commands() []*cobra.Command {
 		a.forkCommand(),
 		a.mcpCommand(),
 
+		a.evalCommand(),
+		a.reportCommand(),
+		a.scenariosCommand(),
+
 		a.runsCommand(),
 		a.viewCommand(),
 		a.exportCommand(),
+		a.pruneCommand(),
 
 		a.doctorCommand(),
 	}

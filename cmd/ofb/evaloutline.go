@@ -1,0 +1,135 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/ofb-project/ofb/internal/eval"
+	"github.com/ofb-project/ofb/internal/record"
+)
+
+// outline is what an evaluation is about to do. `eval --dry-run --json` prints it.
+type outline struct {
+	Evaluation string `json:"evaluation"`
+	Game       string `json:"game"`
+	Jobs       int    `json:"jobs"`
+	workload
+	SpentUSD   float64        `json:"spent_usd"`
+	MaxCostUSD float64        `json:"max_cost_usd"`
+	Conditions []*outlined    `json:"conditions"`
+	Changes    []string       `json:"changes"`
+	Order      []plannedTrial `json:"order"`
+}
+
+type outlined struct {
+	Name string `json:"name"`
+	workload
+}
+
+// workload counts trials, and estimates those that are still to play.
+type workload struct {
+	Trials int           `json:"trials"`
+	ToPlay int           `json:"to_play"`
+	Likely eval.Estimate `json:"likely"`
+}
+
+type plannedTrial struct {
+	record.Planned
+	Condition string `json:"condition"`
+	Scenario  string `json:"scenario"`
+}
+
+func (f *evalFlags) outline(plan eval.Plan, standing eval.Standing, changes []eval.Change) outline {
+	pending := standing.Pending(plan.Units)
+	o := outline{
+		Evaluation: plan.Evaluation.Name, Game: plan.Evaluation.Cells[0].Definition["game"],
+		Jobs: min(cmp.Or(f.jobs, eval.DefaultJobs(pending)), len(pending)), SpentUSD: standing.Spent.CostUSD, MaxCostUSD: f.maxCost,
+		Changes: describeChanges(changes, standing), Order: []plannedTrial{},
+	}
+	byName := map[string]*outlined{}
+	for _, cell := range plan.Evaluation.Cells {
+		if byName[cell.Condition] == nil {
+			byName[cell.Condition] = &outlined{Name: cell.Condition}
+			o.Conditions = append(o.Conditions, byName[cell.Condition])
+		}
+	}
+	for _, u := range plan.Units {
+		o.Trials++
+		byName[u.Trial.Condition].Trials++
+	}
+	for _, u := range pending {
+		for _, w := range []*workload{&o.workload, &byName[u.Trial.Condition].workload} {
+			w.ToPlay++
+			w.Likely.Add(u.Cell.Likely)
+		}
+		o.Order = append(o.Order, plannedTrial{record.Planned{ID: u.Trial.ID, Seed: u.Seed.ID, Repeat: u.Trial.Repeat}, u.Trial.Condition, u.Cell.Scenario})
+	}
+	return o
+}
+
+// describeChanges says once for each condition what has changed. A cell that was never played is replaced silently.
+func describeChanges(changes []eval.Change, standing eval.Standing) []string {
+	lines := []string{}
+	scenarios := map[string][]string{}
+	for _, c := range changes {
+		if !slices.ContainsFunc(c.Cell.Trials, func(t record.Planned) bool { return standing.Started(t.ID) }) {
+			continue
+		}
+		line := c.Cell.Condition + " has changed: " + strings.Join(c.Terms, "; ")
+		if scenarios[line] == nil {
+			lines = append(lines, line)
+		}
+		scenarios[line] = append(scenarios[line], c.Cell.Scenario)
+	}
+	for i, line := range lines {
+		lines[i] = oneLine(fmt.Sprintf("%s (played on %s)", line, strings.Join(scenarios[line], ", ")))
+	}
+	return lines
+}
+
+func (w workload) cost() string {
+	if w.Likely.Usage.CostUnknown {
+		return "unknown"
+	}
+	return fmt.Sprintf("$%.2f", w.Likely.Usage.CostUSD)
+}
+
+func (w workload) disk() string { return humanize.Bytes(uint64(w.Likely.DiskBytes)) }
+
+func (o outline) summary() string {
+	lines := []string{fmt.Sprintf("Evaluation %s on %s: %s, %d to play", o.Evaluation, o.Game, count(o.Trials, "trial"), o.ToPlay)}
+	if o.ToPlay > 0 {
+		lines[0] += fmt.Sprintf(", %d at once", o.Jobs)
+		money := fmt.Sprintf("Likely cost %s, and about %s on disk.", o.cost(), o.disk())
+		if o.MaxCostUSD > 0 && (o.Likely.Usage.CostUSD > 0 || o.Likely.Usage.CostUnknown) {
+			money += fmt.Sprintf(" The cap is $%g, of which $%.2f is spent.", o.MaxCostUSD, o.SpentUSD)
+			if o.SpentUSD+o.Likely.Usage.CostUSD > o.MaxCostUSD {
+				money += " That is unlikely to be enough: see --max-cost."
+			}
+		}
+		lines = append(lines, money)
+	}
+	lines[0] += "."
+	return strings.Join(append(lines, o.Changes...), "\n")
+}
+
+func (a *app) printPlan(o outline) error {
+	if a.json {
+		return a.printJSON(o)
+	}
+	rows := [][]string{{"CONDITION", "TRIALS", "TO PLAY", "DECISIONS", "TOKENS", "LIKELY COST", "DISK"}}
+	for _, c := range o.Conditions {
+		tokens := c.Likely.Usage.PromptTokens + c.Likely.Usage.CompletionTokens
+		rows = append(rows, []string{
+			c.Name, strconv.Itoa(c.Trials), strconv.Itoa(c.ToPlay), humanize.Comma(int64(c.Likely.Decisions)), humanize.Comma(int64(tokens)), c.cost(), c.disk(),
+		})
+	}
+	a.printTable(rows)
+	a.printf("\n%s\nThe estimates are for typical prompts, and matches that go their full length.\n", o.summary())
+	return nil
+}

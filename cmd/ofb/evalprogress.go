@@ -1,0 +1,57 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/eval"
+	"github.com/ofb-project/ofb/internal/record"
+)
+
+// evalProgress tells stderr how an evaluation is going: a line for each match
+// that ends, and between them one that a terminal overwrites.
+type evalProgress struct {
+	app    *app
+	logged time.Time
+}
+
+func newEvalProgress(a *app) *evalProgress { return &evalProgress{a, time.Now()} }
+
+func (p *evalProgress) show(e eval.Event) {
+	match := oneLine(fmt.Sprintf("%s on %s (%s, trial %d)", e.Unit.Trial.Condition, e.Unit.Cell.Scenario, e.Unit.Seed.ID, e.Unit.Trial.Repeat))
+	switch {
+	case e.Note != "":
+		p.app.notef("%s: %s", match, oneLine(e.Note))
+	case !e.Ended || errors.Is(e.Err, record.ErrInterrupted):
+	case e.Err != nil:
+		p.app.notef("[%s] %s: not scored: %s", standingText(e), match, oneLine(e.Err.Error()))
+	default:
+		p.app.notef("[%s] %s: %s, run %s", standingText(e), match, resultText(e.Run), e.Run.ID)
+	}
+	if len(e.Playing) == 0 {
+		return
+	}
+	playing := make([]string, len(e.Playing))
+	for i, m := range e.Playing {
+		playing[i] = fmt.Sprintf("%s %d/%d", m.Cell.Scenario, m.Decisions, m.Cell.Likely.Decisions)
+	}
+	line := fmt.Sprintf("[%s] playing %s", standingText(e), strings.Join(playing, ", "))
+	if !p.app.status(line) && time.Since(p.logged) >= config.EvalLogEvery {
+		p.app.note(oneLine(line))
+		p.logged = time.Now()
+	}
+}
+
+func standingText(e eval.Event) string {
+	text := fmt.Sprintf("%d/%d", e.Done, e.Total)
+	if e.Spent != (record.Usage{}) {
+		text += ", " + costText(e.Spent)
+	}
+	if left := e.Left.Round(time.Second); left > 0 {
+		text += fmt.Sprintf(", %s left", left)
+	}
+	return text
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ofb-project/ofb/internal/eval/report"
+	"github.com/ofb-project/ofb/internal/record"
+)
+
+func (a *app) reportCommand() *cobra.Command {
+	var format string
+	var matches bool
+	cmd := &cobra.Command{
+		Use:   "report [EVALUATION]",
+		Short: "Score an evaluation, or every stored match",
+		Example: "  ofb report twelve\n" +
+			"  ofb report twelve -o twelve.html\n" +
+			"  ofb report twelve --matches -o matches.csv",
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if a.json && cmp.Or(format, "json") != "json" || matches && (a.json || cmp.Or(format, "csv") != "csv") {
+				return record.Errorf(record.ErrInput, "--format, --json and --matches ask for different formats: keep one")
+			}
+			db, err := a.existingStore()
+			if err != nil {
+				return err
+			}
+			r, err := report.Load(db, strings.Join(args, ""))
+			switch {
+			case err != nil:
+				return err
+			case matches:
+				return r.MatchesCSV(a.out)
+			case len(r.Rows) == 0:
+				a.notef("No match is stored in %s. `ofb eval` plays some.", a.data)
+			}
+			return a.printReport(r, format)
+		},
+	}
+	choiceVar(cmd.Flags(), &format, "format", "", "how to write it (default by the ending of -o, else text)", report.Formats...)
+	cmd.Flags().BoolVar(&matches, "matches", false, "write CSV with a line for each run, not for each condition")
+	return cmd
+}
+
+var formatOfEnding = map[string]string{".md": "markdown", ".csv": "csv", ".json": "json", ".html": "html", ".htm": "html"}
+
+// printReport chooses a format if it is given none. The report makes its own text safe for each.
+func (a *app) printReport(r report.Report, format string) error {
+	if a.json {
+		return a.printJSON(r)
+	}
+	return r.Write(a.out, cmp.Or(format, formatOfEnding[strings.ToLower(filepath.Ext(a.outPath))], "text"))
+}
