@@ -24,6 +24,12 @@ type Unrepeatable interface {
 	Unrepeatable()
 }
 
+// Surveyed is a Task that an evaluation can plan with.
+type Surveyed interface {
+	// Setup is what the task's sessions will report, as far as that is known without a browser.
+	Setup() record.Setup
+}
+
 // Session is a task under way. It owns the history that the agent sees.
 type Session interface {
 	Setup() record.Setup

@@ -2,21 +2,16 @@ package main
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
-	"io"
 	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/mattn/go-shellwords"
 	"github.com/spf13/pflag"
 
 	"github.com/ofb-project/ofb/internal/eval/suite"
 	"github.com/ofb-project/ofb/internal/eval/trial"
+	"github.com/ofb-project/ofb/internal/outside"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/yamlfile"
 )
@@ -24,18 +19,14 @@ import (
 // conditionFlags say who plays an evaluation's matches. The keys of a
 // condition in a suite file are these same flags, with _ for -.
 type conditionFlags struct {
-	prompt  promptFlags
-	agent   agentFlags
-	limits  limitFlags
-	version string
-	files   []string
+	prompt promptFlags
+	agent  agentFlags
+	limits limitFlags
 }
 
 func (f *conditionFlags) add(fs *pflag.FlagSet) {
 	f.prompt.add(fs)
 	f.agent.add(fs)
-	fs.StringVar(&f.version, "agent-version", "", "the `VERSION` of an exec: agent; trials of another version are not reused")
-	fs.StringArrayVar(&f.files, "agent-file", nil, "a `FILE` that defines an exec: agent (default those that its command names); may be repeated")
 	f.limits.addAs(fs, "max-match-cost")
 }
 
@@ -57,7 +48,7 @@ type condition struct {
 	name   string
 	trials int
 	spec   record.Spec
-	// identity holds what defines an outside agent.
+	// identity holds what defines the agent and is not in spec.
 	identity trial.Definition
 }
 
@@ -74,7 +65,7 @@ func (a *app) conditionOf(c suite.Condition, dir string, base record.Spec, comma
 	spec, err := f.spec(a, base)
 	var identity trial.Definition
 	if err == nil {
-		identity, err = f.identity(spec)
+		identity, err = replayed(spec)
 	}
 	return condition{cmp.Or(c.Name, trial.Label(spec)), c.Trials, spec, identity}, inPlace(c.Place, err)
 }
@@ -115,26 +106,33 @@ func flagText(flag *pflag.Flag, value yamlfile.Value, dir string) (string, error
 	if file, replays := strings.CutPrefix(text, "replay:"); replays && flag.Name == "agent" {
 		return "replay:" + pathFrom(dir, file), err
 	}
-	if flag.Name == "prompt" || flag.Name == "agent-file" {
+	if flag.Name == "prompt" {
 		return pathFrom(dir, text), err
 	}
 	return text, err
 }
 
-// fill copies the command line's flags that fs lacks. A condition that names an
-// agent takes nothing meant for a model, nor the other way round.
+// takes reports whether a flag of the command line concerns the condition as the suite wrote it.
+func (f *conditionFlags) takes(flag string) bool {
+	switch agent := cmp.Or(f.agent.agent, agentModel); {
+	case agent == agentModel:
+		return !f.agent.given() || !strings.HasPrefix(flag, "agent")
+	case strings.HasPrefix(agent, outside.ExecPrefix):
+		return flag == "timeout" || f.agent.model.flags.Lookup(flag) == nil
+	}
+	return flag == "max-decisions"
+}
+
+// fill copies the command line's flags that fs lacks.
 func (f *conditionFlags) fill(fs, commandLine *pflag.FlagSet, used map[string]bool) {
-	namesAgent, namesModel := cmp.Or(f.agent.agent, agentModel) != agentModel, f.agent.model.given() != ""
+	var open []*pflag.Flag
 	commandLine.Visit(func(given *pflag.Flag) {
+		if flag := fs.Lookup(given.Name); flag != nil && !flag.Changed && f.takes(flag.Name) {
+			open = append(open, given)
+		}
+	})
+	for _, given := range open {
 		flag := fs.Lookup(given.Name)
-		if flag == nil || flag.Changed {
-			return
-		}
-		forModel := f.agent.model.flags.Lookup(flag.Name) != nil
-		forAgent := strings.HasPrefix(flag.Name, "agent")
-		if namesAgent && (forModel || !strings.HasPrefix(f.agent.agent, "exec:") && !strings.HasPrefix(flag.Name, "max-")) || namesModel && forAgent {
-			return
-		}
 		// The same flag has parsed these values once already.
 		if list, ok := given.Value.(pflag.SliceValue); ok {
 			_ = flag.Value.(pflag.SliceValue).Replace(list.GetSlice())
@@ -142,7 +140,7 @@ func (f *conditionFlags) fill(fs, commandLine *pflag.FlagSet, used map[string]bo
 			_ = flag.Value.Set(given.Value.String())
 		}
 		flag.Changed, used[flag.Name] = true, true
-	})
+	}
 }
 
 func (f *conditionFlags) spec(a *app, spec record.Spec) (record.Spec, error) {
@@ -159,43 +157,17 @@ func (f *conditionFlags) spec(a *app, spec record.Spec) (record.Spec, error) {
 	return spec, err
 }
 
-// identity tells one version of an outside agent from the next, so that its old results do not pass for new ones.
-func (f *conditionFlags) identity(spec record.Spec) (trial.Definition, error) {
-	identity, files := trial.Definition{}, f.files
-	kind, rest, _ := strings.Cut(spec.Agent, ":")
-	switch {
-	case kind != "exec" && (f.version != "" || len(files) > 0):
-		return nil, record.Errorf(record.ErrInput, "--agent-version and --agent-file go with --agent exec:COMMAND")
-	case kind == "replay":
-		files = []string{rest}
-	case f.version != "":
-		identity["agent.version"] = f.version
-	case kind == "exec" && len(files) == 0:
-		words, _ := shellwords.Parse(rest) // starting the agent reports a bad command
-		files = slices.DeleteFunc(words, func(word string) bool {
-			info, err := os.Stat(expandHome(word))
-			return err != nil || !info.Mode().IsRegular()
-		})
+// replayed names the contents of the file that a replay: agent plays, which its Spec knows only by path.
+func replayed(spec record.Spec) (trial.Definition, error) {
+	path, ok := strings.CutPrefix(spec.Agent, "replay:")
+	if !ok {
+		return nil, nil
 	}
-	for _, path := range files {
-		digest, err := fileDigest(expandHome(path))
-		if err != nil {
-			return nil, record.Errorf(record.ErrInput, "%w", err)
-		}
-		identity["agent.file "+filepath.Base(path)] += trial.Short(digest)
-	}
-	return identity, nil
-}
-
-func fileDigest(path string) (string, error) {
-	file, err := os.Open(path)
+	data, err := os.ReadFile(path)
 	if err != nil {
-		return "", err
+		return nil, record.Errorf(record.ErrInput, "%w", err)
 	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return hex.EncodeToString(hash.Sum(nil)), err
+	return trial.Definition{"agent.file": trial.Short(record.Digest(data))}, nil
 }
 
 // inPlace says where in a file an error arose, if in any.

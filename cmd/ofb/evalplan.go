@@ -16,6 +16,7 @@ import (
 	"github.com/ofb-project/ofb/internal/eval/trial"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/yamlfile"
+	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
@@ -191,5 +192,9 @@ func (a *app) checkScenario(ctx context.Context, spec record.Spec, file scenario
 		return spec, record.Setup{}, file.Locate(err)
 	}
 	defer closeTask(task)
-	return spec, task.(interface{ Setup() record.Setup }).Setup(), nil
+	surveyed, ok := task.(tasks.Surveyed)
+	if !ok {
+		return spec, record.Setup{}, record.Errorf(record.ErrInput, "%s mode cannot be evaluated", spec.Mode)
+	}
+	return spec, surveyed.Setup(), nil
 }

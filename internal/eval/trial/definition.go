@@ -33,7 +33,11 @@ func Define(spec record.Spec) Definition {
 	for _, label := range []string{"name", "player", "opponents"} {
 		delete(d, scenarioTerm+label)
 	}
+	if !Prompted(spec) {
+		spec.Limits = record.Limits{MaxDecisions: spec.Limits.MaxDecisions} // a control spends nothing
+	}
 	d.add("limits", spec.Limits)
+	d.add("agent", spec.Program)
 	d.add("model", spec.Model)
 	delete(d, "model.timeout_s") // game time stands still, and a late reply is asked for again
 	if spec.Prompt != nil {
@@ -81,7 +85,7 @@ func (d Definition) AddSetup(spec record.Spec, setup record.Setup) {
 
 // Prompted reports whether the agent may read the prompt. A scripted control does not.
 func Prompted(spec record.Spec) bool {
-	return spec.Model != nil || strings.HasPrefix(spec.Agent, "exec:")
+	return spec.Model != nil || spec.Program != nil || strings.HasPrefix(spec.Agent, "mcp:")
 }
 
 // Settings returns the terms that say which match is played.
