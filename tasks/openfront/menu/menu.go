@@ -1,0 +1,153 @@
+// Package menu turns the engine's facts into what the agent sees and may do.
+// It is pure: the same facts always give the same observation and menu.
+package menu
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks/openfront/engine"
+	"github.com/ofb-project/ofb/tasks/openfront/scenario"
+)
+
+// Entry is a legal action, with what the pair rules need to know of it.
+type Entry struct {
+	record.Entry
+	// Note is what the ID leaves unsaid, in few words for a prompt.
+	Note string
+
+	// target is the engine's ID of the player concerned; empty for empty land or nobody.
+	target string
+	stance stance
+	troops float64
+	// unit is what the entry makes or upgrades, and site where a structure would stand.
+	unit string
+	site *int
+	// warship is the one that it moves.
+	warship int
+}
+
+// stance is what an entry means for its target.
+type stance int
+
+const (
+	indifferent stance = iota
+	cooperates
+	opposes
+)
+
+// Menu is one decision's legal actions.
+type Menu struct {
+	Entries []Entry
+	Policy  Policy
+
+	scenario scenario.Scenario
+	rules    scenario.Rules
+	state    *engine.State
+	answers  engine.Answers
+	// rivals are those shown, and leftOut counts the other living ones.
+	rivals   []*engine.Player
+	leftOut  int
+	withheld []Withheld
+}
+
+// Draft begins a menu from the first round of facts. Put its Query to the engine, then call Complete.
+func Draft(s scenario.Scenario, state *engine.State) *Menu {
+	m := &Menu{scenario: s, rules: s.RuleSet(), state: state}
+	m.chooseRivals()
+	return m
+}
+
+// Complete fills in the policy and the entries from the answers to Query.
+func (m *Menu) Complete(answers engine.Answers) {
+	m.answers = answers
+	m.Policy = m.policy()
+	m.add("hold", "hold:1", "Hold the first slot", nil).Slots = []int{1}
+	m.add("hold", "hold:2", "Hold the second slot", nil).Slots = []int{2}
+	m.offerWithdrawals()
+	m.offerTroops()
+	m.offerPurchases()
+	m.offerPatrols()
+	m.offerDiplomacy()
+	m.arrange()
+}
+
+// add appends an entry for either slot. The pointer is good until the next add.
+func (m *Menu) add(category, id, label string, intent *engine.Intent) *Entry {
+	e := Entry{Entry: record.Entry{ID: id, Category: category, Label: label, Slots: []int{1, 2}}}
+	if intent != nil {
+		e.Intent = intent.JSON()
+	}
+	m.Entries = append(m.Entries, e)
+	return &m.Entries[len(m.Entries)-1]
+}
+
+var categories = []string{"hold", "retreat", "expand", "attack", "boat", "build", "upgrade", "move", "diplomacy"}
+
+// arrange orders the entries. Over the cap, the categories take turns so that none is crowded out.
+func (m *Menu) arrange() {
+	slices.SortStableFunc(m.Entries, func(a, b Entry) int {
+		order := slices.Index(categories, a.Category) - slices.Index(categories, b.Category)
+		if m.rules.SortByID {
+			return cmp.Or(order, strings.Compare(a.ID, b.ID))
+		}
+		return order
+	})
+	over := len(m.Entries) - m.rules.MaxEntries
+	if over <= 0 {
+		return
+	}
+	round, taken := map[string]int{}, map[string]int{}
+	for _, e := range m.Entries[2:] {
+		round[e.ID] = taken[e.Category]
+		taken[e.Category]++
+	}
+	slices.SortStableFunc(m.Entries[2:], func(a, b Entry) int { return round[a.ID] - round[b.ID] })
+	m.Entries = m.Entries[:m.rules.MaxEntries]
+	m.withhold(strconv.Itoa(over)+" entries", "the menu is full", nil)
+}
+
+// Offered lists the entries as they are stored and guarded.
+func (m *Menu) Offered() []record.Entry {
+	entries := make([]record.Entry, len(m.Entries))
+	for i, e := range m.Entries {
+		entries[i] = e.Entry
+	}
+	return entries
+}
+
+// Withheld is a kind of action that a rule keeps off the menu.
+type Withheld struct {
+	Kind    string   `json:"kind"`
+	Why     string   `json:"why"`
+	Targets []string `json:"targets,omitempty"`
+}
+
+func (m *Menu) withhold(kind, why string, target *engine.Player) {
+	i := slices.IndexFunc(m.withheld, func(w Withheld) bool { return w.Kind == kind && w.Why == why })
+	if i < 0 {
+		i, m.withheld = len(m.withheld), append(m.withheld, Withheld{Kind: kind, Why: why})
+	}
+	if target != nil {
+		m.withheld[i].Targets = append(m.withheld[i].Targets, m.ref(target))
+	}
+}
+
+// ref is the ID under which the agent knows a player.
+func (m *Menu) ref(p *engine.Player) string {
+	if m.rules.ShortIDs {
+		return "p" + strconv.Itoa(p.Number)
+	}
+	return p.ID
+}
+
+// grouped writes a number with thousands separators.
+func grouped(n int64) string {
+	if n < 1000 {
+		return strconv.FormatInt(n, 10)
+	}
+	return grouped(n/1000) + "," + strconv.FormatInt(1000+n%1000, 10)[1:]
+}
