@@ -71,6 +71,8 @@ type Question struct {
 	Observation json.RawMessage
 	// Menu has no intents.
 	Menu []record.Entry
+	// Allows reports whether the guard would accept a pair of IDs from the Menu.
+	Allows func(action1, action2 string) bool
 	// Refused is set by the loop on a retry. The Prompt then ends with the
 	// refused reply and this fault's message.
 	Refused *record.Fault

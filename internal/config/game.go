@@ -11,6 +11,10 @@ const (
 	GameFileBytes = 64 << 20
 	// PlayTicks is the most turns sent to the engine in one call.
 	PlayTicks = 1200
+	// StrategyLength is the most characters that an agent may say of a decision.
+	StrategyLength = 160
+	// RecentDecisions is how many earlier decisions an observation recalls.
+	RecentDecisions = 3
 	// Frames is about the most map frames that are kept of a match.
 	Frames = 120
 	// Standings is how many players a chart follows at a time.

@@ -109,6 +109,8 @@ type Setup struct {
 	// Width and Height are the map's, in tiles.
 	Width  int `json:"width,omitempty"`
 	Height int `json:"height,omitempty"`
+	// Spawn is the tile where the agent began.
+	Spawn int `json:"spawn,omitempty"`
 	// Players are in engine order; the agent is first.
 	Players []Player `json:"players,omitempty"`
 }

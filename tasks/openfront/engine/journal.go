@@ -65,6 +65,8 @@ type Unit struct {
 	Building    bool    `json:"building"`
 	Retreating  bool    `json:"retreating"`
 	Upgradable  bool    `json:"upgradable"`
+	// Struck marks a bomb that reached its target.
+	Struck bool `json:"struck"`
 	// Fate is empty while the agent has the unit.
 	Fate string `json:"fate"`
 }

@@ -57,6 +57,13 @@ func (s *State) Name(id string) string {
 // XY gives a tile's coordinates.
 func (s *State) XY(tile int) (x, y int) { return tile % s.Width, tile / s.Width }
 
+// Distance is the Manhattan distance between two tiles.
+func (s *State) Distance(a, b int) int {
+	x0, y0 := s.XY(a)
+	x1, y1 := s.XY(b)
+	return max(x0-x1, x1-x0) + max(y0-y1, y1-y0)
+}
+
 // Ranking lists the living by territory, ties in engine order.
 func (s *State) Ranking() []*Player {
 	var living []*Player

@@ -16,8 +16,8 @@ type History struct {
 	Requests map[string]Requests
 }
 
-// earlyAllianceTicks is how long nations accept alliances more readily.
-const earlyAllianceTicks = 1900
+// earlyAllianceTicks is how long nations accept alliances more readily, by difficulty.
+var earlyAllianceTicks = map[string]int{"Easy": 3100, "Medium": 1900, "Hard": 1900, "Impossible": 700}
 
 var relations = [...]string{"hostile", "distrustful", "neutral", "friendly"}
 
@@ -121,7 +121,7 @@ func (o observer) self() Self {
 		s.Allies = append(s.Allies, *o.refOrNil(alliance.With))
 	}
 	slices.Sort(s.Allies)
-	s.Diplomacy.EarlyAllianceWindowOpen = state.Tick < earlyAllianceTicks
+	s.Diplomacy.EarlyAllianceWindowOpen = state.Tick < earlyAllianceTicks[o.scenario.Difficulty]
 	for _, p := range state.Players[1:] {
 		if p.Alive() && relations[p.Relation] == "hostile" {
 			s.Diplomacy.HostileOpponentCount++

@@ -17,6 +17,8 @@ type Rules struct {
 	MaxEntries, MaxRivals int
 	// ShortIDs names players p1, p2 and so on, which cost fewer tokens than the engine's IDs.
 	ShortIDs bool
+	// SortByID orders each category as text, which puts 100 before 25.
+	SortByID bool
 	// LandShares and BoatShares are the percentages of a slot's budget on offer.
 	LandShares, BoatShares []int
 	// TokenAttack is the share of own troops under which incoming attacks are no emergency.
@@ -45,7 +47,7 @@ type Rules struct {
 func (s Scenario) RuleSet() Rules {
 	if s.Rules == Published {
 		return Rules{
-			Version: "published-1", MaxEntries: 64,
+			Version: "published-1", MaxEntries: 64, SortByID: true,
 			LandShares: []int{25, 50, 75, 100}, BoatShares: []int{25, 50, 75, 100},
 			LandAnchors: []float64{0, 0.25, 0.5, 0.75, 1}, BorderAnchors: []float64{0, 0.33, 0.66, 1},
 			CapCounters: true, OneTarget: true,

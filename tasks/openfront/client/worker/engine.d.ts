@@ -52,6 +52,7 @@ interface Unit {
   targetTile(): number | undefined;
   isActive(): boolean;
   isUnderConstruction(): boolean;
+  reachedTarget(): boolean;
   wasDestroyedByEnemy(): boolean;
   transportShipState(): { isRetreating: boolean };
   warshipState(): { patrolTile?: number };

@@ -80,6 +80,7 @@ function unitFacts({ game, me }, unit, firstNew) {
     building: unit.isUnderConstruction(),
     retreating: type === "Transport" && unit.transportShipState().isRetreating,
     upgradable: me.canUpgradeUnit(unit),
+    struck: unit.reachedTarget(),
     fate,
   };
 }

@@ -141,6 +141,7 @@ function engine() {
       isActive = () => pieces.includes(this);
       transportShipState = () => this;
       isUnderConstruction = no;
+      reachedTarget = no;
       wasDestroyedByEnemy = no;
       /** Sails a ship a tile, or passes a city to whoever holds its ground. Reports whether the piece stays. */
       advance() {

@@ -1,0 +1,175 @@
+package openfront
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks/openfront/client"
+	"github.com/ofb-project/ofb/tasks/openfront/engine"
+	"github.com/ofb-project/ofb/tasks/openfront/scenario"
+	"github.com/ofb-project/ofb/tasks/openfront/track"
+	"github.com/ofb-project/ofb/verify"
+)
+
+// Match is a game under way, however its intents are chosen: Commit sends
+// them and Verify judges what came of them.
+type Match struct {
+	Client   *client.Client
+	Scenario scenario.Scenario
+	// State is the game as last read. Time stands still until the next Commit.
+	State *engine.State
+	// Decision counts the decisions verified.
+	Decision int
+
+	setup   record.Setup
+	tracker track.Tracker
+	// cases has a list for each decision.
+	cases [][]*verify.Case
+	// ordered is the turn last sent, and until the tick that it is to be played to.
+	ordered engine.Turn
+	until   int
+	// hashes have yet to go into an outcome.
+	hashes []record.Hash
+	// tileTicks sums the agent's land over time.
+	tileTicks float64
+}
+
+// Start opens a page, spawns the agent and stands at the first decision. The caller closes the Match.
+func (t *Task) Start(ctx context.Context, b *browser.Browser, scripts ...string) (*Match, error) {
+	options := client.Options{View: t.spec.View, Scripts: slices.Concat(t.Scripts, scripts)}
+	c, err := client.Launch(ctx, b, t.game, StartOf(t.Scenario), options)
+	if err != nil {
+		return nil, err
+	}
+	m := &Match{Client: c, Scenario: t.Scenario}
+	if err := m.spawn(ctx, t.terrain.Width); err != nil {
+		_ = m.Close()
+		return nil, err
+	}
+	m.setup = t.setup(m.State)
+	return m, nil
+}
+
+func (m *Match) spawn(ctx context.Context, width int) error {
+	turn := SpawnTurn(m.Scenario.Spawn.Y*width + m.Scenario.Spawn.X)
+	if err := m.Client.Actor.Play(ctx, []engine.Turn{turn}, scenario.FirstDecision); err != nil {
+		return err
+	}
+	if err := m.read(ctx); err != nil {
+		return err
+	}
+	if !m.State.Self().Alive() {
+		return record.Errorf(record.ErrInput, "the spawn at (%d, %d) got no land, as a rival starts there: choose another", m.Scenario.Spawn.X, m.Scenario.Spawn.Y)
+	}
+	var names []string
+	for _, p := range m.State.Players[1:] {
+		names = append(names, p.Name)
+	}
+	if want := m.Scenario.Opponents; want != nil && !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(want))) {
+		return record.Errorf(record.ErrInput, "the roster has drifted: scenario %s expects %s, and this copy of the game gives %s",
+			m.Scenario.Name, strings.Join(want, ", "), strings.Join(names, ", "))
+	}
+	return nil
+}
+
+func (t *Task) setup(state *engine.State) record.Setup {
+	s := t.Scenario
+	setup := record.Setup{
+		Game: "openfront", Scenario: s.Name, Seed: s.Seed, Rules: s.RuleSet().Version,
+		Engine: t.game.Engine, Map: t.terrain.Fingerprint, Width: state.Width, Height: state.Height, Spawn: state.Spawn,
+	}
+	if s.Map == scenario.PracticeMap {
+		setup.Game, setup.Notice = record.Practice, PracticeNotice
+	}
+	for _, p := range state.Players {
+		setup.Players = append(setup.Players, record.Player{ID: p.ID, Name: p.Name, Type: p.Type})
+	}
+	return setup
+}
+
+// SetupWith describes the match as played under some instructions.
+func (m *Match) SetupWith(instructions string) record.Setup {
+	setup := m.setup
+	setup.PromptHash = record.Digest([]byte(instructions))[:16]
+	return setup
+}
+
+// Close discards the page.
+func (m *Match) Close() error { return m.Client.Page.Close() }
+
+// read waits for the engine and takes its state.
+func (m *Match) read(ctx context.Context) error {
+	every := (m.Scenario.Decisions() + config.Frames - 1) / config.Frames
+	state, err := m.Client.Reader.State(ctx, m.Decision%every == 0)
+	if err != nil {
+		return err
+	}
+	if m.State != nil {
+		m.tileTicks += float64(m.State.Self().Tiles * (state.Tick - m.State.Tick))
+	}
+	m.State = state
+	// The game's own records keep every hundredth turn's.
+	for _, hash := range state.Journal.Hashes {
+		if hash.Turn%100 == 0 {
+			m.hashes = append(m.hashes, hash)
+		}
+	}
+	return nil
+}
+
+// Commit puts the actions' intents in this decision's turn, and sets the engine running to the next decision.
+func (m *Match) Commit(ctx context.Context, actions []record.Action) error {
+	if m.State.Winner != "" {
+		return errors.New("the match is over")
+	}
+	m.ordered = engine.Turn{Number: m.State.Tick}
+	for _, action := range actions {
+		if len(action.Intent) > 0 {
+			m.ordered.Intents = append(m.ordered.Intents, action.Intent)
+		}
+	}
+	m.until = m.State.Tick + m.Scenario.Interval
+	if m.Decision+1 >= m.Scenario.Decisions() {
+		m.until = m.Scenario.LastTick()
+	}
+	m.cases = append(m.cases, m.tracker.Submit(m.Decision, actions, m.State))
+	return m.Client.Actor.Play(ctx, []engine.Turn{m.ordered}, m.until)
+}
+
+// Promise is what a menu guarantees of its actions, and inputs by mouse do not.
+type Promise struct {
+	// Floor is the troops that stay at home.
+	Floor float64
+}
+
+// Verify judges the turns last committed. With a promise, it also checks that
+// every action took effect or has a cause, and that the reserve held. Once the
+// agent is eliminated, the match is played out.
+func (m *Match) Verify(ctx context.Context, promise *Promise) (record.Outcome, error) {
+	before := m.State
+	m.Decision++
+	if err := m.read(ctx); err != nil {
+		return record.Outcome{}, err
+	}
+	report := m.tracker.Follow(m.State)
+	outcome := record.Outcome{Next: record.Continue, Verdicts: report.Verdicts, Checks: m.checks(before, report, promise)}
+	for !m.State.Self().Alive() && m.State.Winner == "" && m.State.Tick < m.Scenario.LastTick() {
+		if err := m.Client.Actor.Play(ctx, nil, min(m.State.Tick+config.PlayTicks, m.Scenario.LastTick())); err != nil {
+			return outcome, err
+		}
+		if err := m.read(ctx); err != nil {
+			return outcome, err
+		}
+		outcome.Verdicts = append(outcome.Verdicts, m.tracker.Follow(m.State).Verdicts...)
+	}
+	if m.State.Winner != "" || m.State.Tick >= m.Scenario.LastTick() {
+		outcome.Next = record.Done
+	}
+	outcome.Tick, outcome.Hashes, m.hashes = m.State.Tick, slices.Compact(append(m.hashes, m.State.Hash)), nil
+	return outcome, nil
+}

@@ -1,0 +1,92 @@
+// Package prompt words a decision for a model. It says each fact once: what
+// follows from others, or is zero or false, is left out.
+package prompt
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/ofb-project/ofb/guard"
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks/openfront/menu"
+	"github.com/ofb-project/ofb/tasks/openfront/scenario"
+)
+
+//go:embed instructions.tmpl
+var instructionsText string
+
+var instructions = template.Must(template.New("").Parse(instructionsText))
+
+// Instructions states the rules and mechanics of a scenario, and gives no advice.
+func Instructions(s scenario.Scenario) string {
+	var text strings.Builder
+	_ = instructions.Execute(&text, map[string]any{ // it uses only these values
+		"Seconds": float64(s.Interval) / scenario.TicksPerSecond, "Full": s.Rules == scenario.Full,
+	})
+	return strings.TrimSpace(text.String())
+}
+
+// Decision is the prompt for one decision.
+func Decision(instructions string, seen menu.Observation, m *menu.Menu) record.Prompt {
+	var text strings.Builder
+	writeObservation(&text, seen)
+	writeMenu(&text, m.Entries)
+	return record.Prompt{
+		Instructions: instructions,
+		Messages:     []record.Message{{Role: "user", Text: strings.TrimSpace(text.String())}},
+		Schema:       schema(m.Offered()),
+	}
+}
+
+// writeMenu gives a line to each move, with its amounts as alternatives.
+func writeMenu(w *strings.Builder, entries []menu.Entry) {
+	w.WriteString("Menu:")
+	stem := func(e menu.Entry) string { return e.ID[:strings.LastIndex(e.ID, ":")+1] }
+	for len(entries) > 0 {
+		first := entries[0]
+		n := 1
+		for first.Repeatable && n < len(entries) && stem(entries[n]) == stem(first) && entries[n].Note == first.Note {
+			n++
+		}
+		w.WriteString("\n" + first.ID)
+		for _, e := range entries[1:n] {
+			w.WriteString("|" + strings.TrimPrefix(e.ID, stem(e)))
+		}
+		notes := []string{first.Note}
+		if len(first.Slots) == 1 && first.Category != "hold" {
+			notes = append(notes, "action1 only")
+		}
+		if note := join(notes...); note != "" {
+			w.WriteString(" (" + note + ")")
+		}
+		entries = entries[n:]
+	}
+}
+
+func schema(entries []record.Entry) json.RawMessage {
+	slot := func(n int) []byte {
+		ids, _ := json.Marshal(guard.InSlot(entries, n)) // strings always marshal
+		return ids
+	}
+	return fmt.Appendf(nil, `{"type":"object","properties":{"strategy":{"type":"string","maxLength":%d},`+
+		`"action1":{"type":"string","enum":%s},"action2":{"type":"string","enum":%s}},`+
+		`"required":["strategy","action1","action2"],"additionalProperties":false}`, config.StrategyLength, slot(1), slot(2))
+}
+
+// join lists the parts that are not empty.
+func join(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+}
+
+// when is the formatted text if ok, and otherwise empty.
+func when(ok bool, format string, args ...any) string {
+	if !ok {
+		return ""
+	}
+	return fmt.Sprintf(format, args...)
+}

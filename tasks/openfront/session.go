@@ -1,0 +1,78 @@
+package openfront
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront/engine"
+	"github.com/ofb-project/ofb/tasks/openfront/menu"
+	"github.com/ofb-project/ofb/tasks/openfront/track"
+)
+
+// session plays a Match from menus.
+type session struct {
+	*Match
+	instructions string
+	troopScale   float64
+	// past has each decision committed.
+	past []decision
+}
+
+type decision struct {
+	tick int
+	plan record.Plan
+}
+
+func (s *session) Setup() record.Setup { return s.SetupWith(s.instructions) }
+
+func (s *session) Next(ctx context.Context) (tasks.Step, error) {
+	m := menu.Draft(s.Scenario, s.State)
+	answers, err := s.Client.Reader.Answer(ctx, m.Query())
+	if err != nil {
+		return nil, err
+	}
+	m.Complete(answers)
+	seen := m.Observe(menu.History{Decision: s.Decision, Recent: s.recent(), Requests: s.requests()}, s.troopScale)
+	observation, err := json.Marshal(seen)
+	if err != nil {
+		return nil, fmt.Errorf("encode observation: %w", err)
+	}
+	offer := record.Offer{Tick: s.State.Tick, Observation: observation, Menu: m.Offered(), Board: s.Board()}
+	return &step{session: s, menu: m, seen: seen, offer: offer}, nil
+}
+
+func (s *session) recent() (recent []menu.Recent) {
+	for i := max(0, len(s.past)-config.RecentDecisions); i < len(s.past); i++ {
+		r := menu.Recent{Tick: s.past[i].tick, Strategy: s.past[i].plan.Claim}
+		for _, c := range s.cases[i] {
+			v := c.Latest()
+			r.Actions, r.Outcomes = append(r.Actions, v.Action), append(r.Outcomes, fmt.Sprintf("%s: %s", v.State, v.Evidence))
+		}
+		recent = append(recent, r)
+	}
+	return recent
+}
+
+// requests sums up the requests for an alliance of the whole match.
+func (s *session) requests() map[string]menu.Requests {
+	all := map[string]menu.Requests{}
+	for i, d := range s.past {
+		for slot, action := range d.plan.Actions {
+			var intent engine.Intent
+			if !strings.HasPrefix(action.ID, "alliance:request:") || json.Unmarshal(action.Intent, &intent) != nil {
+				continue
+			}
+			result := s.cases[i][slot].Latest().Code
+			if result != track.Accepted && result != track.Rejected {
+				result = "other"
+			}
+			all[intent.Recipient] = menu.Requests{SentCount: all[intent.Recipient].SentCount + 1, LastResult: &result}
+		}
+	}
+	return all
+}

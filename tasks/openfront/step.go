@@ -1,0 +1,104 @@
+package openfront
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/ofb-project/ofb/guard"
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront/engine"
+	"github.com/ofb-project/ofb/tasks/openfront/menu"
+	"github.com/ofb-project/ofb/tasks/openfront/prompt"
+	"github.com/ofb-project/ofb/verify"
+)
+
+// step is one decision: a single pick of two entries.
+type step struct {
+	session *session
+	menu    *menu.Menu
+	seen    menu.Observation
+	offer   record.Offer
+	plan    *record.Plan
+}
+
+func (s *step) Offer() record.Offer { return s.offer }
+
+func (s *step) Ask(context.Context) (*tasks.Question, error) {
+	if s.plan != nil {
+		return nil, nil
+	}
+	entries := s.menu.Offered()
+	for i := range entries {
+		entries[i].Intent = nil
+	}
+	return &tasks.Question{
+		Prompt: prompt.Decision(s.session.instructions, s.seen, s.menu), Observation: s.offer.Observation, Menu: entries,
+		Allows: func(first, second string) bool {
+			_, err := s.menu.Approve(first, second)
+			return err == nil
+		},
+	}, nil
+}
+
+func (s *step) Accept(_ context.Context, reply record.Reply) error {
+	var pick struct {
+		Strategy *string `json:"strategy"`
+		Action1  *string `json:"action1"`
+		Action2  *string `json:"action2"`
+	}
+	if err := guard.Decode(reply.Text, &pick); err != nil {
+		return err
+	}
+	if pick.Strategy == nil || pick.Action1 == nil || pick.Action2 == nil {
+		return guard.Refuse(record.InvalidShape, "The reply needs all of strategy, action1 and action2, as strings.")
+	}
+	if n := utf8.RuneCountInString(*pick.Strategy); n > config.StrategyLength {
+		return guard.Refuse(record.InvalidShape, "strategy has %d characters. Cut it to %d.", n, config.StrategyLength)
+	}
+	actions, err := s.menu.Approve(*pick.Action1, *pick.Action2)
+	if err == nil {
+		s.plan = &record.Plan{Actions: actions, Claim: *pick.Strategy}
+	}
+	return err
+}
+
+func (s *step) GiveUp() {
+	holds, _ := s.menu.Approve("hold:1", "hold:2") // they are on every menu
+	s.plan = &record.Plan{Actions: holds, Fallback: true}
+}
+
+func (s *step) Plan(context.Context) (record.Plan, error) { return *s.plan, nil }
+
+// Adopt takes a stored plan as it is, so that even a forged run replays to its
+// hashes. Verify then says whether the guard would have let it through.
+func (s *step) Adopt(plan record.Plan) error {
+	if len(plan.Actions) != 2 {
+		return fmt.Errorf("it has %d actions, not 2", len(plan.Actions))
+	}
+	s.plan = &plan
+	return nil
+}
+
+func (s *step) Commit(ctx context.Context) error {
+	s.session.past = append(s.session.past, decision{s.offer.Tick, *s.plan})
+	return s.session.Commit(ctx, s.plan.Actions)
+}
+
+func (s *step) Verify(ctx context.Context) (record.Outcome, error) {
+	outcome, err := s.session.Verify(ctx, &Promise{Floor: s.menu.Policy.Floor})
+	outcome.Checks = append(outcome.Checks, verify.Check("offered", s.offered()))
+	return outcome, err
+}
+
+func (s *step) offered() error {
+	planned := s.plan.Actions
+	approved, err := s.menu.Approve(planned[0].ID, planned[1].ID)
+	if err == nil && !slices.EqualFunc(planned, approved, func(a, b record.Action) bool { return engine.SameIntent(a.Intent, b.Intent) }) {
+		return fmt.Errorf("the intents of %s and %s are not the menu's", planned[0].ID, planned[1].ID)
+	}
+	return err
+}

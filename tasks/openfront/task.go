@@ -1,0 +1,107 @@
+// Package openfront is the task of winning a match of OpenFront from a menu of
+// legal actions. Its Match also carries the screenshot-only baseline.
+package openfront
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront/engine"
+	"github.com/ofb-project/ofb/tasks/openfront/host"
+	"github.com/ofb-project/ofb/tasks/openfront/prompt"
+	"github.com/ofb-project/ofb/tasks/openfront/scenario"
+)
+
+// PracticeNotice goes with every run on the practice arena.
+const PracticeNotice = "practice, not OpenFront: for the real game, build OpenFront " + host.Tag +
+	" (" + host.Instructions + ") and pass --game DIR"
+
+// Task is one scenario in one copy of the game.
+type Task struct {
+	// Scenario has its spawn, and its map's name as the game spells it.
+	Scenario scenario.Scenario
+	// Scripts run in each page after ofb's own.
+	Scripts []string
+	// TroopScale divides the troops in observations. It starts as the game's UI has it.
+	TroopScale float64
+
+	spec    record.Spec
+	game    *host.Game
+	terrain *host.Map
+}
+
+// New checks the scenario, the game, the map and the spawn, with no browser.
+// A fault of the scenario's wraps a *scenario.FieldError. The caller closes the Task.
+func New(ctx context.Context, spec record.Spec) (*Task, error) {
+	s, err := scenario.Of(spec)
+	if err != nil {
+		return nil, err
+	}
+	if host.IsPractice(spec.Where) && s.Map != scenario.PracticeMap {
+		return nil, record.Errorf(record.ErrInput, "the map %s needs the real game: pass --game or set OFB_GAME", s.Map)
+	}
+	t := &Task{Scenario: s, TroopScale: engine.TroopScale, spec: spec}
+	if t.game, err = host.Open(ctx, spec.Where); err != nil {
+		return nil, err
+	}
+	if err := t.survey(ctx); err != nil {
+		_ = t.Close()
+		return nil, fmt.Errorf("scenario %s: %w", s.Name, err)
+	}
+	return t, nil
+}
+
+func (t *Task) survey(ctx context.Context) (err error) {
+	if t.terrain, err = t.game.Map(ctx, t.Scenario.Map, t.Scenario.Size); err != nil {
+		return err
+	}
+	spawn, err := t.terrain.Spawn(t.Scenario)
+	t.Scenario.Map, t.Scenario.Spawn = t.terrain.Name, &spawn
+	return err
+}
+
+// Close stops serving the game.
+func (t *Task) Close() error { return t.game.Close() }
+
+// Open starts the match, to be played from menus.
+func (t *Task) Open(ctx context.Context, b *browser.Browser) (tasks.Session, error) {
+	match, err := t.Start(ctx, b)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{Match: match, instructions: prompt.Instructions(t.Scenario), troopScale: t.TroopScale}
+	if t.spec.Prompt != nil {
+		s.instructions = *t.spec.Prompt
+	}
+	return s, nil
+}
+
+// ClientID is the agent's in the game's turns.
+const ClientID = "LLMAGENT"
+
+// StartOf words a scenario as the game's single-player screen would.
+func StartOf(s scenario.Scenario) engine.Start {
+	config := map[string]any{
+		"gameMap": s.Map, "gameMapSize": s.Size, "gameMode": "Free For All", "gameType": "Singleplayer",
+		"difficulty": s.Difficulty, "nations": s.Nations, "bots": s.Bots, "maxTimerValue": s.Minutes,
+		"donateGold": false, "donateTroops": false, "infiniteGold": false, "infiniteTroops": false,
+		"instantBuild": false, "randomSpawn": false,
+	}
+	if s.Nations == 0 {
+		config["nations"] = "disabled"
+	}
+	if s.StartingGold > 0 {
+		config["startingGold"] = s.StartingGold
+	}
+	text, _ := json.Marshal(config) // plain values always marshal
+	return engine.Start{GameID: s.Seed, Config: text, Players: []engine.Human{{ClientID: ClientID, Username: s.Player, IsLobbyCreator: true}}}
+}
+
+// SpawnTurn is the first turn of a match.
+func SpawnTurn(tile int) engine.Turn {
+	return engine.Turn{Intents: []json.RawMessage{engine.Intent{Type: engine.IntentSpawn, Tile: &tile}.JSON()}}
+}
