@@ -106,6 +106,8 @@ type Setup struct {
 	Engine     string `json:"engine,omitempty"` // fingerprint
 	Map        string `json:"map,omitempty"`    // fingerprint
 	PromptHash string `json:"prompt_hash,omitempty"`
+	// MapName is spelled as the game has it.
+	MapName string `json:"map_name,omitempty"`
 	// Width and Height are the map's, in tiles.
 	Width  int `json:"width,omitempty"`
 	Height int `json:"height,omitempty"`
@@ -182,4 +184,14 @@ type Trial struct {
 type Bundle struct {
 	Run   Run    `json:"run"`
 	Steps []Step `json:"steps"`
+}
+
+// Verified returns the steps up to the first that has no outcome.
+func (b Bundle) Verified() []Step {
+	for i, step := range b.Steps {
+		if step.Plan == nil || step.Outcome == nil {
+			return b.Steps[:i]
+		}
+	}
+	return b.Steps
 }

@@ -81,7 +81,7 @@ func (t *Task) setup(state *engine.State) record.Setup {
 	s := t.Scenario
 	setup := record.Setup{
 		Game: "openfront", Scenario: s.Name, Seed: s.Seed, Rules: s.RuleSet().Version,
-		Engine: t.game.Engine, Map: t.terrain.Fingerprint, Width: state.Width, Height: state.Height, Spawn: state.Spawn,
+		MapName: s.Map, Engine: t.game.Engine, Map: t.terrain.Fingerprint, Width: state.Width, Height: state.Height, Spawn: state.Spawn,
 	}
 	if s.Map == scenario.PracticeMap {
 		setup.Game, setup.Notice = record.Practice, PracticeNotice

@@ -30,7 +30,7 @@ func (m *Match) Result(context.Context) (record.Result, error) {
 	state, self := m.State, m.State.Self()
 	score := record.Match{
 		Won: state.Winner == self.ID, Placement: placement(state), Players: len(state.Players), Eliminated: !self.Alive(),
-		TerritoryPercent: state.Percent(self.Tiles), Ticks: state.Tick, FinalHash: state.Hash.Value, Board: m.Board(),
+		TerritoryPercent: state.Percent(state.FinalTiles), Ticks: state.Tick, FinalHash: state.Hash.Value, Board: m.Board(),
 		MeanTerritoryPercent: engine.Round(100*m.tileTicks/float64(state.LandTiles*max(1, state.Tick-scenario.FirstDecision)), 3),
 	}
 	if winner := state.Player(state.Winner); winner != nil {

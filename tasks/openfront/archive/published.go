@@ -130,9 +130,9 @@ func (p publishedRun) run(s scenario.Scenario) record.Run {
 		},
 		// The files name the engine by its commit and the prompt by its version, and hold neither.
 		Setup: record.Setup{
-			Game: "openfront", Scenario: s.Name, Seed: s.Seed, Rules: s.RuleSet().Version,
+			Game: "openfront", Scenario: s.Name, Seed: s.Seed, Rules: s.RuleSet().Version, MapName: s.Map,
 			Engine: p.Scenario.OpenFront.Commit, PromptHash: p.Model.PromptVersion,
-			Width: publishedMapSide, Height: publishedMapSide,
+			Width: publishedMapSide, Height: publishedMapSide, Spawn: s.Spawn.Y*publishedMapSide + s.Spawn.X,
 		},
 	}
 }

@@ -20,6 +20,9 @@ type State struct {
 	// FalloutTiles do not count towards a conquest.
 	FalloutTiles int    `json:"falloutTiles"`
 	Winner       string `json:"winner"`
+	// FinalTiles is the agent's land when the engine named the winner, which
+	// it does early in a tick. Until then it is the agent's land now.
+	FinalTiles int `json:"finalTiles"`
 	// Players are in engine order, the dead too. The agent is first.
 	Players []Player `json:"players"`
 	// Own lists all of the agent's structures and ships.

@@ -78,15 +78,23 @@ var (
 	lobbyLink     = regexp.MustCompile(`/game/|/join/|[#?&]join=`)
 )
 
+// URL returns where as a URL, or nothing if it names a folder. A host may be given without its scheme.
+func URL(where string) string {
+	if strings.Contains(where, "://") {
+		return where
+	}
+	if _, err := os.Stat(where); err != nil && bareHost.MatchString(where) {
+		return "http://" + where
+	}
+	return ""
+}
+
 func (g *Game) locate(ctx context.Context, where string) (err error) {
 	if IsPractice(where) {
 		return g.serve(ctx, arena.Site())
 	}
-	if _, err := os.Stat(where); err != nil && bareHost.MatchString(where) {
-		where = "http://" + where
-	}
-	if strings.Contains(where, "://") {
-		g.Origin, err = origin(where)
+	if link := URL(where); link != "" {
+		g.Origin, err = origin(link)
 		return err
 	}
 	site, err := folder(where)

@@ -37,7 +37,9 @@ type mapManifest struct {
 
 var notInFolderName = regexp.MustCompile(`[^a-z0-9]`)
 
-func folderName(name string) string { return notInFolderName.ReplaceAllString(strings.ToLower(name), "") }
+func folderName(name string) string {
+	return notInFolderName.ReplaceAllString(strings.ToLower(name), "")
+}
 
 // Map reads a map by its name, in any case and spacing.
 func (g *Game) Map(ctx context.Context, name, size string) (*Map, error) {

@@ -107,7 +107,9 @@ func (o observer) shown(p *engine.Player, other string) bool {
 		slices.ContainsFunc(o.rivals, func(r *engine.Player) bool { return r.ID == other })
 }
 
-func (o observer) force(a engine.Attack) Force { return Force{a.ID, o.troops(a.Troops), a.Source != nil} }
+func (o observer) force(a engine.Attack) Force {
+	return Force{a.ID, o.troops(a.Troops), a.Source != nil}
+}
 
 func (o observer) self() Self {
 	state, policy := o.state, o.Policy

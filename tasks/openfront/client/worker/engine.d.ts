@@ -80,7 +80,7 @@ interface Game {
   unit(id: number): Unit | undefined;
   unitInfo(type: string): { cost(game: Game, player: Player): bigint };
   getWinner(): Player | null;
-  stats(): { getPlayerStats(player: Player): { attacks?: bigint[] } | undefined };
+  stats(): { getPlayerStats(player: Player): { attacks?: bigint[]; finalTiles?: bigint } | undefined };
   config(): {
     maxTroops(player: Player): number;
     troopIncreaseRate(player: Player): number;

@@ -41,6 +41,7 @@ class Reader {
       landTiles: game.numLandTiles(),
       falloutTiles: game.numTilesWithFallout(),
       winner: game.getWinner()?.id(),
+      finalTiles: Number(game.stats().getPlayerStats(me)?.finalTiles ?? me.numTilesOwned()),
       players: game.allPlayers().map((player) => playerFacts(land, player)),
       own: momentFacts(land, units, me.outgoingAllianceRequests(), Infinity),
       spawn: me.spawnTile(),

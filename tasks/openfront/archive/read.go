@@ -1,0 +1,131 @@
+// Package archive reads and writes matches as files: ofb's exports, the
+// published harness's runs, and OpenFront's own game records.
+package archive
+
+import (
+	"bufio"
+	"cmp"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/record"
+)
+
+// File is what a file holds. A bare game record has only Game, and a run of another task has none.
+type File struct {
+	record.Bundle
+	Game *Game
+}
+
+// Bare reports whether the file is a game record with no run around it.
+func (f File) Bare() bool { return f.Run.ID == "" }
+
+// Read parses a file, gzipped or not. Its errors match record.ErrInput.
+func Read(path string) (File, error) {
+	data, err := Load(path)
+	if err != nil {
+		return File{}, err
+	}
+	file, err := Parse(data)
+	if err != nil {
+		return File{}, fmt.Errorf("%s: %w", path, err)
+	}
+	return file, nil
+}
+
+// Load returns a file's text, unzipped and as UTF-8, within the limits on imports.
+func Load(path string) ([]byte, error) {
+	data, err := load(path)
+	if err != nil {
+		return nil, record.Errorf(record.ErrInput, "%s: %w", path, err)
+	}
+	return data, nil
+}
+
+func load(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, errors.Unwrap(err) // the caller names the path
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	limit := min(config.ImportBytes, config.ImportFreeBytes+config.ImportRatio*info.Size())
+	tooLarge := fmt.Errorf("it holds more than %d MB, the limit for a file of its size", limit>>20)
+	if info.Size() > limit {
+		return nil, tooLarge
+	}
+	buffered := bufio.NewReader(file)
+	var content io.Reader = buffered
+	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
+		if content, err = gzip.NewReader(buffered); err != nil {
+			return nil, err
+		}
+	}
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(content, unicode.BOMOverride(transform.Nop)), limit+1))
+	if int64(len(data)) > limit {
+		return nil, tooLarge
+	}
+	return data, err
+}
+
+// Parse tells the three kinds of file apart and reads one. Its errors match record.ErrInput.
+func Parse(data []byte) (File, error) {
+	file, err := parse(data)
+	if err != nil {
+		return File{}, record.Errorf(record.ErrInput, "%w", err)
+	}
+	return file, nil
+}
+
+func parse(data []byte) (file File, err error) {
+	var head struct {
+		Format        string
+		Version       any
+		SchemaVersion *int
+		Info          *struct{}
+	}
+	if err := json.Unmarshal(data, &head); err != nil {
+		return file, fmt.Errorf("not a whole JSON object: %w", err)
+	}
+	game := data
+	switch {
+	case head.Format == record.ExportFormat:
+		file.Bundle, game, err = fromExport(data, head.Version)
+	case head.SchemaVersion != nil:
+		file.Bundle, game, err = fromPublished(data)
+	case head.Info == nil:
+		err = errors.New("not an export of one run, a published run, or a game record with info and turns")
+	}
+	if err == nil && len(game) > 0 {
+		file.Game, err = parseGame(game)
+	}
+	return file, err
+}
+
+func fromExport(data []byte, version any) (record.Bundle, json.RawMessage, error) {
+	if version != float64(record.ExportVersion) {
+		return record.Bundle{}, nil, fmt.Errorf("it is an export of version %v, and this ofb reads version %d", version, record.ExportVersion)
+	}
+	var export record.Export
+	if err := json.Unmarshal(data, &export); err != nil {
+		return record.Bundle{}, nil, fmt.Errorf("export: %w", err)
+	}
+	if export.Run.ID == "" {
+		return record.Bundle{}, nil, errors.New("export: its run has no id")
+	}
+	bundle := export.Bundle()
+	// Whatever the file says, it was not played here, and may name no place on this machine.
+	bundle.Run.Origin, bundle.Run.Spec.Where = cmp.Or(bundle.Run.Origin, record.FromExport), ""
+	return bundle, export.GameRecord, nil
+}
