@@ -55,9 +55,9 @@ func (f *agentFlags) apply(a *app, spec *record.Spec) error {
 		}
 		a.notef("%s plays because no model is configured: set OFB_MODEL or pass --model.", spec.Agent)
 	}
-	if file, ok := strings.CutPrefix(spec.Agent, "replay:"); ok {
+	if file, ok := strings.CutPrefix(spec.Agent, agentReplay); ok && isFile(file) {
 		path, err := filepath.Abs(expandHome(file)) // so that the run resumes from any folder
-		spec.Agent = "replay:" + path
+		spec.Agent = agentReplay + path
 		return err
 	}
 	return nil

@@ -32,7 +32,7 @@ func (a *app) dryRun(ctx context.Context, f *browserFlags, spec record.Spec) err
 
 // look opens spec's task, with no agent and no record, for as long as see takes.
 func (a *app) look(ctx context.Context, f *browserFlags, spec record.Spec, see func(tasks.Session) error) error {
-	task, err := a.newTask(spec)
+	task, err := a.newTask(ctx, spec)
 	if err != nil {
 		return err
 	}

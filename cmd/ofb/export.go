@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ofb-project/ofb/internal/viewer"
+	"github.com/ofb-project/ofb/tasks/openfront/archive"
 )
 
 func (a *app) exportCommand() *cobra.Command {
@@ -24,6 +25,9 @@ func (a *app) exportCommand() *cobra.Command {
 			}
 			if html {
 				return viewer.WriteHTML(a.out, export)
+			}
+			if export.GameRecord, err = archive.GameRecord(export.Bundle()); err != nil {
+				return err
 			}
 			return a.printJSON(export)
 		},

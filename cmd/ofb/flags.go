@@ -16,6 +16,7 @@ import (
 	"github.com/ofb-project/ofb/internal/harness"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks/hackernews"
+	"github.com/ofb-project/ofb/tasks/openfront/host"
 )
 
 // Each group of flags has add, which declares them, and apply, which checks
@@ -70,8 +71,8 @@ func gameLocation(game string) (string, error) {
 	switch {
 	case game == "" || game == record.Practice:
 		return "", nil
-	case strings.Contains(game, "://"):
-		return game, nil
+	case host.URL(game) != "":
+		return host.URL(game), nil
 	}
 	return filepath.Abs(expandHome(game))
 }

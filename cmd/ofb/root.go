@@ -20,6 +20,7 @@ func (a *app) commands() []*cobra.Command {
 		a.resumeCommand(),
 		a.forkCommand(),
 		a.mcpCommand(),
+		a.verifyCommand(),
 
 		a.evalCommand(),
 		a.reportCommand(),

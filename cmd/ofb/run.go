@@ -91,5 +91,8 @@ func (f *runFlags) applyTask(a *app, spec *record.Spec, request string) error {
 	if err := f.game.apply(a, spec); err != nil {
 		return err
 	}
+	if source, ok := strings.CutPrefix(f.agent.agent, agentReplay); ok {
+		return a.replayScenario(spec, source, f.scenario)
+	}
 	return f.scenario.apply(spec)
 }

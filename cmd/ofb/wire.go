@@ -5,11 +5,14 @@ import (
 	"io"
 	"strings"
 
+	"github.com/ofb-project/ofb/baselines"
 	"github.com/ofb-project/ofb/internal/harness"
 	"github.com/ofb-project/ofb/internal/outside"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/hackernews"
+	"github.com/ofb-project/ofb/tasks/openfront"
+	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
 // wiring is a Spec made ready to play one run.
@@ -21,7 +24,7 @@ type wiring struct {
 // wire is the one place where tasks and agents are named. It finds what is
 // wrong with spec before a browser starts. The caller closes the result.
 func (a *app) wire(ctx context.Context, spec record.Spec) (wiring, error) {
-	task, err := a.newTask(spec)
+	task, err := a.newTask(ctx, spec)
 	if err != nil {
 		return wiring{}, err
 	}
@@ -41,9 +44,12 @@ func closeTask(task tasks.Task) {
 	}
 }
 
-func (a *app) newTask(spec record.Spec) (tasks.Task, error) {
+func (a *app) newTask(ctx context.Context, spec record.Spec) (tasks.Task, error) {
 	if spec.Task == taskHackerNews {
 		return a.newRequestTask(spec)
+	}
+	if spec.Task == taskOpenFront && spec.Mode == modeHarness {
+		return openfront.New(ctx, spec)
 	}
 	return nil, record.Errorf(record.ErrInput, "unknown task %q in mode %q", spec.Task, spec.Mode)
 }
@@ -61,6 +67,16 @@ func (a *app) newAgent(ctx context.Context, spec record.Spec) (tasks.Agent, erro
 	}
 	if spec.Task == taskHackerNews && spec.Agent == hackernews.ScriptedName {
 		return hackernews.Scripted{}, nil
+	}
+	if spec.Task == taskOpenFront && spec.Mode == modeHarness {
+		if source, ok := strings.CutPrefix(spec.Agent, agentReplay); ok {
+			file, err := a.readRun(source)
+			return baselines.Replay(file.Steps), err
+		}
+		s, err := scenario.Of(spec)
+		if control, ok := baselines.Control(spec.Agent, s.Seed); ok {
+			return control, err
+		}
 	}
 	return nil, record.Errorf(record.ErrInput, "unknown agent %q: use greedy, random, hold, human, replay:FILE or exec:COMMAND", spec.Agent)
 }
