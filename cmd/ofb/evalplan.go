@@ -187,7 +187,7 @@ func (a *app) checkScenario(ctx context.Context, spec record.Spec, file scenario
 	if err := setScenario(&spec, file.Scenario); err != nil {
 		return spec, record.Setup{}, err
 	}
-	task, err := a.newTask(spec)
+	task, err := a.newTask(ctx, spec)
 	if err != nil {
 		return spec, record.Setup{}, file.Locate(err)
 	}

@@ -49,7 +49,7 @@ func (h *mcpHost) serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	task, err := h.newTask(spec)
+	task, err := h.newTask(ctx, spec)
 	if err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (h *mcpHost) play(ctx context.Context, request outside.Request, agent tasks
 	if err != nil {
 		return record.Run{}, err
 	}
-	task, err := h.newTask(run.Spec)
+	task, err := h.newTask(ctx, run.Spec)
 	if err != nil {
 		return record.Run{}, err
 	}

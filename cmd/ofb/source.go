@@ -51,7 +51,7 @@ func gameFor(run record.Run, given string) (string, error) {
 
 // replayScenario gives spec the scenario of the run that its agent repeats.
 func (a *app) replayScenario(spec *record.Spec, source string, given scenarioFlags) error {
-	if given != (scenarioFlags{}) {
+	if given.name != "" || given.seed != "" {
 		return record.Errorf(record.ErrInput, "a replay agent plays in its own run's scenario: drop --scenario and --seed")
 	}
 	file, err := a.readRun(source)
