@@ -30,8 +30,8 @@ func (s *session) play(ctx context.Context, w *work) error {
 			if err := s.close(w); err != nil {
 				return err
 			}
-		case hopeless(err):
-			return err
+		case errors.Is(err, harness.ErrSetup), errors.Is(err, record.ErrInput):
+			return err // no retry cures it
 		}
 		if try == config.TrialTries {
 			return err

@@ -124,15 +124,10 @@ func (s *session) settle(w *work, err error) bool {
 		s.failures[condition] = 0
 	default:
 		s.failures[condition]++
-		s.halted[condition] = s.halted[condition] || hopeless(err) || s.failures[condition] >= config.FailedTrialsToHalt
+		s.halted[condition] = s.halted[condition] || errors.Is(err, harness.ErrSetup) || s.failures[condition] >= config.FailedTrialsToHalt
 		s.cause = fmt.Errorf("%s on %s: %w", condition, w.Cell.Scenario, err)
 	}
 	return true
-}
-
-// hopeless reports a fault that no retry cures, and that the condition's other trials would meet too.
-func hopeless(err error) bool {
-	return errors.Is(err, harness.ErrSetup) || errors.Is(err, record.ErrInput)
 }
 
 func (s *session) verdict(plan Plan) error {

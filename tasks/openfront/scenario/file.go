@@ -82,6 +82,9 @@ func (s Scenario) YAML() (string, error) {
 
 func plain(node *yaml.Node) {
 	node.Style = 0
+	if node.Value == "opponents" {
+		node.HeadComment = "A check on the roster. Remove it if you change the map, the seed or the rivals."
+	}
 	for _, child := range node.Content {
 		plain(child)
 	}
