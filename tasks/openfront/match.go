@@ -78,14 +78,8 @@ func (m *Match) spawn(ctx context.Context, width int) error {
 }
 
 func (t *Task) setup(state *engine.State) record.Setup {
-	s := t.Scenario
-	setup := record.Setup{
-		Game: "openfront", Scenario: s.Name, Seed: s.Seed, Rules: s.RuleSet().Version,
-		MapName: s.Map, Engine: t.game.Engine, Map: t.terrain.Fingerprint, Width: state.Width, Height: state.Height, Spawn: state.Spawn,
-	}
-	if s.Map == scenario.PracticeMap {
-		setup.Game, setup.Notice = record.Practice, PracticeNotice
-	}
+	setup := t.Setup()
+	setup.Width, setup.Height, setup.Spawn = state.Width, state.Height, state.Spawn
 	for _, p := range state.Players {
 		setup.Players = append(setup.Players, record.Player{ID: p.ID, Name: p.Name, Type: p.Type})
 	}
@@ -95,7 +89,7 @@ func (t *Task) setup(state *engine.State) record.Setup {
 // SetupWith describes the match as played under some instructions.
 func (m *Match) SetupWith(instructions string) record.Setup {
 	setup := m.setup
-	setup.PromptHash = record.Digest([]byte(instructions))[:16]
+	setup.PromptHash = promptHash(instructions)
 	return setup
 }
 

@@ -73,12 +73,33 @@ func (t *Task) Open(ctx context.Context, b *browser.Browser) (tasks.Session, err
 	if err != nil {
 		return nil, err
 	}
-	s := &session{Match: match, instructions: prompt.Instructions(t.Scenario), troopScale: t.TroopScale}
-	if t.spec.Prompt != nil {
-		s.instructions = *t.spec.Prompt
-	}
-	return s, nil
+	return &session{Match: match, instructions: t.instructions(), troopScale: t.TroopScale}, nil
 }
+
+func (t *Task) instructions() string {
+	if t.spec.Prompt != nil {
+		return *t.spec.Prompt
+	}
+	return prompt.Instructions(t.Scenario)
+}
+
+// Setup describes the match as played from menus, as far as that is known before it starts.
+func (t *Task) Setup() record.Setup { return t.SetupWith(t.instructions()) }
+
+// SetupWith is Setup under other instructions.
+func (t *Task) SetupWith(instructions string) record.Setup {
+	s := t.Scenario
+	setup := record.Setup{
+		Game: "openfront", Scenario: s.Name, Seed: s.Seed, Rules: s.RuleSet().Version,
+		MapName: s.Map, Engine: t.game.Engine, Map: t.terrain.Fingerprint, PromptHash: promptHash(instructions),
+	}
+	if s.Map == scenario.PracticeMap {
+		setup.Game, setup.Notice = record.Practice, PracticeNotice
+	}
+	return setup
+}
+
+func promptHash(instructions string) string { return record.Digest([]byte(instructions))[:16] }
 
 // ClientID is the agent's in the game's turns.
 const ClientID = "LLMAGENT"
