@@ -51,16 +51,31 @@ func Load(path string) ([]byte, error) {
 }
 
 func load(path string) ([]byte, error) {
+	content, err := Open(path, config.ImportBytes)
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	return io.ReadAll(content)
+}
+
+// Open streams a file's text, unzipped and as UTF-8. Reading fails past most
+// bytes, or past what a file of its size may hold. The caller names the path in errors.
+func Open(path string, most int64) (_ io.ReadCloser, err error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, errors.Unwrap(err) // the caller names the path
+		return nil, errors.Unwrap(err)
 	}
-	defer file.Close()
+	defer func() {
+		if err != nil {
+			_ = file.Close()
+		}
+	}()
 	info, err := file.Stat()
 	if err != nil {
 		return nil, err
 	}
-	limit := min(config.ImportBytes, config.ImportFreeBytes+config.ImportRatio*info.Size())
+	limit := min(most, config.ImportFreeBytes+config.ImportRatio*info.Size())
 	tooLarge := fmt.Errorf("it holds more than %d MB, the limit for a file of its size", limit>>20)
 	if info.Size() > limit {
 		return nil, tooLarge
@@ -72,11 +87,22 @@ func load(path string) ([]byte, error) {
 			return nil, err
 		}
 	}
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(content, unicode.BOMOverride(transform.Nop)), limit+1))
-	if int64(len(data)) > limit {
-		return nil, tooLarge
+	return &bounded{file, transform.NewReader(content, unicode.BOMOverride(transform.Nop)), limit, tooLarge}, nil
+}
+
+type bounded struct {
+	io.Closer
+	content  io.Reader
+	left     int64
+	tooLarge error
+}
+
+func (b *bounded) Read(p []byte) (int, error) {
+	n, err := b.content.Read(p)
+	if b.left -= int64(n); b.left < 0 {
+		return 0, b.tooLarge
 	}
-	return data, err
+	return n, err
 }
 
 // Parse tells the three kinds of file apart and reads one. Its errors match record.ErrInput.
