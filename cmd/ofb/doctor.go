@@ -113,7 +113,8 @@ func (d *doctor) checkGame(ctx context.Context) (detail string, err error) {
 
 func (d *doctor) checkAgent(ctx context.Context) (string, error) {
 	spec := record.Spec{Task: taskOpenFront, Mode: modeHarness}
-	if err := d.agent.apply(d.app, &spec); err != nil {
+	// Any match will do: the game has its own check.
+	if err := cmp.Or(new(scenarioFlags).apply(&spec), d.agent.apply(d.app, &spec)); err != nil {
 		return "", err
 	}
 	_, err := d.newAgent(ctx, spec)

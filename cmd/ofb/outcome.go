@@ -149,7 +149,7 @@ func subject(run record.Run) string {
 	switch {
 	case run.Setup.Game != record.Practice:
 	case run.Spec.Task == taskOpenFront:
-		name += " (practice, not OpenFront)"
+		name = strings.Replace(name, record.Practice, "the arena", 1) + " (practice, not OpenFront)"
 	default:
 		name += " (practice site)"
 	}
