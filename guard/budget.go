@@ -1,8 +1,8 @@
 package guard
 
 import (
-	"errors"
 	"cmp"
+	"errors"
 	"math"
 	"sync"
 
