@@ -16,7 +16,6 @@ import (
 
 	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/eval"
-	"github.com/ofb-project/ofb/internal/eval/report"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/store"
 	"github.com/ofb-project/ofb/tasks"
@@ -150,11 +149,7 @@ func (a *app) playPlan(ctx context.Context, f *evalFlags, db *store.Store, plan 
 			return wired.Task, wired.Agent, wired.Close, err
 		},
 	}.Run(ctx, plan)
-	r, err := report.Load(db, plan.Evaluation.Name)
-	if err == nil {
-		err = a.printReport(r, "")
-	}
-	return errors.Join(playErr, err)
+	return errors.Join(playErr, a.printReport(db, plan.Evaluation.Name, ""))
 }
 
 // shardFlag is one of several shares, counted from 1. The zero value is all.

@@ -3,6 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/ofb-project/ofb/internal/eval/bundle"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/store"
 	"github.com/ofb-project/ofb/internal/viewer"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
 )
@@ -10,28 +13,57 @@ import (
 func (a *app) exportCommand() *cobra.Command {
 	var html bool
 	cmd := &cobra.Command{
-		Use:     "export RUN",
-		Short:   "Write a run as one JSON file that `ofb import` and `ofb verify` read, or as a page",
-		Example: "  ofb export last -o match.json\n  ofb export last --html -o match.html",
+		Use:     "export RUN|EVALUATION",
+		Short:   "Write a run or an evaluation as one JSON file that `ofb import` and `ofb verify` read, or as a page",
+		Example: "  ofb export last -o match.json\n  ofb export last --html -o match.html\n  ofb export twelve -o twelve.json",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			db, err := a.existingStore()
 			if err != nil {
 				return err
 			}
-			export, err := db.Export(args[0])
+			runs, isEval, err := selectRuns(db, args[0])
+			switch {
+			case err != nil:
+				return err
+			case isEval && html:
+				return a.printReport(db, args[0], "html")
+			case isEval:
+				return a.exportEvaluation(db, args[0], runs)
+			}
+			export, err := exportOf(db, runs[0].ID)
 			if err != nil {
 				return err
 			}
 			if html {
+				export.GameRecord = nil
 				return viewer.WriteHTML(a.out, export)
-			}
-			if export.GameRecord, err = archive.GameRecord(export.Bundle()); err != nil {
-				return err
 			}
 			return a.printJSON(export)
 		},
 	}
-	cmd.Flags().BoolVar(&html, "html", false, "write the run's page of the viewer, as one file that opens offline")
+	cmd.Flags().BoolVar(&html, "html", false, "write the run's page of the viewer, or the evaluation's report, as one file that opens offline")
 	return cmd
+}
+
+func exportOf(db *store.Store, id string) (record.Export, error) {
+	export, err := db.Export(id)
+	if err == nil {
+		export.GameRecord, err = archive.GameRecord(export.Bundle())
+	}
+	return export, err
+}
+
+func (a *app) exportEvaluation(db *store.Store, name string, runs []record.Run) error {
+	plan, err := db.Evaluation(name)
+	if err != nil {
+		return err
+	}
+	return bundle.Write(a.out, plan, func(yield func(record.Export, error) bool) {
+		for _, run := range runs {
+			if !yield(exportOf(db, run.ID)) {
+				return
+			}
+		}
+	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ofb-project/ofb/internal/eval/report"
 	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/store"
 )
 
 func (a *app) reportCommand() *cobra.Command {
@@ -29,16 +30,10 @@ func (a *app) reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r, err := report.Load(db, strings.Join(args, ""))
-			switch {
-			case err != nil:
-				return err
-			case matches:
-				return r.MatchesCSV(a.out)
-			case len(r.Rows) == 0:
-				a.notef("No match is stored in %s. `ofb eval` plays some.", a.data)
+			if matches {
+				format = formatMatches
 			}
-			return a.printReport(r, format)
+			return a.printReport(db, strings.Join(args, ""), format)
 		},
 	}
 	choiceVar(cmd.Flags(), &format, "format", "", "how to write it (default by the ending of -o, else text)", report.Formats...)
@@ -46,11 +41,24 @@ func (a *app) reportCommand() *cobra.Command {
 	return cmd
 }
 
+// formatMatches is the CSV of --matches.
+const formatMatches = "matches"
+
 var formatOfEnding = map[string]string{".md": "markdown", ".csv": "csv", ".json": "json", ".html": "html", ".htm": "html"}
 
 // printReport chooses a format if it is given none. The report makes its own text safe for each.
-func (a *app) printReport(r report.Report, format string) error {
-	if a.json {
+func (a *app) printReport(db *store.Store, name, format string) error {
+	r, err := report.Load(db, name)
+	if err != nil {
+		return err
+	}
+	if len(r.Rows) == 0 {
+		a.notef("No match is stored in %s. `ofb eval` plays some.", a.data)
+	}
+	switch {
+	case format == formatMatches:
+		return r.MatchesCSV(a.out)
+	case format == "" && a.json:
 		return a.printJSON(r)
 	}
 	return r.Write(a.out, cmp.Or(format, formatOfEnding[strings.ToLower(filepath.Ext(a.outPath))], "text"))

@@ -29,6 +29,7 @@ func (a *app) commands() []*cobra.Command {
 		a.runsCommand(),
 		a.viewCommand(),
 		a.exportCommand(),
+		a.importCommand(),
 		a.pruneCommand(),
 
 		a.doctorCommand(),

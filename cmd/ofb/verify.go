@@ -31,9 +31,9 @@ type verifier struct {
 func (a *app) verifyCommand() *cobra.Command {
 	v := verifier{app: a}
 	cmd := &cobra.Command{
-		Use:   "verify RUN|FILE...",
+		Use:   "verify RUN|FILE|EVALUATION...",
 		Short: "Play a recorded match again with no model, and compare",
-		Long: "Verify takes a stored run, an export, a published run or a bare OpenFront game record.\n" +
+		Long: "Verify takes a stored run or evaluation, an export, a published run or a bare OpenFront game record.\n" +
 			"It plays the match again in the client, compares all that the record holds, and names the first difference.",
 		Example: "  ofb verify last\n  ofb verify --game ~/openfront match.json",
 		Args:    cobra.MinimumNArgs(1),
@@ -52,14 +52,11 @@ func (v *verifier) verifyAll(ctx context.Context, sources []string) error {
 	defer v.browsers.Close()
 	failed := 0
 	for _, source := range sources {
-		report, err := v.verify(ctx, source)
-		if err == nil {
-			err = v.printAudit(source, report)
-		}
+		ok, err := v.verifySource(ctx, source)
 		if err != nil {
 			return err
 		}
-		if !report.OK {
+		if !ok {
 			failed++
 		}
 	}
@@ -71,21 +68,27 @@ func (v *verifier) verifyAll(ctx context.Context, sources []string) error {
 
 func (v *verifier) verify(ctx context.Context, source string) (audit.Report, error) {
 	file, err := v.readRun(source)
-	switch {
-	case err != nil:
+	if err != nil {
 		return audit.Report{}, err
+	}
+	return v.verifyFile(ctx, file, !isFile(source))
+}
+
+// verifyFile keeps its finding if the run is a stored one.
+func (v *verifier) verifyFile(ctx context.Context, file archive.File, stored bool) (audit.Report, error) {
+	switch {
 	case file.Bare():
 		return v.verifyGame(ctx, file.Game)
 	case file.Run.Spec.Task != taskOpenFront:
 		return audit.Report{}, record.Errorf(record.ErrInput, "a %s run cannot be played again, since its site has moved on", file.Run.Spec.Task)
 	case len(file.Verified()) == 0:
-		return audit.Report{}, record.Errorf(record.ErrInput, "%s has no finished decision to verify", source)
+		return audit.Report{}, record.Errorf(record.ErrInput, "run %s has no finished decision to verify", file.Run.ID)
 	}
 	found, err := v.verifyRun(ctx, file)
 	if err != nil {
 		return audit.Report{}, err
 	}
-	if !isFile(source) {
+	if stored {
 		err = v.keepFinding(file.Run, found)
 	}
 	return found.Report, err

@@ -46,10 +46,18 @@ type Plan struct {
 
 var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM ._+-]{0,79}$`)
 
+// CheckName refuses a name that commands could not take as an evaluation's.
+func CheckName(name string) error {
+	if !validName.MatchString(name) || name == "last" {
+		return record.Errorf(record.ErrInput, "%.90q cannot name an evaluation: use up to 80 letters, digits, dots and dashes (see --name)", name)
+	}
+	return nil
+}
+
 // NewPlan lists the trials of cells, which are ordered by condition and then by scenario.
 func NewPlan(name string, cells []Cell) (Plan, error) {
-	if !validName.MatchString(name) || name == "last" {
-		return Plan{}, record.Errorf(record.ErrInput, "%.90q cannot name an evaluation: give --name up to 80 letters, digits, dots and dashes", name)
+	if err := CheckName(name); err != nil {
+		return Plan{}, err
 	}
 	p := Plan{Evaluation: record.Evaluation{Name: name}}
 	owners, named := map[string]*Cell{}, map[[2]string]bool{}

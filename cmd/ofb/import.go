@@ -1,0 +1,229 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ofb-project/ofb/internal/eval"
+	"github.com/ofb-project/ofb/internal/eval/bundle"
+	"github.com/ofb-project/ofb/internal/eval/trial"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/store"
+	"github.com/ofb-project/ofb/tasks/openfront/archive"
+)
+
+// publishedEval is the evaluation that published runs join, so that one name reports on them or verifies them.
+const publishedEval = "published"
+
+// importer merges runs and plans into the store. Its JSON is the command's result.
+type importer struct {
+	app *app
+
+	Imported    int      `json:"imported"`
+	Duplicates  int      `json:"duplicates"`
+	Evaluations []string `json:"evaluations"`
+	Errors      []string `json:"errors"`
+}
+
+func (a *app) importCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "import FILE|FOLDER...",
+		Short: "Merge exports, published runs and other data folders into the store",
+		Long: "Import takes exports of runs and of evaluations, published runs, folders of such files, and other\n" +
+			"data folders. A run is stored once, and stays marked as unverified until `ofb verify` has passed.",
+		Example: "  ofb import twelve.json\n  ofb import published-runs/\n  ofb import /mnt/other/ofb-data",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			im := importer{app: a, Evaluations: []string{}, Errors: []string{}}
+			var failures []error
+			for _, path := range paths {
+				failures = append(failures, im.path(cmd.Context(), expandHome(path))...)
+			}
+			for _, err := range failures {
+				im.Errors = append(im.Errors, err.Error())
+			}
+			return errors.Join(append(failures, im.print())...)
+		},
+	}
+}
+
+func (im *importer) print() error {
+	if im.app.json {
+		return im.app.printJSON(im)
+	}
+	im.app.printf("Imported %s; %d already stored.\n", count(im.Imported, "run"), im.Duplicates)
+	for _, name := range im.Evaluations {
+		im.app.printf("`ofb report %s` scores them, and `ofb verify %[1]s` checks them.\n", oneLine(name))
+	}
+	return nil
+}
+
+// path imports all that it can, so that one bad file does not keep out the rest.
+func (im *importer) path(ctx context.Context, root string) (failures []error) {
+	found := false
+	fail := func(path string, err error) {
+		if found = true; err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", path, err))
+		}
+	}
+	if info, err := os.Stat(root); err != nil || !info.IsDir() {
+		fail(root, im.file(ctx, root))
+		return failures
+	}
+	// The separator makes the walk follow a root that is a link.
+	err := filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		name := strings.ToLower(filepath.Base(path))
+		switch {
+		case err != nil:
+			fail(path, record.Errorf(record.ErrInput, "%w", err))
+		case entry.IsDir() && store.Exists(path):
+			fail(path, im.folder(ctx, path))
+			return fs.SkipDir
+		case !entry.IsDir() && name[0] != '.' && strings.HasSuffix(strings.TrimSuffix(name, ".gz"), ".json"):
+			fail(path, im.file(ctx, path))
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		fail(root, err)
+	} else if !found {
+		fail(root, record.Errorf(record.ErrInput, "it is no data folder, and holds no .json or .json.gz file"))
+	}
+	return failures
+}
+
+func (im *importer) file(ctx context.Context, path string) error {
+	one := func(file archive.File) error {
+		if file.Bare() {
+			return record.Errorf(record.ErrInput, "a game record holds no decisions to score: `ofb verify` takes it")
+		}
+		return im.run(ctx, file.Bundle)
+	}
+	if isBundle(path) {
+		return readBundle(path, im.plan, one)
+	}
+	file, err := archive.Read(path)
+	if err != nil {
+		return record.Errorf(record.ErrInput, "%s", strings.TrimPrefix(err.Error(), path+": "))
+	}
+	return one(file)
+}
+
+func (im *importer) folder(ctx context.Context, dir string) error {
+	other, err := store.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer other.Close()
+	names, namesErr := other.Evaluations()
+	runs, err := other.Runs(store.Filter{})
+	if err := errors.Join(namesErr, err); err != nil {
+		return err
+	}
+	for _, name := range names {
+		plan, err := other.Evaluation(name)
+		if err == nil {
+			err = im.plan(plan)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, run := range slices.Backward(runs) {
+		export, err := other.Export(run.ID)
+		if err == nil {
+			err = im.run(ctx, export.Bundle())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (im *importer) plan(theirs record.Evaluation) error {
+	if err := eval.CheckName(theirs.Name); err != nil {
+		return err
+	}
+	db, err := im.app.store()
+	if err != nil {
+		return err
+	}
+	release, err := db.ClaimEvaluation(theirs.Name)
+	if err != nil {
+		return err
+	}
+	defer release()
+	stored, err := db.Evaluation(theirs.Name)
+	if err != nil {
+		return err
+	}
+	return db.PutEvaluation(eval.Adopt(stored, theirs))
+}
+
+func (im *importer) run(ctx context.Context, b record.Bundle) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if b.Run.Origin == record.FromPublished && b.Run.Trial == nil {
+		b.Run.Trial = &record.Trial{Eval: publishedEval, ID: b.Run.ID, Condition: trial.Label(b.Run.Spec)}
+	}
+	db, err := im.app.store()
+	if err != nil {
+		return err
+	}
+	added, err := db.Import(b)
+	if err != nil {
+		return err
+	}
+	if added {
+		im.Imported++
+	} else {
+		im.Duplicates++
+	}
+	if t := b.Run.Trial; t != nil && !slices.Contains(im.Evaluations, t.Eval) {
+		im.Evaluations = append(im.Evaluations, t.Eval)
+	}
+	return nil
+}
+
+// isBundle reports whether path is the export of an evaluation. A pipe is not looked into, since that would drain it.
+func isBundle(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	content, err := archive.Open(path, math.MaxInt64)
+	if err != nil {
+		return false
+	}
+	defer content.Close()
+	start, _ := bufio.NewReader(content).Peek(256) // a shorter file gives what it has
+	return bundle.Begins(start)
+}
+
+// readBundle calls plan and then run for each run in the export of an evaluation.
+func readBundle(path string, plan func(record.Evaluation) error, run func(archive.File) error) error {
+	content, err := archive.Open(path, math.MaxInt64)
+	if err != nil {
+		return record.Errorf(record.ErrInput, "%w", err)
+	}
+	defer content.Close()
+	return bundle.Read(content, plan, func(export json.RawMessage) error {
+		file, err := archive.Parse(export)
+		if err != nil {
+			return err
+		}
+		return run(file)
+	})
+}
