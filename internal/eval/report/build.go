@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -59,11 +58,10 @@ func Build(plan record.Evaluation, runs []store.Summarized) Report {
 		row, s := g.score()
 		r.Rows, samples = append(r.Rows, row), append(samples, s)
 		r.Total.add(row.Tally)
-		r.Notes = append(r.Notes, row.notes(g)...)
 	}
 	r.drawCurves(samples)
 	r.Differences = differences(r.Rows, samples)
-	r.Notes = append(r.Notes, r.sharedNotes(len(runs)-len(whole), outside)...)
+	r.Notes = slices.Concat(r.Notes, r.rowNotes(), r.sharedNotes(len(runs)-len(whole), outside))
 	return r
 }
 
@@ -95,75 +93,4 @@ func differences(rows []Row, samples []sample) []Difference {
 func (p Pool) arena() Pool {
 	p.Prompt = ""
 	return p
-}
-
-func (row Row) notes(g *group) []string {
-	var notes []string
-	note := func(format string, args ...any) {
-		notes = append(notes, row.Condition+": "+fmt.Sprintf(format, args...))
-	}
-	var rejected, twice int
-	for _, e := range g.entries {
-		if r := e.scored(); r != nil && r.Run.Verified != nil && !*r.Run.Verified {
-			rejected++
-		}
-	}
-	for _, m := range row.Matches {
-		if m.Excluded == playedTwice {
-			twice++
-		}
-	}
-	if b := row.Bounds; b != nil {
-		note("%d of %d trials are not scored. With them the win rate would lie between %s and %s.",
-			row.Planned-row.Scored, row.Planned, percent(b.Low), percent(b.High))
-	}
-	if row.Unverified > 0 {
-		note("%d of %d runs are imported and unverified (ofb verify checks them).", row.Unverified, row.Scored)
-	} else if row.Imported > 0 {
-		note("%d of %d runs are imported, and have passed ofb verify.", row.Imported, row.Scored)
-	}
-	if rejected > 0 {
-		note("%s FAILED ofb verify, and still counted here.", count(rejected, "run"))
-	}
-	if n := row.Scored - row.Tally.Matches; n > 0 {
-		note("the agent is deterministic, so a seed counts once (%s left out).", count(n, "identical repeat"))
-	}
-	if twice > 0 {
-		note("a trial that was played twice counts by its earliest run (%s left out).", count(twice, "run"))
-	}
-	if row.Spent.SelfReported {
-		note("tokens and cost are the agent's own figures.")
-	}
-	return notes
-}
-
-func (r Report) sharedNotes(forks, outside int) []string {
-	var notes, single []string
-	arenas, practice := map[Pool]bool{}, false
-	for _, row := range r.Rows {
-		practice = practice || row.Game == record.Practice
-		if row.Score == nil {
-			continue
-		}
-		arenas[row.arena()] = true
-		if row.Score.SingleSeed {
-			single = append(single, row.Condition)
-		}
-	}
-	if practice {
-		notes = append(notes, "Practice results come from ofb's own arena, and say nothing about the real game.")
-	}
-	if len(single) > 0 {
-		notes = append(notes, "Single seed: the intervals of "+strings.Join(single, ", ")+" cover repeats of one match, and say nothing of other seeds.")
-	}
-	if len(arenas) > 1 {
-		notes = append(notes, "Conditions that differ in game, engine or rules are not compared.")
-	}
-	if outside > 0 {
-		notes = append(notes, fmt.Sprintf("Left out: %s played under a definition that has since changed.", count(outside, "run")))
-	}
-	if forks > 0 {
-		notes = append(notes, fmt.Sprintf("Left out: %s, since a fork is no whole match.", count(forks, "fork")))
-	}
-	return notes
 }

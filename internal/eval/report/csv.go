@@ -97,6 +97,7 @@ func (row Row) fields() (f fields) {
 	f.figure("latency_p99_ms", latency.P99, row.Latency != nil)
 	f.count("infrastructure_failures", row.Setbacks)
 	f.count("unverified_imports", row.Unverified)
+	f.count("failed_verification", row.Rejected)
 	return f
 }
 

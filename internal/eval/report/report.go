@@ -46,6 +46,8 @@ type Row struct {
 	// Imported counts the scored runs from elsewhere, and Unverified those of them that `ofb verify` has not passed.
 	Imported   int `json:"imported"`
 	Unverified int `json:"unverified"`
+	// Rejected counts the scored runs that `ofb verify` has failed.
+	Rejected int `json:"failed_verification"`
 
 	Territory []Point    `json:"territory_over_time"`
 	Scenarios []Scenario `json:"scenarios"`

@@ -102,7 +102,7 @@ func TestOnlyADeterministicAgentsRepeatsCountOnce(t *testing.T) {
 		t.Errorf("the repeats that were left out cost money too: spent %v", spent)
 	}
 	wantNote(t, r, "Single seed")
-	wantNote(t, r, "greedy: the agent is deterministic")
+	wantNote(t, r, "greedy, cold: The agent is deterministic")
 }
 
 func TestRunsThatDifferAreNeverPooled(t *testing.T) {

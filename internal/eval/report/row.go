@@ -69,6 +69,9 @@ func (row *Row) addTrial(e *entry, counts map[string]bool) {
 		return
 	}
 	row.Scored++
+	if verified := scored.Run.Verified; verified != nil && !*verified {
+		row.Rejected++
+	}
 	if run := scored.Run; run.Origin != "" {
 		row.Imported++
 		if run.Verified == nil || !*run.Verified {

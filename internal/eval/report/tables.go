@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/ofb-project/ofb/internal/eval/trial"
+	"github.com/ofb-project/ofb/internal/record"
 )
 
 // Table is part of a report, worded for people. Text, Markdown and HTML show the same tables.
@@ -221,23 +223,23 @@ func (r Report) costs() Table {
 
 func (r Report) setup() Table {
 	t := Table{
-		Title: "Setup", Header: []string{"Condition", "Agent", "Mode", "Game", "Engine", "Rules", "Prompt"},
+		Title: "Setup", Header: []string{"Condition", "Agent", "Mode", "Reasoning", "Temp.", "Game", "Engine", "Rules", "Prompt"},
 		Caption: "Engine and prompt are fingerprints. Runs that differ in any column are never pooled.",
 	}
 	t.Labels = len(t.Header)
 	for _, row := range r.Rows {
-		agent := Cell{Text: row.Agent}
+		agent, reasoning, temperature := row.Agent, "", ""
 		if m := row.Model; m != nil {
-			agent = Cell{Text: m.Name, Detail: "reasoning " + cmp.Or(m.Reasoning, "unset")}
+			agent, reasoning = trial.Label(record.Spec{Model: m, Mode: "harness"}), m.Reasoning
 			if m.Temperature != nil {
-				agent.Detail += fmt.Sprintf(", temperature %g", *m.Temperature)
-			}
-			if m.Provider != "" {
-				agent.Detail = m.Provider + ", " + agent.Detail
+				temperature = fmt.Sprint(*m.Temperature)
 			}
 		}
-		cells := []Cell{row.label(), agent}
-		for _, text := range []string{row.Mode, row.Game, trial.Short(row.Engine), row.Rules, trial.Short(row.Prompt)} {
+		if strings.HasPrefix(row.Condition, agent) {
+			agent = "as named"
+		}
+		cells := []Cell{row.label()}
+		for _, text := range []string{agent, row.Mode, reasoning, temperature, row.Game, trial.Short(row.Engine), row.Rules, trial.Short(row.Prompt)} {
 			cells = append(cells, Cell{Text: cmp.Or(text, none)})
 		}
 		t.Rows = append(t.Rows, cells)

@@ -61,10 +61,12 @@ func (t Table) text() string {
 	var header table.Row
 	var columns []table.ColumnConfig
 	for i, name := range t.Header {
-		header = append(header, oneLine(name))
+		header = append(header, t.heading(i, oneLine(name)))
+		column := table.ColumnConfig{Number: i + 1, VAlignHeader: text.VAlignBottom}
 		if i >= t.Labels {
-			columns = append(columns, table.ColumnConfig{Number: i + 1, Align: text.AlignRight, AlignHeader: text.AlignRight})
+			column.Align, column.AlignHeader = text.AlignRight, text.AlignRight
 		}
+		columns = append(columns, column)
 	}
 	out.AppendHeader(header)
 	out.SetColumnConfigs(columns)
@@ -76,6 +78,16 @@ func (t Table) text() string {
 		out.AppendRow(row)
 	}
 	return out.Render()
+}
+
+// heading breaks a column's name in two if its figures are narrower, so that the table fits a terminal.
+func (t Table) heading(column int, name string) string {
+	for _, cells := range t.Rows {
+		if len(cells[column].String()) >= len(name) {
+			return name
+		}
+	}
+	return strings.Replace(name, " ", "\n", 1)
 }
 
 // markup escapes what Markdown would take for a link, a tag, emphasis or a column's end.
