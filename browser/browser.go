@@ -40,6 +40,8 @@ type Options struct {
 	Headed bool
 	// Notify, if set, is told of slow one-time work such as a download.
 	Notify func(string)
+	// WindowClosed, if set, is called when a person closes a page's window or the whole browser.
+	WindowClosed func()
 }
 
 // Browser is one Chromium process. Its methods may be called concurrently.
@@ -47,6 +49,8 @@ type Browser struct {
 	process *process
 	driver  driver
 	headed  bool
+	// windowClosed is never nil.
+	windowClosed func()
 	// life ends, with ErrCrashed or ErrClosed as its cause, when the browser does.
 	life  context.Context
 	end   context.CancelCauseFunc
@@ -59,17 +63,19 @@ func Launch(ctx context.Context, o Options) (*Browser, error) {
 	if o.Notify == nil {
 		o.Notify = func(string) {}
 	}
-	if o.Headed && !hasDisplay() {
-		return nil, record.Errorf(record.ErrInput,
-			"a browser window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set: run on a desktop or under xvfb-run")
+	if o.WindowClosed == nil {
+		o.WindowClosed = func() {}
+	}
+	if err := CheckDisplay(); o.Headed && err != nil {
+		return nil, err
 	}
 	connect, err := prepare(ctx, &o)
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{headed: o.Headed}
+	b := &Browser{headed: o.Headed, windowClosed: o.WindowClosed}
 	b.life, b.end = context.WithCancelCause(context.Background())
-	if b.process, err = startProcess(o.Path, o.Headed, b.end); err != nil {
+	if b.process, err = startProcess(o.Path, o.Headed, b.exited); err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, config.BrowserStart)
@@ -107,6 +113,13 @@ func prepare(ctx context.Context, o *Options) (connector, error) {
 		o.Path, err = downloadChromium(ctx, o.Notify)
 	}
 	return connectPlaywright, err
+}
+
+func (b *Browser) exited(cause error) {
+	if b.life.Err() == nil && errors.Is(cause, ErrClosed) {
+		b.windowClosed()
+	}
+	b.end(cause)
 }
 
 // Headed reports whether pages have windows that a person can see.

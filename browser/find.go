@@ -74,7 +74,11 @@ func Version(ctx context.Context, path string) (string, error) {
 	return strings.TrimPrefix(version.Product, "Headless"), nil
 }
 
-func hasDisplay() bool {
-	return runtime.GOOS == "darwin" || runtime.GOOS == "windows" ||
-		os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
+// CheckDisplay returns an error if there is nowhere to show a window.
+func CheckDisplay() error {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" || os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != "" {
+		return nil
+	}
+	return record.Errorf(record.ErrInput,
+		"a browser window needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set: run on a desktop or under xvfb-run")
 }

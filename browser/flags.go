@@ -45,7 +45,7 @@ func flags(profile string, headed bool) []string {
 		"--accept-lang=en-US",
 	})
 	if !headed {
-		list = append(list, "--headless", "--hide-scrollbars",
+		list = append(list, "--headless",
 			// With no screen Chromium would tell pages that there is no mouse.
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}

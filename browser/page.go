@@ -36,6 +36,8 @@ type Page struct {
 	life  context.Context
 	end   context.CancelCauseFunc
 	close sync.Once
+	// backdate marks input as the page's own; see IgnoreUser.
+	backdate bool
 }
 
 // NewPage opens a blank page. The caller closes it.
@@ -108,6 +110,7 @@ func (p *Page) vanished() {
 	case err != nil:
 		p.end(p.browser.explain(errDisconnected))
 	case p.browser.headed:
+		p.browser.windowClosed()
 		p.end(ErrClosed)
 	default:
 		p.end(fmt.Errorf("%w: the page went away", ErrCrashed))
@@ -149,6 +152,9 @@ func (p *Page) send(ctx context.Context, method string, args params, result any)
 
 func (p *Page) sendAll(ctx context.Context, commands []command) error {
 	for _, c := range commands {
+		if p.backdate && strings.HasPrefix(c.method, "Input.dispatch") {
+			c.params["timestamp"] = 1
+		}
 		if err := p.send(ctx, c.method, c.params, nil); err != nil {
 			return err
 		}
