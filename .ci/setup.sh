@@ -21,7 +21,7 @@ apt_install() {
 need_browser() {
   [[ -n ${OFB_BROWSER:-} ]] || has chromium || has chromium-browser || has google-chrome && return
   # Without apt, ofb finds a browser in the usual places or downloads one.
-  if has apt-get; then apt_install chromium fonts-dejavu-core; fi
+  if has apt-get; then apt_install chromium fonts-dejavu-core fonts-noto-color-emoji; fi
 }
 
 go_builds_ofb() { go list -m >/dev/null 2>&1 && [[ $(go env GOTOOLCHAIN) ]]; }

@@ -12,6 +12,7 @@ import (
 	"github.com/ofb-project/ofb/tasks/openfront/client"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
+	"github.com/ofb-project/ofb/tasks/openfront/stage"
 	"github.com/ofb-project/ofb/tasks/openfront/track"
 	"github.com/ofb-project/ofb/verify"
 )
@@ -26,6 +27,8 @@ type Match struct {
 	// Decision counts the decisions verified.
 	Decision int
 
+	// window is nil unless the browser is headed.
+	window  *stage.Window
 	setup   record.Setup
 	tracker track.Tracker
 	// cases has a list for each decision.
@@ -42,12 +45,19 @@ type Match struct {
 // Start opens a page, spawns the agent and stands at the first decision. The caller closes the Match.
 func (t *Task) Start(ctx context.Context, b *browser.Browser, scripts ...string) (*Match, error) {
 	options := client.Options{View: t.spec.View, Scripts: slices.Concat(t.Scripts, scripts)}
+	if b.Headed() {
+		options.View, options.Scripts = true, append(options.Scripts, stage.Script())
+	}
 	c, err := client.Launch(ctx, b, t.game, StartOf(t.Scenario), options)
 	if err != nil {
 		return nil, err
 	}
 	m := &Match{Client: c, Scenario: t.Scenario}
-	if err := m.spawn(ctx, t.terrain.Width); err != nil {
+	if err = m.spawn(ctx, t.terrain.Width); err == nil && b.Headed() {
+		m.window = stage.NewWindow(c.Page)
+		err = m.window.Show(ctx)
+	}
+	if err != nil {
 		_ = m.Close()
 		return nil, err
 	}
@@ -93,6 +103,9 @@ func (m *Match) SetupWith(instructions string) record.Setup {
 	return setup
 }
 
+// Window returns what shows the match to a person, or nil if the browser is headless.
+func (m *Match) Window() *stage.Window { return m.window }
+
 // Close discards the page.
 func (m *Match) Close() error { return m.Client.Page.Close() }
 
@@ -132,7 +145,10 @@ func (m *Match) Commit(ctx context.Context, actions []record.Action) error {
 		m.until = m.Scenario.LastTick()
 	}
 	m.cases = append(m.cases, m.tracker.Submit(m.Decision, actions, m.State))
-	return m.Client.Actor.Play(ctx, []engine.Turn{m.ordered}, m.until)
+	if err := m.Client.Actor.Play(ctx, []engine.Turn{m.ordered}, m.until); err != nil || m.window == nil {
+		return err
+	}
+	return m.window.Play(ctx)
 }
 
 // Promise is what a menu guarantees of its actions, and inputs by mouse do not.

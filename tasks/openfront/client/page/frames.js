@@ -19,9 +19,5 @@ function holdFrames() {
       if (waiting.delete(id)) callback(now);
     }
   };
-  const release = () => {
-    request(release);
-    draw();
-  };
-  return { draw, release };
+  return { draw, request };
 }

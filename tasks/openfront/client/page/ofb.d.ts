@@ -25,8 +25,8 @@ interface Ofb {
   view(): GameView | undefined;
   /** Intents that the page made from input. None reaches the engine unless Go sends it. */
   held: object[];
-  /** Animation frames are held back until asked for. */
-  frames: { draw(): void; release(): void };
+  /** Animation frames are held back until drawn. request asks the browser for one of its own. */
+  frames: { draw(): void; request: typeof requestAnimationFrame };
 }
 
 declare var ofb: Ofb;

@@ -31,6 +31,9 @@ globalThis.fetch = (url, init) => gameFetch(typeof url === "string" ? new URL(ur
 
 /** @type {Record<string, (arg: any) => unknown>} */
 const methods = {
+  /** Its answer follows those to every earlier message. */
+  ping() {},
+
   /** @param {{clientID: string, view: boolean}} match */
   async attach(match) {
     const runner = await caught;
