@@ -61,11 +61,8 @@ type Input struct {
 // Parse guards a reply. Its error is a *guard.Refusal.
 func (d Display) Parse(text string) (Input, error) {
 	var in Input
-	if !json.Valid([]byte(text)) {
-		return in, guard.Refuse(record.InvalidJSON, "The reply is not JSON. Reply with one JSON object and nothing else.")
-	}
-	if err := json.Unmarshal([]byte(text), &in.Reply); err != nil {
-		return in, guard.Refuse(record.InvalidShape, "The reply must be one object in which note, command, button and keys are text, and x, y, to_x, to_y and amount are numbers.")
+	if err := guard.Decode(text, &in.Reply); err != nil {
+		return in, err
 	}
 	if note := []rune(in.Note); len(note) > config.NoteLength {
 		in.Note = string(note[:config.NoteLength])

@@ -1,0 +1,75 @@
+package visual
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/ofb-project/ofb/baselines/screen"
+	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks"
+)
+
+// Cost holds the medians that Measure took.
+type Cost struct {
+	// Screenshot is all of ofb's time for a command: guarding it, the input,
+	// settling, one frame and its PNG.
+	Screenshot time.Duration
+	// Frame is one frame and its PNG alone.
+	Frame time.Duration
+	// StockFrame is the same with the blank work that ofb skips.
+	StockFrame time.Duration
+}
+
+// Measure plays decisions of one click each, and times the three costs in turn within each.
+func (t *Task) Measure(ctx context.Context, b *browser.Browser, decisions int) (Cost, error) {
+	s, err := t.open(ctx, b)
+	if err != nil {
+		return Cost{}, err
+	}
+	defer func() { _ = s.Close() }()
+	// Beside the spawn, so that the click expands.
+	x, y := float64(t.display.Width*7/10), float64(t.display.Height/2)
+	click := record.Reply{Text: screen.Reply{Command: screen.Click, X: &x, Y: &y}.Text()}
+
+	var samples [3][]time.Duration
+	for next := record.Continue; len(samples[0]) < max(1, decisions) && next == record.Continue; {
+		step, err := s.Next(ctx)
+		if err != nil {
+			return Cost{}, err
+		}
+		for i, work := range []func() error{
+			func() error { return exchange(ctx, step, click) },
+			func() error { _, err := s.hands.still.Yardstick(ctx, false); return err },
+			func() error { _, err := s.hands.still.Yardstick(ctx, true); return err },
+		} {
+			began := time.Now()
+			if err := work(); err != nil {
+				return Cost{}, err
+			}
+			samples[i] = append(samples[i], time.Since(began))
+		}
+		if err := step.Commit(ctx); err != nil {
+			return Cost{}, err
+		}
+		outcome, err := step.Verify(ctx)
+		if err != nil {
+			return Cost{}, err
+		}
+		next = outcome.Next
+	}
+	return Cost{median(samples[0]), median(samples[1]), median(samples[2])}, nil
+}
+
+func exchange(ctx context.Context, step tasks.Step, reply record.Reply) error {
+	if _, err := step.Ask(ctx); err != nil {
+		return err
+	}
+	return step.Accept(ctx, reply)
+}
+
+func median(samples []time.Duration) time.Duration {
+	slices.Sort(samples)
+	return samples[len(samples)/2]
+}

@@ -1,0 +1,63 @@
+package visual
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks/openfront/engine"
+)
+
+// moves are the types of intent with which a player plays. The rest, such as
+// pausing, run the match and are not the agent's to send.
+var moves = []string{
+	engine.IntentAttack, engine.IntentBoat, engine.IntentRetreat, engine.IntentRecall, engine.IntentMove,
+	engine.IntentBuild, engine.IntentUpgrade, engine.IntentRequest, engine.IntentReject, engine.IntentBreak,
+	engine.IntentExtend, engine.IntentEmbargo,
+	"embargo_all", "delete_unit", "targetPlayer", "donate_gold", "donate_troops", "emoji", "quick_chat",
+}
+
+func readMove(raw json.RawMessage) (intent engine.Intent, ok bool) {
+	_ = json.Unmarshal(raw, &intent) // moves that no menu offers have fields of other types
+	return intent, slices.Contains(moves, intent.Type)
+}
+
+// admit adds moves to a plan while it has room, and records every other intent as dropped.
+func admit(plan *record.Plan, intents []json.RawMessage, state *engine.State) {
+	for _, raw := range intents {
+		if intent, ok := readMove(raw); ok && len(plan.Actions) < config.IntentsPerDecision {
+			plan.Actions = append(plan.Actions, record.Action{ID: intent.Type, Label: label(intent, state), Intent: raw})
+		} else {
+			plan.Dropped = append(plan.Dropped, raw)
+		}
+	}
+}
+
+// admitted tests a plan, which may be a stored one, against what admit allows.
+func admitted(actions []record.Action) error {
+	if len(actions) > config.IntentsPerDecision {
+		return fmt.Errorf("%d intents entered one turn", len(actions))
+	}
+	for _, action := range actions {
+		if intent, ok := readMove(action.Intent); !ok && len(action.Intent) > 0 { // a fork may inherit holds
+			return fmt.Errorf("an intent of type %q is not a player's move", intent.Type)
+		}
+	}
+	return nil
+}
+
+func label(intent engine.Intent, state *engine.State) string {
+	switch {
+	case intent.Type == engine.IntentAttack:
+		return fmt.Sprintf("Attack %s with %d troops", state.Name(intent.TargetID.ID), engine.Shown(intent.Troops))
+	case intent.Dst != nil:
+		x, y := state.XY(*intent.Dst)
+		return fmt.Sprintf("Boat to (%d, %d) with %d troops", x, y, engine.Shown(intent.Troops))
+	case intent.Type == engine.IntentBuild && intent.Tile != nil:
+		x, y := state.XY(*intent.Tile)
+		return fmt.Sprintf("%s at (%d, %d)", intent.Unit, x, y)
+	}
+	return ""
+}

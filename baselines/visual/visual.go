@@ -1,0 +1,114 @@
+// Package visual is the screenshot-only baseline: the same match, loop and
+// verifier as harness mode, played with a mouse and a keyboard.
+package visual
+
+import (
+	"context"
+	_ "embed"
+
+	"github.com/ofb-project/ofb/baselines/screen"
+	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront"
+	"github.com/ofb-project/ofb/tasks/openfront/host"
+	"github.com/ofb-project/ofb/tasks/openfront/scenario"
+	"github.com/ofb-project/ofb/tasks/openfront/stage"
+)
+
+var (
+	//go:embed manual.md
+	manual string
+	//go:embed practice.md
+	practiceManual string
+)
+
+// Task is one scenario, played from screenshots.
+type Task struct {
+	game         *openfront.Task
+	display      screen.Display
+	instructions string
+}
+
+// New checks spec with no browser. The caller closes the Task.
+func New(ctx context.Context, spec record.Spec) (*Task, error) {
+	display, err := screen.NewDisplay(spec.ImageWidth)
+	if err != nil {
+		return nil, err
+	}
+	spec.View = true
+	game, err := openfront.New(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	return &Task{game, display, instructions(spec, game.Scenario, display)}, nil
+}
+
+func instructions(spec record.Spec, s scenario.Scenario, display screen.Display) string {
+	name, book := "OpenFront", manual
+	if host.IsPractice(spec.Where) {
+		name, book = "a practice arena", practiceManual
+	}
+	text := display.Instructions(screen.Briefing{
+		Game: name, Player: s.Player, Minutes: s.Minutes, Seconds: float64(s.Interval) / scenario.TicksPerSecond,
+	})
+	if spec.Prompt != nil {
+		text = *spec.Prompt
+	}
+	if spec.Manual {
+		text += "\n" + book
+	}
+	return text
+}
+
+// Close stops serving the game.
+func (t *Task) Close() error { return t.game.Close() }
+
+// Open starts the match.
+func (t *Task) Open(ctx context.Context, b *browser.Browser) (tasks.Session, error) {
+	return t.open(ctx, b)
+}
+
+func (t *Task) open(ctx context.Context, b *browser.Browser) (*session, error) {
+	match, err := t.game.Start(ctx, b, stage.StillScript())
+	if err != nil {
+		return nil, err
+	}
+	still, err := stage.NewStill(ctx, match.Client.Page)
+	if err != nil {
+		_ = match.Close()
+		return nil, err
+	}
+	return &session{Match: match, task: t, hands: hands{match.Client.Page, still}}, nil
+}
+
+type session struct {
+	*openfront.Match
+	task  *Task
+	hands hands
+	notes screen.Notes
+}
+
+func (s *session) Setup() record.Setup { return s.SetupWith(s.task.instructions) }
+
+func (s *session) Next(ctx context.Context) (tasks.Step, error) {
+	// The agent has not acted yet, so no intent that turns up here is its own.
+	unasked, err := s.hands.still.Settle(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &step{
+		session: s,
+		offer:   record.Offer{Tick: s.State.Tick, Board: s.Board()},
+		plan:    record.Plan{Actions: []record.Action{}, Dropped: unasked},
+	}, nil
+}
+
+// look returns what the agent sees now.
+func (s *session) look(ctx context.Context) ([]byte, error) {
+	shot, err := s.hands.still.Screenshot(ctx, s.State.Tick)
+	if err != nil {
+		return nil, err
+	}
+	return s.task.display.Scale(shot)
+}
