@@ -12,6 +12,12 @@ import (
 	"github.com/ofb-project/ofb/tasks/hackernews"
 )
 
+// Agents that a mode treats specially.
+const (
+	agentHuman  = "human"
+	agentRandom = "random"
+)
+
 // agentFlags say who plays.
 type agentFlags struct {
 	agent string
@@ -53,7 +59,11 @@ func (f *agentFlags) apply(a *app, spec *record.Spec) error {
 		if spec.Task == taskHackerNews {
 			spec.Agent = hackernews.ScriptedName
 		}
-		a.notef("%s plays because no model is configured: set OFB_MODEL or pass --model.", spec.Agent)
+		who := spec.Agent
+		if spec.Mode == modeVisual {
+			spec.Agent, who = agentRandom, "A seeded random clicker"
+		}
+		a.notef("%s plays because no model is configured: set OFB_MODEL or pass --model.", who)
 	}
 	if file, ok := strings.CutPrefix(spec.Agent, agentReplay); ok && isFile(file) {
 		path, err := filepath.Abs(expandHome(file)) // so that the run resumes from any folder

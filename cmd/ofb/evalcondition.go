@@ -147,7 +147,7 @@ func (f *conditionFlags) spec(a *app, spec record.Spec) (record.Spec, error) {
 	if f.agent.agent == "" && !f.agent.model.wanted(a) {
 		return spec, record.Errorf(record.ErrInput, "say who plays: --model NAME, or --agent greedy, random, hold or exec:COMMAND")
 	}
-	if f.agent.agent == "human" {
+	if f.agent.agent == agentHuman {
 		return spec, record.Errorf(record.ErrInput, "a person plays one match at a time: use `ofb run --agent human`")
 	}
 	if err := cmp.Or(f.prompt.apply(&spec), f.limits.apply(&spec)); err != nil {

@@ -81,11 +81,13 @@ func gameLocation(game string) (string, error) {
 type promptFlags struct {
 	mode, prompt string
 	manual       bool
+	imageWidth   int
 }
 
 func (f *promptFlags) add(fs *pflag.FlagSet) {
 	choiceVar(fs, &f.mode, "mode", modeHarness, "play from a menu of legal actions, or from screenshots alone", modeHarness, modeVisual)
 	fs.BoolVar(&f.manual, "manual", false, "in visual mode, give the model the game's rules and controls")
+	fs.IntVar(&f.imageWidth, "image-width", 0, "in visual mode, shrink screenshots to `N` pixels wide (default 1280)")
 	fs.StringVar(&f.prompt, "prompt", "", "replace the model's instructions with the text in `FILE`")
 }
 
@@ -93,6 +95,10 @@ func (f *promptFlags) apply(spec *record.Spec) error {
 	if f.manual && f.mode != modeVisual {
 		return record.Errorf(record.ErrInput, "--manual needs --mode visual")
 	}
+	if f.imageWidth != 0 && f.mode != modeVisual {
+		return record.Errorf(record.ErrInput, "--image-width needs --mode visual")
+	}
+	spec.ImageWidth = cmp.Or(f.imageWidth, spec.ImageWidth)
 	spec.Mode, spec.Manual = f.mode, f.manual
 	if f.prompt == "" {
 		return nil
@@ -126,6 +132,8 @@ func (f *limitFlags) apply(spec *record.Spec) error {
 type browserFlags struct {
 	driver string
 	headed bool
+	// windowClosed, if set, is told when the user closes the window.
+	windowClosed func()
 }
 
 func (f *browserFlags) add(fs *pflag.FlagSet) {
@@ -137,6 +145,6 @@ func (f *browserFlags) apply(spec *record.Spec) { spec.Driver = f.driver }
 
 // pool returns browsers that start on first use. The caller closes it.
 func (f *browserFlags) pool(a *app) *harness.Pool {
-	options := browser.Options{Driver: f.driver, Path: expandHome(a.env("OFB_BROWSER")), Headed: f.headed, Notify: a.note}
+	options := browser.Options{Driver: f.driver, Path: expandHome(a.env("OFB_BROWSER")), Headed: f.headed, Notify: a.note, WindowClosed: f.windowClosed}
 	return &harness.Pool{Launch: func(ctx context.Context) (*browser.Browser, error) { return browser.Launch(ctx, options) }}
 }

@@ -21,6 +21,7 @@ func (a *app) commands() []*cobra.Command {
 		a.forkCommand(),
 		a.mcpCommand(),
 		a.verifyCommand(),
+		a.replayCommand(),
 
 		a.evalCommand(),
 		a.reportCommand(),
@@ -46,6 +47,9 @@ type app struct {
 	data, outPath string
 	json          bool
 	dotenv        map[string]string
+
+	// typed carries the lines of stdin once readLine has been called.
+	typed chan string
 
 	storeOnce sync.Once
 	opened    *store.Store

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os"
 	"strings"
 
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/store"
+	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
 )
 
@@ -47,6 +50,22 @@ func gameFor(run record.Run, given string) (string, error) {
 		return run.Spec.Where, nil
 	}
 	return "", record.Errorf(record.ErrInput, "this match was played on OpenFront: pass --game or set OFB_GAME")
+}
+
+// recordedTask is the task that a run played, in the game and with the view that were given.
+func (a *app) recordedTask(ctx context.Context, run record.Run, given record.Spec) (task tasks.Task, err error) {
+	spec := run.Spec
+	spec.View = given.View
+	if spec.Where, err = gameFor(run, given.Where); err != nil {
+		return nil, err
+	}
+	if task, err = a.newTask(ctx, spec); err != nil {
+		return nil, err
+	}
+	if menus, ok := task.(*openfront.Task); ok && run.Origin == record.FromPublished {
+		menus.TroopScale = 1
+	}
+	return task, nil
 }
 
 // replayScenario gives spec the scenario of the run that its agent repeats.

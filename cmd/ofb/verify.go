@@ -11,7 +11,6 @@ import (
 	"github.com/ofb-project/ofb/internal/harness"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/store"
-	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
 	"github.com/ofb-project/ofb/tasks/openfront/audit"
 	"github.com/ofb-project/ofb/tasks/openfront/host"
@@ -120,19 +119,11 @@ func (v *verifier) verifyGame(ctx context.Context, game *archive.Game) (report a
 }
 
 func (v *verifier) verifyRun(ctx context.Context, file archive.File) (found *audit.Run, err error) {
-	spec := file.Run.Spec
-	spec.View = v.given.View
-	if spec.Where, err = gameFor(file.Run, v.given.Where); err != nil {
-		return nil, err
-	}
-	task, err := v.newTask(ctx, spec)
+	task, err := v.recordedTask(ctx, file.Run, v.given)
 	if err != nil {
 		return nil, err
 	}
 	defer closeTask(task)
-	if menus, ok := task.(*openfront.Task); ok && file.Run.Origin == record.FromPublished {
-		menus.TroopScale = 1
-	}
 	err = v.browsers.Use(ctx, func(b *browser.Browser) error {
 		session, err := task.Open(ctx, b)
 		if err != nil {
@@ -181,24 +172,24 @@ func (v *verifier) keepFinding(run record.Run, found *audit.Run) error {
 	})
 }
 
-func (v *verifier) printAudit(source string, r audit.Report) error {
-	if v.json {
-		return v.printJSON(r)
+func (a *app) printAudit(source string, r audit.Report) error {
+	if a.json {
+		return a.printJSON(r)
 	}
 	verdict := "verified"
 	if !r.OK {
 		verdict = "NOT VERIFIED"
 	}
-	v.printf("%s: %s. Hashes %d/%d", oneLine(source), verdict, r.HashesMatched, r.HashesChecked)
+	a.printf("%s: %s. Hashes %d/%d", oneLine(source), verdict, r.HashesMatched, r.HashesChecked)
 	if r.MenusChecked > 0 {
-		v.printf(", menus %d/%d, observations %d/%[2]d", r.MenusMatched, r.MenusChecked, r.ObservationsMatched)
+		a.printf(", menus %d/%d, observations %d/%[2]d", r.MenusMatched, r.MenusChecked, r.ObservationsMatched)
 	}
-	v.printf(".\n")
+	a.printf(".\n")
 	if !r.OK {
-		v.printf("  first difference: %s\n", oneLine(r.FirstDifference))
+		a.printf("  first difference: %s\n", oneLine(r.FirstDifference))
 	}
 	for _, c := range r.Contradicted {
-		v.printf("  contradicted: %s\n", oneLine(fmt.Sprintf("decision %d, slot %d, %s is recorded as %s; the engine shows %s (%s)",
+		a.printf("  contradicted: %s\n", oneLine(fmt.Sprintf("decision %d, slot %d, %s is recorded as %s; the engine shows %s (%s)",
 			c.Decision, c.Slot, c.Action, c.Recorded, c.Found, c.Evidence)))
 	}
 	return nil

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/baselines"
+	"github.com/ofb-project/ofb/baselines/screen"
+	"github.com/ofb-project/ofb/baselines/visual"
 	"github.com/ofb-project/ofb/internal/harness"
 	"github.com/ofb-project/ofb/internal/outside"
 	"github.com/ofb-project/ofb/internal/record"
@@ -51,6 +53,9 @@ func (a *app) newTask(ctx context.Context, spec record.Spec) (tasks.Task, error)
 	if spec.Task == taskOpenFront && spec.Mode == modeHarness {
 		return openfront.New(ctx, spec)
 	}
+	if spec.Task == taskOpenFront && spec.Mode == modeVisual {
+		return visual.New(ctx, spec)
+	}
 	return nil, record.Errorf(record.ErrInput, "unknown task %q in mode %q", spec.Task, spec.Mode)
 }
 
@@ -68,7 +73,13 @@ func (a *app) newAgent(ctx context.Context, spec record.Spec) (tasks.Agent, erro
 	if spec.Task == taskHackerNews && spec.Agent == hackernews.ScriptedName {
 		return hackernews.Scripted{}, nil
 	}
+	if spec.Task == taskOpenFront && spec.Mode == modeVisual {
+		return newClicker(spec)
+	}
 	if spec.Task == taskOpenFront && spec.Mode == modeHarness {
+		if spec.Agent == agentHuman {
+			return baselines.Human{Say: a.note, Listen: a.readLine}, nil
+		}
 		if source, ok := strings.CutPrefix(spec.Agent, agentReplay); ok {
 			file, err := a.readRun(source)
 			return baselines.Replay(file.Steps), err
@@ -79,4 +90,16 @@ func (a *app) newAgent(ctx context.Context, spec record.Spec) (tasks.Agent, erro
 		}
 	}
 	return nil, record.Errorf(record.ErrInput, "unknown agent %q: use greedy, random, hold, human, replay:FILE or exec:COMMAND", spec.Agent)
+}
+
+func newClicker(spec record.Spec) (tasks.Agent, error) {
+	if spec.Agent != agentRandom {
+		return nil, record.Errorf(record.ErrInput, "%q cannot play from screenshots: in visual mode use a model, random or exec:COMMAND", spec.Agent)
+	}
+	s, err := scenario.Of(spec)
+	if err != nil {
+		return nil, err
+	}
+	display, err := screen.NewDisplay(spec.ImageWidth)
+	return screen.Clicker{Seed: s.Seed, Display: display}, err
 }
