@@ -89,12 +89,17 @@ func (c *Client) send(ctx context.Context, method, path string, body any) (*http
 // Ask makes one attempt. A failed attempt has a Fault. If ctx ends, Ask returns
 // its cause along with the attempt, which may have cost money.
 func (c *Client) Ask(ctx context.Context, prompt record.Prompt) (record.Attempt, error) {
+	return c.AskWithin(ctx, prompt, c.model.MaxOutputTokens)
+}
+
+// AskWithin is Ask with another limit on output tokens.
+func (c *Client) AskWithin(ctx context.Context, prompt record.Prompt, limit int) (record.Attempt, error) {
 	q := c.dialect.current()
-	sent, err := c.body(prompt, q, inline)
+	sent, err := c.body(prompt, limit, q, inline)
 	if err != nil {
 		return record.Attempt{}, fmt.Errorf("build request: %w", err)
 	}
-	stored, err := c.body(prompt, q, byHash)
+	stored, err := c.body(prompt, limit, q, byHash)
 	if err != nil {
 		return record.Attempt{}, fmt.Errorf("build request: %w", err)
 	}

@@ -25,11 +25,11 @@ func byHash(image *record.Image) string { return "sha256:" + image.Hash }
 
 // Request returns the body that Ask would send for prompt, with each image's data replaced by its hash.
 func (c *Client) Request(prompt record.Prompt) ([]byte, error) {
-	return c.body(prompt, c.dialect.current(), byHash)
+	return c.body(prompt, c.model.MaxOutputTokens, c.dialect.current(), byHash)
 }
 
-func (c *Client) body(prompt record.Prompt, q quirks, image imageURL) ([]byte, error) {
-	params, err := c.params(prompt, q, image)
+func (c *Client) body(prompt record.Prompt, limit int, q quirks, image imageURL) ([]byte, error) {
+	params, err := c.params(prompt, limit, q, image)
 	if err != nil {
 		return nil, err
 	}
@@ -56,13 +56,13 @@ type pin struct {
 	RequireParameters bool     `json:"require_parameters"`
 }
 
-func (c *Client) params(prompt record.Prompt, q quirks, image imageURL) (openai.ChatCompletionNewParams, error) {
+func (c *Client) params(prompt record.Prompt, limit int, q quirks, image imageURL) (openai.ChatCompletionNewParams, error) {
 	m := c.model
 	params := openai.ChatCompletionNewParams{Model: m.Name, Messages: messages(prompt, image)}
-	if limit := openai.Int(int64(m.MaxOutputTokens)); q.completionTokens {
-		params.MaxCompletionTokens = limit
+	if q.completionTokens {
+		params.MaxCompletionTokens = openai.Int(int64(limit))
 	} else {
-		params.MaxTokens = limit
+		params.MaxTokens = openai.Int(int64(limit))
 	}
 	if m.Temperature != nil {
 		params.Temperature = openai.Float(*m.Temperature)
