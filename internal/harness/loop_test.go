@@ -56,7 +56,7 @@ func TestARefusedToolCallIsAnsweredAsOne(t *testing.T) {
 	if m := requests[1].Prompt.Messages; len(m) != 3 || m[2].Role != "tool" || m[2].CallID != m[1].Calls[0].ID {
 		t.Errorf("after a call: %+v", m)
 	}
-	if m := requests[3].Prompt.Messages; len(m) != 2 || m[1].Role != "user" {
+	if m := requests[3].Prompt.Messages; len(m) != 3 || len(m[1].Calls) > 0 || m[2].Role != "user" {
 		t.Errorf("after a broken call: %+v", m)
 	}
 }

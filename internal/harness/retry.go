@@ -18,11 +18,8 @@ func retry(q *tasks.Question, refused record.Attempt) *tasks.Question {
 	}
 	problem := fmt.Sprintf("Refused: %.*s", config.MaxEchoedFault, refused.Fault.Message)
 
-	// Servers reject an empty message, and a tool call without its answer.
-	messages := slices.Clone(q.Prompt.Messages)
-	if said.Text != "" || len(said.Calls) > 0 {
-		messages = append(messages, said)
-	}
+	// Servers reject a tool call without its answer, and some two user messages in a row.
+	messages := append(slices.Clone(q.Prompt.Messages), said)
 	for _, call := range said.Calls {
 		messages = append(messages, record.Message{Role: "tool", CallID: call.ID, Text: problem})
 	}
