@@ -2,6 +2,10 @@ package main
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/tidwall/sjson"
 
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/internal/record"
@@ -23,10 +27,42 @@ func (a *app) dryRun(ctx context.Context, f *browserFlags, spec record.Spec) err
 	if q == nil {
 		return record.Errorf(record.ErrInput, "the task has nothing to ask")
 	}
+	if spec.Model != nil {
+		return a.printRequest(ctx, spec, q.Prompt)
+	}
 	if a.json {
 		return a.printJSON(q.Prompt)
 	}
 	a.printPrompt(q.Prompt)
+	return nil
+}
+
+// printRequest prints the body that spec's model would be sent: whole with
+// --json, and otherwise with the prompt laid out for reading.
+func (a *app) printRequest(ctx context.Context, spec record.Spec, prompt record.Prompt) error {
+	client, err := a.newClient(spec)
+	if err != nil {
+		return err
+	}
+	if err := client.Pin(ctx); errors.Is(err, record.ErrInput) {
+		return err
+	} else if err != nil {
+		a.notef("The request is not fitted to the provider: %v", err)
+	}
+	body, err := client.Request(prompt)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		return a.printJSON(json.RawMessage(body))
+	}
+	for _, shown := range []string{"messages", "tools", "response_format.json_schema.schema"} {
+		if body, err = sjson.DeleteBytes(body, shown); err != nil {
+			return err
+		}
+	}
+	a.printf("--- settings, for %s\n%s\n", spec.Model.BaseURL, body)
+	a.printPrompt(prompt)
 	return nil
 }
 

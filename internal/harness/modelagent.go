@@ -21,6 +21,3 @@ func (a *ModelAgent) Answer(ctx context.Context, q *tasks.Question) (record.Atte
 
 // WorstCase is what the loop sets aside before Answer.
 func (a *ModelAgent) WorstCase(q *tasks.Question) record.Usage { return a.client.WorstCase(q.Prompt) }
-
-// Request returns the body that Answer would send, without sending it.
-func (a *ModelAgent) Request(q *tasks.Question) ([]byte, error) { return a.client.Request(q.Prompt) }
