@@ -33,6 +33,7 @@ func (a *app) commands() []*cobra.Command {
 		a.importCommand(),
 		a.pruneCommand(),
 
+		a.probeCommand(),
 		a.doctorCommand(),
 	}
 }
