@@ -25,11 +25,12 @@ func (c *Client) Check(ctx context.Context) error {
 	if c.model.API != record.OpenRouter {
 		return c.checkKey(ctx, "models")
 	}
+	// Without a provider the user is shown the choices first, which takes no key.
+	if !c.keyed && c.model.Provider != "" && keyName(c.model) == openRouterKey {
+		return badInput("OpenRouter needs a key: set %s in the environment or in .env", openRouterKey)
+	}
 	if err := c.Pin(ctx); err != nil {
 		return err
-	}
-	if !c.keyed && keyName(c.model) == openRouterKey {
-		return badInput("OpenRouter needs a key: set %s in the environment or in .env", openRouterKey)
 	}
 	return c.checkKey(ctx, "key")
 }
