@@ -193,6 +193,20 @@ func TestFaults(t *testing.T) {
 	}
 }
 
+func TestNoCutOfAStreamIsAccepted(t *testing.T) {
+	stream := ask(t, connect(t, mt.New(t, mt.Replies(mt.Text(answer))).Model()), question).Response
+	end := strings.Index(stream, "[DONE]") + len("[DONE]")
+	c := connect(t, mt.New(t, func(r mt.Request) mt.Reply { return mt.Body(200, stream[:r.N]) }).Model())
+	for n := range end {
+		if fault := ask(t, c, question).Fault; fault == nil || fault.Party != record.ByService {
+			t.Fatalf("cut after %d of %d bytes: fault %+v", n, end, fault)
+		}
+	}
+	if got := ask(t, c, question); got.Fault != nil || got.Reply.Text != answer {
+		t.Errorf("uncut: %q, fault %+v", got.Reply.Text, got.Fault)
+	}
+}
+
 func TestTimeoutCoversTheWholeStream(t *testing.T) {
 	for _, reply := range []mt.Reply{mt.KeepAlive(), {Delay: time.Hour}} {
 		m := mt.New(t, mt.Replies(reply)).OpenRouter()
