@@ -38,6 +38,9 @@ func (a *app) play(ctx context.Context, f *playFlags, spec record.Spec, start fu
 		return err
 	}
 	defer wired.Close()
+	if m := spec.Model; m != nil && m.API == record.OpenAI && m.Prices == nil {
+		a.notef("No prices are given (--input-price, --output-price): unless the server reports a cost, only --max-tokens bounds this run.")
+	}
 	db, err := a.store()
 	if err != nil {
 		return err
