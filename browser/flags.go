@@ -27,7 +27,9 @@ var quietFlags = []string{
 	"--disable-search-engine-choice-screen",
 	"--disable-sync",
 	"--disable-features=Translate,MediaRouter,DialMediaRouteProvider,OptimizationHints,HttpsUpgrades,PaintHolding," +
-		"NetworkTimeServiceQuerying,AutofillServerCommunication,SpareRendererForSitePerProcess",
+		"NetworkTimeServiceQuerying,AutofillServerCommunication,SpareRendererForSitePerProcess," +
+		// Each window would start a renderer for its address bar's pop-ups.
+		"WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,InitialWebUI",
 	"--password-store=basic",
 	"--use-mock-keychain",
 	"--mute-audio",
