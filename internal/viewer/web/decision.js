@@ -14,7 +14,7 @@ const tones = { completed: "good", failed: "bad", destroyed: "warn" };
 export function flagCard({ party, title, detail, from, to }, run) {
   return h(`div.flagged.by-${party}`, {},
     h("div", {}, glyph(party), h("b", {}, title), h("span.party", {}, partyName(party, run))),
-    h("p", {}, detail, to > from && ` Decisions ${from} to ${to}.`));
+    h("p", { title: detail }, detail, to > from && ` Decisions ${from} to ${to}.`));
 }
 
 /** @param {Action} action @param {number} slot @param {boolean} timed whether ticks mean anything */

@@ -8,6 +8,7 @@ import { listPage } from "./list.js";
 import { reportPage } from "./report.js";
 import { runPage } from "./run.js";
 import { offline } from "./source.js";
+import { tokenKey } from "./tracks.js";
 import { iconButton } from "./widgets.js";
 
 const shortcuts = [
@@ -18,12 +19,14 @@ const shortcuts = [
   ["[ ]", "Step through a decision's screenshots"],
   ["/", "Search"],
   ["T", "Switch between light and dark"],
-  ["?", "Show these keys"],
+  ["?", "Show this help"],
 ];
 
 const help = /** @type {HTMLDialogElement} */ (h("dialog", { onclick: () => help.close() },
   h("h2", {}, "Keys"),
-  h("dl.keys", {}, shortcuts.map(([keys = "", what]) => [h("dt", {}, keys.split(" ").map((key) => h("kbd", {}, key))), h("dd", {}, what)]))));
+  h("dl.keys", {}, shortcuts.map(([keys = "", what]) => [h("dt", {}, keys.split(" ").map((key) => h("kbd", {}, key))), h("dd", {}, what)])),
+  h("h2", {}, "Actions on the timeline"),
+  h("dl.keys", {}, tokenKey())));
 
 /** Storage throws where a browser blocks it, and the theme is not worth a broken page. @param {string} [theme] */
 function keepTheme(theme) {
@@ -81,7 +84,7 @@ document.body.append(
     nav,
     h("span.pill.warn.lost", { role: "status" }, "Not updating: no answer from ofb view"),
     iconButton("theme", "Light or dark (T)", switchTheme),
-    iconButton("help", "Keys (?)", () => help.showModal())),
+    iconButton("help", "Keys and symbols (?)", () => help.showModal())),
   main, help);
 onKeys({
   t: switchTheme,

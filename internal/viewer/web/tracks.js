@@ -2,7 +2,7 @@
 
 /** @import { Axis, Track } from "./scrubber.js" */
 /** @import { Story } from "./story.js" */
-/** @import { Action, Standing } from "./types.js" */
+/** @import { Standing } from "./types.js" */
 import { h, s } from "./dom.js";
 import { compact, parties, partyName, percent } from "./format.js";
 import { family, stateOf } from "./story.js";
@@ -50,25 +50,33 @@ export function chart(label, height, all, print) {
 /** @param {string} style @param {string} text */
 const readout = (style, text) => h(`span.reading.${style}`, {}, text);
 
-/** A shape for the kind of action, in the colour of its target. @param {Action} action @param {number} x @param {number} y @param {number} step */
-function token(action, x, y, step) {
-  const r = Math.max(1, Math.min(4, step / 2 - 0.5));
-  if (stateOf(action) === "failed") return { style: "failed", d: `M${x - r} ${y - 3}l${2 * r} 6m0-6l${-2 * r} 6` };
-  const shapes = {
+/** A shape for each kind of action, 2r wide. @param {number} x @param {number} y @param {number} r */
+function tokens(x, y, r) {
+  return {
     land: `M${x - r} ${y - 4}h${2 * r}v8h${-2 * r}z`,
     sea: `M${x - r} ${y - 4}h${2 * r}l${-r} 8z`,
     gold: `M${x} ${y - 4}l${r} 4l${-r} 4l${-r}-4z`,
     order: `M${x - r * 0.7} ${y}a1 1 0 1 0 ${r * 1.4} 0a1 1 0 1 0 ${-r * 1.4} 0`,
     hold: `M${x - r / 2} ${y}h${r}`,
+    failed: `M${x - r} ${y - 3}l${2 * r} 6m0-6l${-2 * r} 6`,
   };
-  return { style: family(action), d: shapes[family(action)] };
+}
+
+/** What the shapes on the action track mean. */
+export function tokenKey() {
+  const meanings = /** @type {const} */ ([
+    ["land", "Expansion or attack, in its target's colour"], ["sea", "Boat"], ["gold", "Building, upgrade or nuke"],
+    ["order", "Diplomacy or another order"], ["hold", "Hold"], ["failed", "Failed action"],
+  ]);
+  return meanings.map(([kind, meaning]) => [h("dt", {}, s("svg", { width: 12, height: 12 }, s(`path.token.${kind}`, { d: tokens(6, 6, 4)[kind] }))), h("dd", {}, meaning)]);
 }
 
 /** @param {Story} story @param {import("./dom.js").Child} label @returns {Track} */
 export function actionTrack(story, label) {
   const draw = (/** @type {Axis} */ { x, step }) => story.decisions.map(({ actions }, at) => actions.slice(0, 2).map((action, slot) => {
-    const { style, d } = token(action, x(at), 9 + 10 * slot, step);
-    return s(`path.token.${style}.${action.player === undefined ? "" : story.colour(action.player)}`, { d }, s("title", {}, action.label));
+    const kind = stateOf(action) === "failed" ? "failed" : family(action);
+    const d = tokens(x(at), 9 + 10 * slot, Math.max(1, Math.min(4, step / 2 - 0.5)))[kind];
+    return s(`path.token.${kind}.${action.player === undefined ? "" : story.colour(action.player)}`, { d }, s("title", {}, action.label));
   }));
   return { label, height: 28, draw };
 }
