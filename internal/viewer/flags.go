@@ -60,7 +60,7 @@ func blame(by record.Party) party {
 }
 
 // words makes prose of a code.
-func words(code string) string { return strings.ReplaceAll(code, "_", " ") }
+var words = strings.NewReplacer("_id", " ID", "_json", " JSON", "_", " ").Replace
 
 // faultFlags gives one flag for each kind of fault among a step's attempts.
 func faultFlags(i int, attempts []record.Attempt) []flag {

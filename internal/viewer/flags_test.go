@@ -66,8 +66,8 @@ func TestFlagsSayWhoseFaultItWas(t *testing.T) {
 		"VVVVV": {"0-4 model: Chose to hold at full capacity"},
 		"MMMMP": {"4-4 provider: Fallback: rate limited", "4-4 provider: Call failed: rate limited"},
 		"Jf": {
-			"0-0 model: Fallback: invalid json", "0-0 provider: Call failed: rate limited", "0-0 model: Reply refused: invalid json",
-			"1-1 model: Fallback: invalid json",
+			"0-0 model: Fallback: invalid JSON", "0-0 provider: Call failed: rate limited", "0-0 model: Reply refused: invalid JSON",
+			"1-1 model: Fallback: invalid JSON",
 		},
 		"xxx.x": {
 			"0-0 game: Action failed: no gold", "1-1 game: Action failed: no gold", "2-2 model: Repeats a failing action",

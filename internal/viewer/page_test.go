@@ -156,7 +156,7 @@ func TestTwoRunsOpenWhereTheyPart(t *testing.T) {
 	page.click("input[value=b]")
 	page.click(".tray a")
 	page.sees(".parting", "They part at decision 2")
-	page.seesOnly(".side .action:first-child > [title]", expand.Label+"|"+attack.Label)
+	page.seesOnly(".side .action:first-child span[title]", expand.Label+"|"+attack.Label)
 	page.press("Right", "Right", "Right")
 	page.seesOnly(".side .summary h2", "Decision 5|Result")
 	page.isAt("compare/a/b/5")

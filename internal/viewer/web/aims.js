@@ -47,6 +47,12 @@ function push({ grid, centres, project }, other) {
   return [s("path.front", { d: dots }), ...arrow(along(-12), along(22))];
 }
 
+/** A short crossing is drawn from further back, or it would be all arrowhead. @param {Point} from @param {Point} to in pixels */
+function voyage(from, to) {
+  const stretch = Math.max(1, 36 / (Math.hypot(to.x - from.x, to.y - from.y) || 1));
+  return arrow({ x: to.x + (from.x - to.x) * stretch, y: to.y + (from.y - to.y) * stretch }, to, "dashed", 0.2);
+}
+
 /** @param {Action} action @param {Scene} scene */
 function aim(action, scene) {
   const { grid, centres, locate, project } = scene;
@@ -54,8 +60,8 @@ function aim(action, scene) {
   if (kind === "land") return push(scene, action.player === undefined ? emptyLand : firstPlayer + action.player);
   if (action.tile !== undefined) {
     const site = locate(action.tile);
-    const port = kind === "sea" && nearest(grid.front(firstPlayer, water), site);
-    return [stroke(ring(project(site), kind === "sea" ? 6 : 11)), ...(port ? arrow(project(port), project(site), "dashed", 0.2) : [])];
+    const shore = kind === "sea" && nearest(grid.front(firstPlayer, water), site);
+    return shore ? voyage(project(shore), project(site)) : stroke(ring(project(site), 11));
   }
   const [from, to] = [centres.get(firstPlayer), centres.get(firstPlayer + (action.player ?? NaN))];
   return from && to ? arrow(project(from), project(to), "dotted", -0.25) : [];

@@ -4,6 +4,7 @@
 import { h } from "./dom.js";
 import { iconButton } from "./widgets.js";
 
+const minZoom = 0.4;
 const maxZoom = 12;
 
 export class Camera {
@@ -29,16 +30,21 @@ export class Camera {
 
   /** @param {Point} by in tiles */
   move(by) {
-    this.pan = this.zoom === 1 ? { x: 0, y: 0 } : { x: this.pan.x + by.x, y: this.pan.y + by.y };
+    this.pan = { x: this.pan.x + by.x, y: this.pan.y + by.y };
     for (const draw of this.listeners) draw();
   }
 
   /** @param {number} factor @param {Point} [about] the point that stays put, in tiles from the middle of the view */
   magnify(factor, about = { x: 0, y: 0 }) {
     const before = this.zoom;
-    this.zoom = Math.max(1, Math.min(maxZoom, before * factor));
+    this.zoom = Math.max(minZoom, Math.min(maxZoom, before * factor));
     const share = 1 - before / this.zoom;
     this.move({ x: about.x * share, y: about.y * share });
+  }
+
+  reset() {
+    this.zoom = 1;
+    this.move({ x: -this.pan.x, y: -this.pan.y });
   }
 
   /**
@@ -60,10 +66,10 @@ export class Camera {
     element.addEventListener("dblclick", (event) => this.magnify(2, offset(event)));
     element.addEventListener("pointerdown", (event) => element.setPointerCapture(event.pointerId));
     element.addEventListener("pointermove", (event) => {
-      if (event.buttons && this.zoom > 1) this.move({ x: -event.movementX / scale(), y: -event.movementY / scale() });
+      if (event.buttons && (event.pointerType === "mouse" || this.zoom > 1)) this.move({ x: -event.movementX / scale(), y: -event.movementY / scale() });
     });
     this.listeners.push(() => element.classList.toggle("zoomed", this.zoom > 1));
     return h("div.zoom", {}, iconButton("plus", "Zoom in", () => this.magnify(1.6)),
-      iconButton("minus", "Zoom out", () => this.magnify(1 / 1.6)), iconButton("fit", "Show the whole map", () => this.magnify(0)));
+      iconButton("minus", "Zoom out", () => this.magnify(1 / 1.6)), iconButton("fit", "Reset the view", () => this.reset()));
   }
 }

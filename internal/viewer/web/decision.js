@@ -22,7 +22,7 @@ export function actionCard(action, slot, timed) {
   const state = stateOf(action);
   const idle = family(action) === "hold";
   return h(idle ? "li.action.idle" : "li.action", {},
-    h("span.slot", {}, slot + 1), h("span", { title: action.id }, action.label), !idle && pill(tones[state] ?? "plain", words(state)),
+    h("span.slot", {}, slot + 1), h("div", {}, !idle && pill(tones[state] ?? "plain", words(state)), h("span", { title: action.id }, action.label)),
     !idle && h("ul.evidence", {}, action.verdicts.map(({ state: reached, tick, code, evidence }) =>
       h("li", {}, timed && h("time", { title: `Tick ${tick}: ${reached}` }, clock(tick)), h("span", {}, code && h("code", {}, code), code && " ", evidence)))));
 }
@@ -32,7 +32,7 @@ export function spending({ latency_ms: latency, usage, provider, called }) {
   const paid = !!called || !!usage.self_reported;
   return [
     ["Provider", provider ?? false],
-    ["Latency", duration(latency)],
+    ["Latency", (paid || latency >= 1) && duration(latency)],
     ["Tokens", paid && `${number(usage.prompt_tokens)} in · ${number(usage.completion_tokens)} out`],
     [usage.self_reported ? "Cost, self-reported" : "Cost", paid && cost(usage)],
   ];
@@ -44,9 +44,11 @@ export const claimCard = (claim) => h("section", {}, h("h3", {}, "The agent says
 /** @param {Decision} decision @param {Run} run */
 function choice(decision, run) {
   if (!decision.planned) return note(run.status === "running" ? "The agent is choosing…" : "The run ended before the agent had chosen.");
+  // Verifying leaves the published harness's own outcomes in place, and some of those are wrong.
+  const secondHand = run.origin === "published" || (run.origin && !run.verified);
   return [
     decision.claim && !decision.fallback && claimCard(decision.claim),
-    h("section", {}, h("h3", {}, run.origin && !run.verified ? "The record says" : "The engine shows", decision.fallback && h("em", {}, "chosen by the harness")),
+    h("section", {}, h("h3", {}, secondHand ? "The record says" : "The engine shows", decision.fallback && h("em", {}, "chosen by the harness")),
       decision.actions.length ? h("ol.actions", {}, decision.actions.map((action, slot) => actionCard(action, slot, true))) : note("No order reached the game.")),
   ];
 }

@@ -15,7 +15,7 @@ export const percent = (n) => `${n > 0 && n < 0.1 ? n.toFixed(2) : n.toFixed(1)}
 /** @param {string} time */
 export const date = (time) => day.format(new Date(time));
 /** @param {string} code */
-export const words = (code) => code.replaceAll("_", " ");
+export const words = (code) => code.replace("_id", " ID").replace("_json", " JSON").replaceAll("_", " ");
 /** @param {string} id */
 export const shortID = (id) => id.slice(0, 8);
 /** @param {number} n @param {string} noun */

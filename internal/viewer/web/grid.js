@@ -8,6 +8,9 @@ export const emptyLand = 1;
 /** Player i owns the cells whose value is firstPlayer + i. */
 export const firstPlayer = 2;
 
+/** The share of all land that the first view must hold. */
+const mainland = 0.95;
+
 /** A bound on what an imported file can make the page allocate. */
 const maxCells = 1 << 22;
 
@@ -57,15 +60,39 @@ export class Grid {
     return { x: ((index % this.stride) - 0.5) * this.cell, y: (Math.floor(index / this.stride) - 0.5) * this.cell };
   }
 
-  /** The smallest box around all land, in tiles. */
+  /** The cells of each piece of connected land. */
+  islands() {
+    const left = this.cells.slice();
+    const islands = [];
+    for (const start of this.land) {
+      if (!left[start]) continue;
+      left[start] = water;
+      const island = [start];
+      for (const at of island) {
+        for (const next of [at - this.stride, at + 1, at + this.stride, at - 1]) {
+          if (left[next]) island.push(next);
+          left[next] = water;
+        }
+      }
+      islands.push(island);
+    }
+    return islands;
+  }
+
+  /** The box, in tiles, around the agent's island and the largest ones. Outlying specks would shrink the rest. */
   bounds() {
     const box = { left: Infinity, top: Infinity, right: 0, bottom: 0 };
-    for (const index of this.land) {
-      const { x, y } = this.point(index);
-      box.left = Math.min(box.left, x);
-      box.top = Math.min(box.top, y);
-      box.right = Math.max(box.right, x);
-      box.bottom = Math.max(box.bottom, y);
+    let covered = 0;
+    for (const island of this.islands().sort((a, b) => b.length - a.length)) {
+      if (covered > mainland * this.land.length && !island.some((at) => this.cells[at] === firstPlayer)) continue;
+      covered += island.length;
+      for (const at of island) {
+        const { x, y } = this.point(at);
+        box.left = Math.min(box.left, x);
+        box.top = Math.min(box.top, y);
+        box.right = Math.max(box.right, x);
+        box.bottom = Math.max(box.bottom, y);
+      }
     }
     return box;
   }

@@ -81,7 +81,9 @@ export class MapView {
     const grid = new Grid(frame, width, height);
     this.shown = { frame, grid, centres: grid.centres() };
     if (!this.land && grid.land.length) {
-      this.land = grid.bounds();
+      // The first frame decides, so that the view is the same wherever the page opens.
+      const first = this.story.moments.find(({ board }) => board.frame)?.board.frame ?? frame;
+      this.land = new Grid(first, width, height).bounds();
       this.coast.setAttribute("d", grid.coast());
     }
     fill(this.territories, [...grid.outlines()].map(([value, d]) => value >= firstPlayer && s(`path.${this.story.colour(value - firstPlayer)}`, { d })));

@@ -7,7 +7,7 @@ import { fill, h } from "./dom.js";
 import { compact, count, parties, partyName, percent } from "./format.js";
 import { glyph, note, tabs } from "./widgets.js";
 
-const shownRivals = 5;
+const shownRivals = 6;
 
 /** @param {string} style @param {number} share from 0 to 1 */
 function meter(style, share) {
