@@ -73,7 +73,7 @@ func (s Spec) AgentName() string {
 	if s.Model != nil {
 		return s.Model.Name
 	}
-	return WithoutFolders(s.Agent)
+	return Run{Spec: s}.Portable().Spec.Agent
 }
 
 // Program is how an exec: agent is run, and which one it is.
