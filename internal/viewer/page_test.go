@@ -129,6 +129,8 @@ func TestALiveRunIsFollowedUntilTheUserLooksBack(t *testing.T) {
 	page.sees(".summary", "The agent is choosing")
 	answer(b.Steps[0])
 	check(w.Offer(b.Steps[1].Offer))
+	page.sees(".position", "/ 0:10")
+	page.seesOnly(".claim", "note 0")
 	answer(b.Steps[1])
 	page.seesOnly(".claim", "note 1")
 

@@ -49,13 +49,6 @@ export class Cursor {
     if (stop !== undefined) this.go(stop);
   }
 
-  /** Takes a live run's new length. A cursor at the end stays there. @param {number} last */
-  extend(last) {
-    const following = this.at === this.last;
-    this.last = Math.max(last, 0);
-    this.at = following ? this.last : this.clamp(this.at);
-  }
-
   pause() {
     if (!this.timer) return;
     clearTimeout(this.timer);

@@ -59,9 +59,10 @@ export function decisionSummary(story, at) {
   const decision = story.decisions[at];
   if (!decision) return outcome(run);
   return [
-    h("div.title", {}, h("h2", {}, `Decision ${at}`), h("span.muted", {}, `${clock(decision.tick)} · tick ${number(decision.tick)}`), decision.fallback && pill("warn", "Fallback")),
+    h("div.title", {}, h("h2", {}, `Decision ${at}`), h("span.muted", {}, `${clock(decision.tick)} · tick ${number(decision.tick)}`),
+      decision.attempts > 1 && pill("plain", `${decision.attempts} attempts`), decision.fallback && pill("warn", "Fallback")),
     choice(decision, run),
-    decision.attempts > 0 && figures([...spending(decision), ["Attempts", decision.attempts > 1 && decision.attempts]]),
+    decision.attempts > 0 && figures(spending(decision)),
     story.flagsAt(at).map((flag) => flagCard(flag, run)),
   ];
 }

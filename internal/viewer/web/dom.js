@@ -55,6 +55,22 @@ export function fill(element, ...children) {
 }
 
 /**
+ * Fills an element, but keeps the children that would look the same. A live
+ * page then does not take a selection or a button from under the pointer.
+ * @param {Element} element
+ * @param {Child[]} children elements
+ */
+export function refill(element, ...children) {
+  const fresh = [...h("div", {}, ...children).children];
+  fresh.forEach((child, i) => {
+    const old = element.children[i];
+    if (!old) element.append(child);
+    else if (!old.isEqualNode(child)) old.replaceWith(child);
+  });
+  while (element.children.length > fresh.length) element.lastElementChild?.remove();
+}
+
+/**
  * Calls draw whenever the element gets a size, until signal aborts.
  * @param {Element} element
  * @param {() => void} draw

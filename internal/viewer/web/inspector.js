@@ -6,7 +6,7 @@
 /** @import { Json, Run, Step } from "./types.js" */
 import { attemptList } from "./attempts.js";
 import { decisionSummary } from "./decision.js";
-import { fill, h } from "./dom.js";
+import { fill, h, refill } from "./dom.js";
 import { shortID, words } from "./format.js";
 import { getStep } from "./source.js";
 import { tree } from "./tree.js";
@@ -75,6 +75,8 @@ export class Inspector {
   summary = h("div.summary");
   panel = h("div.panel");
   at = 0;
+  /** The decision that the panel shows. */
+  drawn = -1;
   fetching = false;
   /** Steps that can no longer change. @type {Map<number, Step>} */
   settled = new Map();
@@ -99,8 +101,9 @@ export class Inspector {
   /** @param {number} at */
   show(at) {
     this.at = at;
-    fill(this.summary, decisionSummary(this.story, at));
-    this.load();
+    refill(this.summary, decisionSummary(this.story, at));
+    // A live update leaves a settled decision's panel as the reader has scrolled it.
+    if (!this.settled.has(at) || this.drawn !== at || this.fetching) this.load();
   }
 
   /** Keeps one request under way at most, so that a scrub leaves no queue behind it. */
@@ -110,7 +113,7 @@ export class Inspector {
     if (this.tabs.hidden) return this.draw(at, [h("h3", {}, "Settings"), settings(story.run)]);
     let step = this.settled.get(at);
     if (!step) {
-      this.panel.setAttribute("aria-busy", String(this.panel.dataset["at"] !== String(at)));
+      this.panel.setAttribute("aria-busy", String(this.drawn !== at));
       if (this.fetching) return;
       this.fetching = true;
       const answer = await getStep(story.run.id, at, this.signal).catch((/** @type {Error} */ error) => error);
@@ -126,7 +129,7 @@ export class Inspector {
   /** @param {number} at @param {Child} content */
   draw(at, content) {
     fill(this.panel, content);
-    this.panel.dataset["at"] = String(at);
+    this.drawn = at;
     this.panel.setAttribute("aria-busy", "false");
   }
 }

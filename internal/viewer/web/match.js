@@ -5,7 +5,7 @@
 import { link, remember } from "./address.js";
 import { Camera } from "./camera.js";
 import { Cursor } from "./cursor.js";
-import { fill, h } from "./dom.js";
+import { h, refill } from "./dom.js";
 import { clock } from "./format.js";
 import { Inspector } from "./inspector.js";
 import { MapView } from "./map.js";
@@ -39,9 +39,8 @@ function theatre(story, cursor, signal) {
 
 /** @param {Story} story @param {Route} route */
 export function matchView(story, { path, query, signal }) {
-  const last = story.moments.length - 1;
-  // With no decision named, a page opens where the run stands.
-  const cursor = new Cursor(last, path[2] === undefined ? last : Number(path[2]));
+  let { latest } = story;
+  const cursor = new Cursor(story.moments.length - 1, Number(path[2] ?? latest));
   const inspector = new Inspector(story, query.get("tab") ?? "", signal, () => note());
   const scrubber = new Scrubber(cursor, () => matchTracks(story), (at) => story.moments[at]?.tick, signal);
   const side = sidebar(story, cursor);
@@ -49,18 +48,22 @@ export function matchView(story, { path, query, signal }) {
   const controls = cursor.controls(position, { noun: "flag", stops: () => story.timeline.flags.map((flag) => flag.from) }, signal);
   const element = h("div.match", {}, side.element, theatre(story, cursor, signal), h("div.dock", {}, controls, scrubber.element), inspector.element);
 
-  const note = () => remember(link(["run", story.run.id, cursor.at], { tab: inspector.chosen }));
+  const live = () => story.run.status === "running";
+  // An address without a decision goes on following after a reload.
+  const note = () => remember(link(["run", story.run.id, ...(live() && cursor.at === latest ? [] : [cursor.at])], { tab: inspector.chosen }));
   cursor.watch(() => {
-    const behind = story.run.status === "running" && cursor.at < cursor.last;
-    fill(position, h("b", {}, clock(story.moments[cursor.at]?.tick ?? 0)), h("span.muted", {}, `/ ${clock(story.moments.at(-1)?.tick ?? 0)}`),
-      behind && h("button.catch-up", { onclick: () => cursor.go(cursor.last) }, "Back to live"));
+    refill(position, h("b", {}, clock(story.moments[cursor.at]?.tick ?? 0)), h("span.muted", {}, `/ ${clock(story.moments.at(-1)?.tick ?? 0)}`),
+      live() && cursor.at < latest && h("button.catch-up", { onclick: () => cursor.go(latest) }, "Back to live"));
     inspector.show(cursor.at);
     note();
   });
   cursor.announce();
 
   const update = () => {
-    cursor.extend(story.moments.length - 1);
+    const following = cursor.at >= latest;
+    latest = story.latest;
+    cursor.last = Math.max(story.moments.length - 1, 0);
+    if (following) cursor.at = Math.max(cursor.at, latest);
     scrubber.draw();
     side.update();
     cursor.announce();

@@ -2,7 +2,7 @@
 
 /** @import { Route } from "./types.js" */
 import { conversation } from "./conversation.js";
-import { fill, h } from "./dom.js";
+import { h, refill } from "./dom.js";
 import { shortID } from "./format.js";
 import { heading } from "./heading.js";
 import { matchView } from "./match.js";
@@ -24,7 +24,7 @@ export async function runPage(route) {
     const now = JSON.stringify([timeline.run, timeline.decisions.length]);
     if (now !== seen) {
       story.load(timeline);
-      fill(head, heading(timeline));
+      refill(head, heading(timeline));
       await view.update();
       seen = now;
     }

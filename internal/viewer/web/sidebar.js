@@ -3,7 +3,7 @@
 /** @import { Cursor } from "./cursor.js" */
 /** @import { Story } from "./story.js" */
 /** @import { Flag } from "./types.js" */
-import { fill, h } from "./dom.js";
+import { fill, h, refill } from "./dom.js";
 import { compact, count, parties, partyName, percent } from "./format.js";
 import { glyph, note, tabs } from "./widgets.js";
 
@@ -54,7 +54,7 @@ function findings(story, cursor) {
       glyph(party), h("span", {}, title, h("small", {}, partyName(party, story.run))), h("b", { title: "Decisions" }, length(flags))));
   return {
     nodes: [holdSummary(story), ...buttons, !kinds.length && note("Nothing is flagged: no fault, no failed action and no suspect play.")],
-    point: () => buttons.forEach((button, i) => button.classList.toggle("current", !!kinds[i]?.flags.some(({ from, to }) => from <= cursor.at && cursor.at <= to))),
+    covers: (/** @type {number} */ i) => !!kinds[i]?.flags.some(({ from, to }) => from <= cursor.at && cursor.at <= to),
   };
 }
 
@@ -63,14 +63,16 @@ function notes(story, cursor, search) {
   const found = story.decisions.flatMap(({ claim }, at) => (claim && claim.toLowerCase().includes(search.toLowerCase()) ? [{ claim, at }] : []));
   const buttons = found.map(({ claim, at }) => h("button.said", { onclick: () => cursor.go(at) }, h("b", {}, at), h("span", {}, claim)));
   return {
-    nodes: [(search || !found.length) && note(`${found.length} of ${count(story.decisions.length, "decision")}`), ...buttons],
-    point: () => buttons.forEach((button, i) => {
-      const list = button.parentElement;
-      if (!button.classList.toggle("current", found[i]?.at === cursor.at) || !list) return;
-      // Not scrollIntoView, which would move a narrow page too.
-      list.scrollTop = Math.min(button.offsetTop, Math.max(list.scrollTop, button.offsetTop + button.offsetHeight - list.clientHeight));
-    }),
+    nodes: [(!!search || !found.length) && note(`${found.length} of ${count(story.decisions.length, "decision")}`), ...buttons],
+    covers: (/** @type {number} */ i) => found[i]?.at === cursor.at,
   };
+}
+
+/** Not scrollIntoView, which would move a narrow page too. @param {HTMLElement} list */
+function revealNote(list) {
+  const current = list.querySelector(".said.current");
+  if (!(current instanceof HTMLElement)) return;
+  list.scrollTop = Math.min(current.offsetTop, Math.max(list.scrollTop, current.offsetTop + current.offsetHeight - list.clientHeight));
 }
 
 /** @param {Story} story @param {Cursor} cursor */
@@ -79,22 +81,27 @@ export function sidebar(story, cursor) {
   const list = h("div.entries");
   const search = /** @type {HTMLInputElement} */ (h("input", { type: "search", placeholder: "Search the notes", "aria-label": "Search the notes", oninput: () => update() }));
   let chosen = "flags";
-  let point = () => {};
+  let view = findings(story, cursor);
+  let at = -1;
+  const point = (/** @type {Element} */ parent) => parent.querySelectorAll("button").forEach((button, i) => button.classList.toggle("current", view.covers(i)));
   const update = () => {
-    const view = chosen === "flags" ? findings(story, cursor) : notes(story, cursor, search.value);
+    view = chosen === "flags" ? findings(story, cursor) : notes(story, cursor, search.value);
     search.hidden = chosen === "flags";
-    fill(list, view.nodes);
-    point = view.point;
-    point();
+    const fresh = h("div", {}, view.nodes);
+    point(fresh);
+    refill(list, [...fresh.children]);
   };
   update();
   cursor.watch(() => {
     fill(table, standings(story, cursor.at));
-    point();
+    point(list);
+    if (at !== cursor.at) revealNote(list);
+    at = cursor.at;
   });
   const choose = (/** @type {string} */ key) => {
     chosen = key;
     update();
+    revealNote(list);
   };
   return { update, element: h("aside.sidebar", {}, table, tabs({ flags: "Flags", notes: "Notes" }, chosen, choose), search, list) };
 }

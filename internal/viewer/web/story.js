@@ -30,6 +30,12 @@ export class Story {
     return this.run.setup.players ?? [];
   }
 
+  /** Where the run stands. While an agent picks from a menu there is nothing to see yet, so that is the decision before. */
+  get latest() {
+    const choosing = this.run.status === "running" && this.decisions.at(-1)?.planned === false && !this.decisions.at(-1)?.shots;
+    return Math.max(0, this.moments.length - (choosing ? 2 : 1));
+  }
+
   /** Takes a newer timeline, which may leave out the frames that are already here. @param {Timeline} timeline */
   load(timeline) {
     timeline.decisions.forEach((decision, i) => {
@@ -42,15 +48,15 @@ export class Story {
     this.recast();
   }
 
-  /** Gives the free colours to the players who ever held most. Nobody's colour changes during a live run. */
+  /** Gives the colours to the players who ever held most. In a live run, those who stay among them keep theirs. */
   recast() {
     const peaks = new Map();
     for (const { id, territory_percent: share } of this.moments.flatMap(({ board }) => board.standings ?? [])) {
       peaks.set(id, Math.max(peaks.get(id) ?? 0, share));
     }
-    const added = [...peaks].sort((a, b) => b[1] - a[1]).map(([id]) => this.indexOf(id))
-      .filter((player) => player >= 0 && !this.cast.includes(player)).slice(0, colours - this.cast.length);
-    this.cast.push(...added.sort((a, b) => a - b));
+    const rivals = [...peaks].sort((a, b) => b[1] - a[1]).map(([id]) => this.indexOf(id)).filter((player) => player > 0).slice(0, colours - 1);
+    const added = rivals.filter((player) => !this.cast.includes(player)).sort((a, b) => a - b);
+    this.cast = [...this.cast.map((player) => (player === 0 || rivals.includes(player) ? player : added.shift() ?? player)), ...added];
   }
 
   /** @param {string} id */
@@ -79,10 +85,10 @@ export class Story {
 /** An action without a verdict is pending. @param {Action} action */
 export const stateOf = (action) => action.verdicts.at(-1)?.state ?? "pending";
 
-/** What an action spends, which decides how it is drawn. @param {Action} action */
+/** What an action spends, which decides how it is drawn. One made with the mouse is named after its intent. @param {Action} action */
 export function family({ kind }) {
   if (["expand", "attack", "counter"].includes(kind)) return "land";
   if (["boat", "counter-boat"].includes(kind)) return "sea";
-  if (["build", "nuke", "upgrade"].includes(kind)) return "gold";
+  if (["build", "nuke", "upgrade", "build_unit", "upgrade_structure"].includes(kind)) return "gold";
   return kind === "hold" ? "hold" : "order";
 }
