@@ -3,6 +3,7 @@ package viewer
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -131,6 +132,17 @@ func checkFlags(i int, outcome *record.Outcome) []flag {
 	return flags
 }
 
+// purpose is the same for actions that differ only in their amount or their site.
+func (a action) purpose() string {
+	name := trailingNumber.ReplaceAllString(a.ID, "")
+	if a.Player != nil {
+		name += fmt.Sprint(" against ", *a.Player)
+	}
+	return name
+}
+
+var trailingNumber = regexp.MustCompile(`:\d+$`)
+
 // failureFlags blames an approved action's failure on the game, until the
 // agent has seen it fail often enough to know better.
 func failureFlags(decisions []decision) []flag {
@@ -140,14 +152,14 @@ func failureFlags(decisions []decision) []flag {
 		for slot, a := range d.Actions {
 			v := a.last()
 			if v.State != record.Unsuccessful {
-				delete(streaks, a.ID)
+				delete(streaks, a.purpose())
 				continue
 			}
 			// Both slots of one decision were chosen before either result was known.
-			if !slices.ContainsFunc(d.Actions[:slot], func(b action) bool { return b.ID == a.ID }) {
-				streaks[a.ID]++
+			if !slices.ContainsFunc(d.Actions[:slot], func(b action) bool { return b.purpose() == a.purpose() }) {
+				streaks[a.purpose()]++
 			}
-			if n := streaks[a.ID]; n >= config.SuspectFailures {
+			if n := streaks[a.purpose()]; n >= config.SuspectFailures {
 				flags = append(flags, flagAt(i, byModel, "Repeats a failing action", fmt.Sprintf("%s: failed %d times in a row. %s", a.Label, n, v.Evidence)))
 			} else {
 				flags = append(flags, flagAt(i, byGame, "Action failed: "+words(cmp.Or(v.Code, "no effect")), a.Label+": "+v.Evidence))

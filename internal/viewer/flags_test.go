@@ -81,6 +81,20 @@ func TestFlagsSayWhoseFaultItWas(t *testing.T) {
 	}
 }
 
+func TestAnotherAmountIsTheSameActionAndAnotherTargetIsNot(t *testing.T) {
+	b := scripted("a", "xxxx")
+	for i, id := range []string{"boat:p2:25", "boat:p2:100", "boat:p3:100", "boat:p2:50"} {
+		b.Steps[i].Plan.Actions[0].ID = id
+	}
+	var got []party
+	for _, f := range newTimeline(b).Flags {
+		got = append(got, f.Party)
+	}
+	if diff := cmp.Diff([]party{byGame, byGame, byGame, byModel}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestAFailedRunIsFlaggedOnce(t *testing.T) {
 	for script, want := range map[string]string{"..": "1-1 harness: Run failed", ".c": "1-1 harness: Check failed: clock"} {
 		b := scripted("a", script)
