@@ -32,7 +32,8 @@ export function arrow(from, to, style = "", bend = 0) {
 function push({ grid, centres, project }, other) {
   const edges = grid.front(firstPlayer, other);
   const mean = (/** @type {number[]} */ values) => values.reduce((sum, value) => sum + value, 0) / values.length;
-  const middle = nearest(edges, { x: mean(edges.map((e) => e.x)), y: mean(edges.map((e) => e.y)) });
+  // Leaning east keeps the arrow of a tiny territory clear of the name above it.
+  const middle = nearest(edges, { x: mean(edges.map((e) => e.x)) + grid.cell, y: mean(edges.map((e) => e.y)) });
   if (!middle) {
     // A front can be thinner than a cell.
     const [from, to] = [centres.get(firstPlayer), centres.get(other)];
@@ -45,6 +46,13 @@ function push({ grid, centres, project }, other) {
   const along = (/** @type {number} */ px) => ({ x: at.x + px * Math.cos(angle), y: at.y + px * Math.sin(angle) });
   const dots = edges.map(project).map((p) => `M${p.x.toFixed(1)} ${p.y.toFixed(1)}h0`).join("");
   return [s("path.front", { d: dots }), ...arrow(along(-12), along(22))];
+}
+
+/** Stops a line short of the names at its ends. @param {Point} from @param {Point} to in pixels @returns {[Point, Point]} */
+function inset(from, to) {
+  const share = Math.min(0.25, 14 / (Math.hypot(to.x - from.x, to.y - from.y) || 1));
+  const [dx, dy] = [(to.x - from.x) * share, (to.y - from.y) * share];
+  return [{ x: from.x + dx, y: from.y + dy }, { x: to.x - dx, y: to.y - dy }];
 }
 
 /** A short crossing is drawn from further back, or it would be all arrowhead. @param {Point} from @param {Point} to in pixels */
@@ -64,7 +72,7 @@ function aim(action, scene) {
     return shore ? voyage(project(shore), project(site)) : stroke(ring(project(site), 11));
   }
   const [from, to] = [centres.get(firstPlayer), centres.get(firstPlayer + (action.player ?? NaN))];
-  return from && to ? arrow(project(from), project(to), "dotted", -0.25) : [];
+  return from && to ? arrow(...inset(project(from), project(to)), "dotted", -0.25) : [];
 }
 
 /** @param {Action[]} actions @param {Scene} scene */

@@ -49,11 +49,14 @@ function tracks(stories, differ) {
 function parting({ runs, differ, unlike }, cursor) {
   const [first] = differ;
   const shared = Math.min(...runs.map(({ decisions }) => decisions.filter((decision) => decision.planned).length));
+  const [a, b] = runs.map(({ decisions }) => decisions[first ?? 0]?.actions.map((action) => action.label));
+  const swapped = String(a) !== String(b) && String(a) === String(b?.toReversed());
+  const remarks = [!!first && `They agree on the ${count(first, "decision")} before.`, swapped && "Only the order of the actions differs there.", `${differ.length} of ${shared} decisions differ.`];
   return h("div.parting", {},
     first === undefined
       ? h("b", {}, `They act alike in all ${count(shared, "shared decision")}.`)
       : [h("button", { onclick: () => cursor.go(first) }, icon("flag"), `They part at decision ${first}`),
-        h("span.muted", {}, `${first ? `The same ${count(first, "decision")} before it. ` : ""}${differ.length} of ${shared} differ.`)],
+        h("span.muted", {}, remarks.filter(Boolean).join(" "))],
     unlike.length > 0 && pill("warn", `Not like for like: different ${unlike.join(", ")}`));
 }
 

@@ -47,7 +47,8 @@ export class MapView {
     this.story = story;
     this.camera = camera;
     this.world.append(this.coast, this.territories);
-    this.element = h("div.stage", {}, this.canvas, this.hover, this.legend, camera.attach(this.canvas, () => this.view.scale), this.missing);
+    const credit = story.run.setup.game !== "practice" && h("div.credit", {}, "Map: OpenFront");
+    this.element = h("div.stage", {}, this.canvas, this.hover, credit, this.legend, camera.attach(this.canvas, () => this.view.scale), this.missing);
     camera.listeners.push(() => this.place());
     onResize(this.element, () => {
       this.size = this.element.getBoundingClientRect();
