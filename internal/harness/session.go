@@ -88,7 +88,7 @@ func (p *player) playOn(ctx context.Context, session tasks.Session) error {
 			}
 		}
 		if limit := p.w.Run.Spec.Limits.MaxDecisions; limit > 0 && len(steps) >= p.w.Run.Inherited()+limit {
-			return record.Errorf(record.ErrLimit, "the limit of %d decisions is reached", limit)
+			return record.Errorf(record.ErrLimit, "the limit on decisions, %d, is reached", limit)
 		}
 		if err := p.playStep(ctx, session, len(steps)); err != nil {
 			return fmt.Errorf("decision %d: %w", len(steps), err)

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode"
+
+	utf "golang.org/x/text/encoding/unicode"
+)
+
+func TestDotenvAsPeopleSaveIt(t *testing.T) {
+	const clean = "# mine\nOFB_MODEL=acme/m\nHN_PASSWORD=pa$SW0RD#1\n"
+	wide, _ := utf.UTF16(utf.LittleEndian, utf.UseBOM).NewEncoder().String(clean)
+	for name, text := range map[string]string{
+		"clean": clean, "UTF-16": wide, "BOM": "\uFEFF" + clean[7:],
+		"CRLF":       strings.ReplaceAll(clean, "\n", "\r\n"),
+		"no newline": strings.TrimSpace(clean),
+		"shell":      "export OFB_MODEL = 'acme/m' # the model\n\n  HN_PASSWORD=\"pa$SW0RD#1\"  \n",
+	} {
+		path := filepath.Join(t.TempDir(), ".env")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		text, err := readText(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := parseDotenv(text); err != nil || got["OFB_MODEL"] != "acme/m" || got["HN_PASSWORD"] != "pa$SW0RD#1" {
+			t.Errorf("%s: %q, %v", name, got, err)
+		}
+	}
+}
+
+func FuzzParseDotenv(f *testing.F) {
+	f.Add("A=1\nexport B='x'\nC=\"a\\n$b\" # c\n")
+	f.Add("A= # empty\nB")
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, err := parseDotenv(text + "\nKEY=hunter2"); err != nil && strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("the error quotes the file: %v", err)
+		}
+	})
+}
+
+func FuzzOneLine(f *testing.F) {
+	f.Add("\x1b]0;title\a\u009b2J\r\n\xff\x9b")
+	f.Fuzz(func(t *testing.T, text string) {
+		if got := oneLine(text); strings.ContainsFunc(got, unicode.IsControl) || got != strings.ToValidUTF8(got, "") {
+			t.Errorf("%q", got)
+		}
+	})
+}
