@@ -1,7 +1,6 @@
 package hackernews_test
 
 import (
-	"context"
 	"net/http"
 	"strings"
 	"testing"
@@ -125,17 +124,14 @@ func TestARunCutShortStillVerifiesItsVote(t *testing.T) {
 func TestAPendingVoteIsSettledByTheNextRun(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	var interrupt context.CancelFunc
-	w.ctx, interrupt = context.WithCancel(t.Context())
-	defer interrupt()
 	e := w.run(request, func(r modeltest.Request) modeltest.Reply {
 		if r.N == 3 {
 			w.setFault(on("GET /news", says("Sorry, we're not able to serve your requests this quickly.")))
-			interrupt()
 		}
 		return diligent(r)
 	})
-	if e.Upvotes != 0 || !strings.Contains(e.Verdict.Reason, "limiting requests") {
+	e.wantFault("limiting requests")
+	if e.Upvotes != 0 || !strings.Contains(e.Verdict.Reason, "not verified") {
 		t.Errorf("report = %+v", e.Report)
 	}
 	// A crash just before a click leaves these: one for a story that is there, one for a story that has gone.
@@ -146,7 +142,6 @@ func TestAPendingVoteIsSettledByTheNextRun(t *testing.T) {
 	}
 	w.wantLedger("pending pending pending")
 
-	w.ctx = t.Context()
 	w.setFault(nil)
 	w.run("how many upvotes have I done?", plays()).want(nil, "asks for no vote", 1)
 	w.wantLedger("verified failed failed")

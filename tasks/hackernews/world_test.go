@@ -49,7 +49,6 @@ type world struct {
 	prompt  *string
 	target  string
 	limits  record.Limits
-	ctx     context.Context
 
 	mu sync.Mutex
 	// fault sees each request first, and may change it or answer it.
@@ -61,7 +60,7 @@ type fault func(w http.ResponseWriter, r *http.Request) (answered bool)
 
 // newWorld serves the practice site, with extra stories at the top of its front page.
 func newWorld(t *testing.T, extra ...practice.Story) *world {
-	w := &world{T: t, stories: append(extra, practice.Stories()...), sessions: t.TempDir(), ctx: t.Context()}
+	w := &world{T: t, stories: append(extra, practice.Stories()...), sessions: t.TempDir()}
 	w.account = login.NewAccount(user, password)
 	w.site = must(practice.New(t.TempDir(), user, password, w.stories))
 	w.store = must(store.Open(t.TempDir()))
@@ -213,7 +212,7 @@ func (w *world) run(text string, script modeltest.Script) ending {
 	task := must(hackernews.New(spec, w.store, w.account, w.sessions))
 	defer task.Close()
 	shared := browsertest.Browser(w)
-	run, err := harness.Run(w.ctx, harness.Job{
+	run, err := harness.Run(w.Context(), harness.Job{
 		Store: w.store, Task: task, Agent: harness.NewModelAgent(client),
 		Browsers: &harness.Pool{Launch: func(context.Context) (*browser.Browser, error) { return shared, nil }},
 	}, record.Run{Spec: spec})
