@@ -68,6 +68,22 @@ func TestUpvoteUsage(t *testing.T) {
 	}
 }
 
+func TestEvalCannotNameASite(t *testing.T) {
+	dir := t.TempDir()
+	suite, env := filepath.Join(dir, "suite.yaml"), []string{"OFB_DATA=" + dir, "OFB_GAME=practice"}
+	for key, text := range map[string]string{"task": "task: hackernews", "conditions.site": "conditions:\n  - site: somewhere"} {
+		if err := os.WriteFile(suite, []byte("scenarios: [smoke]\n"+text+"\n"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, log := wantExit(t, exitInput, env, "eval", suite); !strings.Contains(log, `"`+key+`"`) {
+			t.Errorf("a suite with %s printed %q", key, log)
+		}
+	}
+	if _, log := wantExit(t, exitInput, env, "eval", "smoke", "--site", "somewhere"); !strings.Contains(log, "--site") {
+		t.Errorf("--site printed %q", log)
+	}
+}
+
 func TestNoSiteSecretLeaks(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only on Linux can the folder for sessions be moved without moving the browser's")
