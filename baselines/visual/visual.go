@@ -64,6 +64,9 @@ func instructions(spec record.Spec, s scenario.Scenario, display screen.Display)
 // Close stops serving the game.
 func (t *Task) Close() error { return t.game.Close() }
 
+// Setup describes the match as far as that is known before it starts.
+func (t *Task) Setup() record.Setup { return t.game.SetupWith(t.instructions) }
+
 // Open starts the match.
 func (t *Task) Open(ctx context.Context, b *browser.Browser) (tasks.Session, error) {
 	return t.open(ctx, b)
