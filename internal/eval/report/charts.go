@@ -53,7 +53,7 @@ func (r Report) charts() charts {
 		}
 	}
 	top := math.Ceil(peak/markStep(peak)) * markStep(peak)
-	c.Minutes, c.Land = marks(float64(lastTick)/ticksPerMinute, "%g"), marks(top, "%g%%")
+	c.Minutes, c.Land = marks(float64(lastTick)/ticksPerMinute, "%g min"), marks(top, "%g%%")
 	for i := range c.Land {
 		c.Land[i].At = 100 - c.Land[i].At
 	}

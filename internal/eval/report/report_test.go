@@ -41,7 +41,7 @@ func (all *runs) add(agent, seed string, place int, changes ...func(*record.Run)
 		change(&run)
 	}
 	*all = append(*all, store.Summarized{Run: run, Summary: record.Summary{
-		Actions: map[string]int{"attack": 1, "counter-boat": 1, "hold": 1, "recall": 1}, Ticks: []int{3, 600}, Territory: []float64{1, 10},
+		Actions: map[string]int{"attack": 1, "counter-boat": 1, "hold": 1, "recall": 1}, Ticks: []int{0, 600}, Territory: []float64{2, 10},
 		LatenciesMS: []float64{100, 300},
 	}})
 }
@@ -179,7 +179,7 @@ func TestTerritoryFollowsEachMatchToItsEnd(t *testing.T) {
 	var all runs
 	all.add("short", "A", 1, func(r *record.Run) { r.Result.Match.Ticks = 700 })
 	all.add("dead", "A", 5, func(r *record.Run) { r.Result.Match.Eliminated, r.Result.Match.TerritoryPercent = true, 0 })
-	for i, want := range [][]float64{{1, 10, 60}, {1, 0, 0}} {
+	for i, want := range [][]float64{{6, 35, 60}, {6, 0, 0}} {
 		curve := all.report().Rows[i].Territory
 		if got := []float64{curve[30].Percent, curve[65].Percent, curve[90].Percent}; !slices.Equal(got, want) {
 			t.Errorf("row %d at ticks 300, 650 and 900: %v, want %v", i, got, want)

@@ -39,21 +39,24 @@ func placement(r *store.Summarized) float64     { return float64(r.Run.Result.Ma
 func territory(r *store.Summarized) float64     { return r.Run.Result.Match.TerritoryPercent }
 func meanTerritory(r *store.Summarized) float64 { return r.Run.Result.Match.MeanTerritoryPercent }
 
-// territoryAt gives the share at the latest decision up to tick, or the final share after the end.
+// territoryAt gives the share at tick, on a line between decisions, or the final share after the end.
 func territoryAt(tick int) measure {
 	return func(r *store.Summarized) float64 {
-		if tick >= r.Run.Result.Match.Ticks {
-			return territory(r)
-		}
-		i := sort.SearchInts(r.Summary.Ticks, tick+1) - 1
-		if i < 0 {
-			return 0
-		}
+		ticks, shares, end := r.Summary.Ticks, r.Summary.Territory, r.Run.Result.Match
+		next := sort.SearchInts(ticks, tick+1)
+		switch {
 		// An agent that was eliminated makes no more decisions, though the match goes on.
-		if i == len(r.Summary.Ticks)-1 && r.Run.Result.Match.Eliminated {
+		case tick >= end.Ticks || next == len(ticks) && end.Eliminated:
+			return end.TerritoryPercent
+		case next == 0:
 			return 0
 		}
-		return r.Summary.Territory[i]
+		until, then := end.Ticks, end.TerritoryPercent
+		if next < len(ticks) {
+			until, then = ticks[next], shares[next]
+		}
+		from, was := ticks[next-1], shares[next-1]
+		return was + (then-was)*float64(tick-from)/float64(until-from)
 	}
 }
 

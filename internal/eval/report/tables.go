@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/internal/eval/trial"
-	"github.com/ofb-project/ofb/internal/record"
 )
 
 // Table is part of a report, worded for people. Text, Markdown and HTML show the same tables.
@@ -72,20 +71,21 @@ func (r Report) results() Table {
 	t := Table{
 		Title: "Results", Labels: 1,
 		Caption: "Brackets hold 95% intervals. Points are 100 for first place and 0 for last. Land is the share of the map at the end, and averaged over the match.",
-		Header:  []string{"Condition", "Scored", "Seeds", "Wins", "Conquest", "Timer", "Win rate", "Place", "Points", "Final land", "Mean land"},
+		Header:  []string{"Condition", "Wins", "Win rate", "Points", "Place", "Final land", "Mean land", "Conquest wins", "Timer wins", "Seeds", "Trials scored"},
 	}
 	for _, row := range r.Rows {
-		cells := []Cell{row.label(), {Text: fmt.Sprintf("%d/%d", row.Scored, row.Planned), Runs: row.label().Runs}}
+		score := slices.Repeat([]Cell{{Text: none}}, len(t.Header)-3)
 		if s := row.Score; s != nil {
 			wins := row.sum(func(t Tally) int { return t.Wins })
 			wins.Text += "/" + number(row.Tally.Matches)
-			cells = append(cells, Cell{Text: number(row.Seeds), Runs: row.counted()}, wins,
-				row.sum(func(t Tally) int { return t.ConquestWins }), row.sum(func(t Tally) int { return t.TimerWins }))
-			cells = append(cells, leadingTo(row.counted(),
-				estimate(s.WinRate, 100, "%.0f", "%"), Cell{Text: fmt.Sprintf("%.2f", s.Placement.Value)}, estimate(s.Points, 1, "%.0f", ""),
-				Cell{Text: fmt.Sprintf("%.1f%%", s.Territory.Value)}, Cell{Text: fmt.Sprintf("%.1f%%", s.MeanTerritory.Value)})...)
+			score = slices.Concat([]Cell{wins}, leadingTo(row.counted(),
+				estimate(s.WinRate, 100, "%.0f", "%"), estimate(s.Points, 1, "%.0f", ""), Cell{Text: fmt.Sprintf("%.2f", s.Placement.Value)},
+				Cell{Text: fmt.Sprintf("%.1f%%", s.Territory.Value)}, Cell{Text: fmt.Sprintf("%.1f%%", s.MeanTerritory.Value)},
+			), []Cell{row.sum(func(t Tally) int { return t.ConquestWins }), row.sum(func(t Tally) int { return t.TimerWins })})
 		}
-		t.Rows = append(t.Rows, append(cells, slices.Repeat([]Cell{{Text: none}}, len(t.Header)-len(cells))...))
+		t.Rows = append(t.Rows, slices.Concat([]Cell{row.label()}, score, []Cell{
+			{Text: number(row.Seeds), Runs: row.counted()}, {Text: fmt.Sprintf("%d/%d", row.Scored, row.Planned), Runs: row.label().Runs},
+		}))
 	}
 	return t
 }
@@ -230,13 +230,10 @@ func (r Report) setup() Table {
 	for _, row := range r.Rows {
 		agent, reasoning, temperature := row.Agent, "", ""
 		if m := row.Model; m != nil {
-			agent, reasoning = trial.Label(record.Spec{Model: m, Mode: "harness"}), m.Reasoning
+			agent, reasoning = strings.TrimSuffix(m.Name+" @"+m.Provider, " @"), m.Reasoning
 			if m.Temperature != nil {
 				temperature = fmt.Sprint(*m.Temperature)
 			}
-		}
-		if strings.HasPrefix(row.Condition, agent) {
-			agent = "as named"
 		}
 		cells := []Cell{row.label()}
 		for _, text := range []string{agent, row.Mode, reasoning, temperature, row.Game, trial.Short(row.Engine), row.Rules, trial.Short(row.Prompt)} {

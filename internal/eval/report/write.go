@@ -35,7 +35,7 @@ func (r Report) Title() string {
 	if r.Evaluation == "" {
 		return "All stored matches"
 	}
-	return "Evaluation " + r.Evaluation
+	return "Evaluation “" + r.Evaluation + "”"
 }
 
 // scope says how much the report covers.
