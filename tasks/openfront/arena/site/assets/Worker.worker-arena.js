@@ -219,10 +219,10 @@ function engine() {
         const free = land.filter((t) => sides.every((other) => other.home === undefined || gap(t, other.home) > 50));
         return [{ type: "spawn", tile: free[random(free.length)] }];
       }
-      if ((tick + 30 * side.smallID()) % 150 !== 0) return [];
+      if ((tick + 30 * side.smallID()) % 250 !== 0) return [];
       const next = [...side.border].flatMap(around).filter((t) => terrain[t] && owners[t] !== side.smallID());
       const tile = next.find((t) => owners[t] === 0) ?? next[random(next.length || 1)];
-      return tile ? [{ type: "attack", targetID: game.owner(tile).id(), troops: side.men / 5 }] : [];
+      return tile ? [{ type: "attack", targetID: game.owner(tile).id(), troops: side.men / 6 }] : [];
     }
 
     const game = {
