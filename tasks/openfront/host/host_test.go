@@ -1,0 +1,125 @@
+package host
+
+import (
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks/openfront/arena"
+	"github.com/ofb-project/ofb/tasks/openfront/gametest"
+	"github.com/ofb-project/ofb/tasks/openfront/scenario"
+)
+
+func open(t *testing.T, where string) *Game {
+	t.Helper()
+	game, err := Open(t.Context(), where)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = game.Close() })
+	return game
+}
+
+func refused(t *testing.T, err error, cause string) {
+	t.Helper()
+	if !errors.Is(err, record.ErrInput) || !strings.Contains(err.Error(), cause) {
+		t.Errorf("error = %v, want bad input that says %q", err, cause)
+	}
+}
+
+// Only the address is judged here: nothing is fetched.
+func TestTheHostedServiceAndLobbiesAreRefused(t *testing.T) {
+	for link, cause := range map[string]string{
+		"https://openfront.io":                   "forbids automated play",
+		"openfront.io":                           "forbids automated play",
+		"HTTPS://WWW.OpenFront.IO.:443/":         "forbids automated play",
+		"https://user@main.openfront.dev":        "forbids automated play",
+		"http://localhost:9000/w0/game/ABCD1234": "multiplayer",
+		"localhost:9000/#join=ABCD1234":          "multiplayer",
+		"file:///openfront":                      "not an http",
+	} {
+		_, err := origin(URL(link))
+		refused(t, err, cause)
+	}
+}
+
+func TestAWrongGameIsAnErrorThatNamesTheCause(t *testing.T) {
+	page := func(html string) string {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<html>" + html)) }))
+		t.Cleanup(server.Close)
+		return server.URL
+	}
+	elsewhere := page("")
+	redirect := httptest.NewServer(http.RedirectHandler(elsewhere, http.StatusFound))
+	defer redirect.Close()
+	for where, cause := range map[string]string{
+		filepath.Join(t.TempDir(), "typo"): "no such folder",
+		t.TempDir():                        "no production build here",
+		elsewhere:                          "not that of OpenFront",
+		redirect.URL:                       "redirects to",
+		page(`assetManifest: {}, <script src="` + elsewhere + `/assets/index-1.js">`): "loads its code from",
+		page(`assetManifest: {}, <script src="/assets/index-1.js">`):                  "index-1.js is missing",
+	} {
+		_, err := Open(t.Context(), where)
+		refused(t, err, cause)
+	}
+}
+
+func TestACheckoutItsOutputAndItsURLAreOneGame(t *testing.T) {
+	checkout := t.TempDir()
+	static := filepath.Join(checkout, "static")
+	if err := os.CopyFS(static, arena.Site()); err != nil {
+		t.Fatal(err)
+	}
+	game := open(t, checkout)
+	if a, b := open(t, static), open(t, game.Origin); game.Engine == "" || a.Engine != game.Engine || b.Engine != game.Engine {
+		t.Errorf("fingerprints %q, %q and %q", game.Engine, a.Engine, b.Engine)
+	}
+	if err := os.WriteFile(filepath.Join(static, game.Worker), []byte("changed"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if open(t, checkout).Engine == game.Engine {
+		t.Error("a changed engine kept its fingerprint")
+	}
+	if err := os.Remove(filepath.Join(static, "maps/practice/map.bin")); err != nil {
+		t.Fatal(err)
+	}
+	_, err := game.Map(t.Context(), "practice", "Normal")
+	refused(t, err, "lacks map.bin of the map Practice")
+}
+
+func TestSpawns(t *testing.T) {
+	m, err := open(t, "").Map(t.Context(), scenario.PracticeMap, "Normal")
+	if err != nil {
+		t.Fatal(err)
+	}
+	spawn := func(seed string, at *scenario.Point) (scenario.Point, error) {
+		return m.Spawn(scenario.Scenario{Seed: seed, Spawn: at})
+	}
+	a, _ := spawn("SEED0001", nil)
+	again, _ := spawn("SEED0001", nil)
+	b, _ := spawn("SEED0002", nil)
+	if a != again || a == b || !m.allLand(a, 4) || !m.allLand(b, 4) {
+		t.Errorf("spawns %v, %v and %v", a, again, b)
+	}
+	_, err = spawn("", &scenario.Point{X: 1, Y: 1})
+	refused(t, err, "(1, 1) is in water; the nearest land is at")
+	_, err = spawn("", &scenario.Point{X: -5, Y: 9000})
+	refused(t, err, "outside the 320×180 tiles")
+}
+
+func TestRealMapsAreFoundByAnySpelling(t *testing.T) {
+	game := open(t, gametest.Real(t))
+	for given, want := range map[string]string{"europe classic": "Europe Classic", "Tourney 2 Teams": "Tourney 2 Teams"} {
+		if m, err := game.Map(t.Context(), given, "Compact"); err != nil || m.Name != want {
+			t.Errorf("%s: %v", given, err)
+		}
+	}
+	_, err := game.Map(t.Context(), "Japn", "Normal")
+	refused(t, err, `the nearest is "Japan"`)
+}

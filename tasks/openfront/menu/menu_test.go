@@ -1,0 +1,199 @@
+package menu
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ofb-project/ofb/guard"
+	"github.com/ofb-project/ofb/tasks/openfront/engine"
+	"github.com/ofb-project/ofb/tasks/openfront/scenario"
+)
+
+// game has the agent at 80% of capacity, a weak neighbour and a weak rival overseas.
+func game() *engine.State {
+	rival := func(n int, id string, contact int) engine.Player {
+		return engine.Player{Number: n, ID: id, Name: id, Tiles: 1000, Troops: 100_000, MaxTroops: 500_000, Contact: contact, Attackable: true, CanRequest: true}
+	}
+	prices := map[string]int64{}
+	for _, unit := range slices.Concat(engine.Structures, engine.Nukes, []string{engine.Warship}) {
+		prices[unit] = 125_000
+	}
+	return &engine.State{
+		Tick: 1003, Width: 100, LandTiles: 10_000, Border: engine.Border{Tiles: 100, Shore: 10, Empty: 5}, Own: engine.Moment{Prices: prices},
+		Players: []engine.Player{{Number: 1, ID: "me", Tiles: 2000, Troops: 800_000, MaxTroops: 1_000_000}, rival(2, "near", 30), rival(3, "far", 0)},
+	}
+}
+
+func attacked(state *engine.State, by string, troops float64) *engine.State {
+	state.Own.Attackers = append(state.Own.Attackers, by)
+	state.Players[0].Incoming = append(state.Players[0].Incoming, engine.Attack{From: by, Troops: troops})
+	return state
+}
+
+// build answers every question about a landing, a site, a post or an aim with yes.
+func build(rules string, state *engine.State, change ...func(*scenario.Scenario)) *Menu {
+	s := scenario.Defaults()
+	s.Rules = rules
+	for _, c := range change {
+		c(&s)
+	}
+	m := Draft(s, state)
+	q := m.Query()
+	a := engine.Answers{Landings: map[string]engine.Landing{}, Posts: map[string]int{}, Sites: map[string][]engine.Site{}}
+	for _, landing := range q.Landings {
+		a.Landings[landing.Target] = engine.Landing{Tile: 7, Tiles: 500}
+	}
+	for _, id := range q.Posts {
+		a.Posts[id] = 505
+	}
+	if q.Sites != nil {
+		for _, unit := range q.Sites.Types {
+			a.Sites[unit] = []engine.Site{{Anchor: 1, Tile: 1, Depth: 3}, {Anchor: 500, Tile: 501, Depth: 9}, {Anchor: 2, Tile: 2, Depth: 9}}
+		}
+	}
+	for _, aim := range q.Aims {
+		a.Aims = append(a.Aims, engine.Aim{Unit: aim.Unit, Target: aim.Target, Structures: 1})
+	}
+	m.Complete(a)
+	return m
+}
+
+func ids(m *Menu, kinds ...string) string {
+	var list []string
+	for _, e := range m.Entries {
+		if e.is(kinds...) {
+			list = append(list, e.ID)
+		}
+	}
+	return strings.Join(list, " ")
+}
+
+func expect(t *testing.T, got, want any) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestPolicySplitsWhatIsAboveTheReserve(t *testing.T) {
+	expect(t, build(scenario.Published, game()).Policy, Policy{Combat, 0.35, 350_000, 450_000, 225_000})
+	expect(t, build(scenario.Published, attacked(game(), "near", 1)).Policy, Policy{Emergency, 0.15, 150_000, 650_000, 325_000})
+}
+
+func TestATokenAttackEndsOffenceOnlyUnderThePublishedRules(t *testing.T) {
+	troopKinds := []string{"expand", "attack", "counter", "boat", "counter-boat"}
+	published := build(scenario.Published, attacked(game(), "near", 9000))
+	expect(t, ids(published, troopKinds...), "counter:near:25")
+	expect(t, string(published.Entries[2].Intent), `{"type":"attack","targetID":"near","troops":4500}`)
+
+	full := build(scenario.Full, attacked(game(), "near", 9000))
+	expect(t, ids(full, troopKinds...), "expand:neutral:25 expand:neutral:50 expand:neutral:75 expand:neutral:100 "+
+		"counter:p2:25 counter:p2:50 counter:p2:75 counter:p2:100 boat:neutral:25 boat:neutral:100 "+
+		"counter-boat:p2:25 counter-boat:p2:100 boat:p3:25 boat:p3:100")
+}
+
+func TestEachRuleThatWithholdsSaysSo(t *testing.T) {
+	why := func(state *engine.State, change ...func(*scenario.Scenario)) string {
+		return fmt.Sprint(build(scenario.Full, state, change...).Observe(History{}, 10).Withheld)
+	}
+	with := func(change func(*engine.State)) *engine.State {
+		state := game()
+		change(state)
+		return state
+	}
+	tired := with(func(s *engine.State) { s.Players[0].Troops = 540_000 })
+	outnumbered := with(func(s *engine.State) { s.Players[1].Troops = 800_000 })
+	expect(t, why(game()), "[]")
+	expect(t, why(tired), "[{attack, boat troops under 55% of capacity [p2 p3]}]")
+	expect(t, why(tired, func(s *scenario.Scenario) { s.Troops.MinCapacity = 0 }), "[]")
+	expect(t, why(outnumbered), "[{attack, boat target has as many troops or more [p2]}]")
+	expect(t, why(outnumbered, func(s *scenario.Scenario) { s.Troops.WeakerOnly = false }), "[]")
+	expect(t, why(game(), func(s *scenario.Scenario) { s.Troops.CombatReserve = 0.79 }), "[{attack, boat slot budget under 20% of the target's troops [p2 p3]}]")
+	expect(t, why(with(func(s *engine.State) { s.Players[0].Troops = 1 })), "[{expand, attack, boat no troops above the reserve []}]")
+	expect(t, why(with(func(s *engine.State) { s.Own.Ships = 3 })), "[{boat 3 are afloat []}]")
+	expect(t, why(attacked(game(), "near", 80_000)), "[{expand, attack, boat emergency: incoming troops are 10% of yours or more []}]")
+}
+
+func TestPairRules(t *testing.T) {
+	state := game()
+	state.Own.Ships, state.Own.Gold, state.Own.Attacks = 2, 300_000, []engine.Attack{{ID: "x", Target: "near"}}
+	state.Own.Units = []engine.Unit{{ID: 4, Type: engine.City, Upgradable: true}}
+	state.Players[0].Units = map[string]int{engine.MissileSilo: 1}
+	menus := map[string]*Menu{scenario.Full: build(scenario.Full, state), scenario.Published: build(scenario.Published, state)}
+	for _, c := range []struct{ rules, first, second, refusal string }{
+		{scenario.Published, "attack:near:100", "boat:far:100", "only one player"},
+		{scenario.Full, "attack:p2:100", "boat:p3:100", ""},
+		{scenario.Published, "boat:far:100", "boat:far:100", ""},
+		{scenario.Full, "boat:p3:100", "boat:p3:100", "2 boats are afloat"},
+		{scenario.Published, "attack:near:25", "alliance:request:near", "one cooperates"},
+		{scenario.Full, "alliance:request:p2", "nuke:Atom Bomb:p2", "one cooperates"},
+		{scenario.Full, "alliance:request:p2", "attack:p2:25", "one cooperates"},
+		{scenario.Full, "alliance:request:p3", "attack:p2:25", ""},
+		{scenario.Full, "embargo:start:p2", "embargo:start:p2", "only once"},
+		{scenario.Published, "retreat:x", "attack:near:25", ""},
+		{scenario.Full, "retreat:x", "attack:p2:25", "would absorb"},
+		{scenario.Full, "build:City", "upgrade:City", "may cost 375000 gold"},
+		{scenario.Full, "build:Factory", "upgrade:City", ""},
+		{scenario.Full, "build:City", "build:Defense Post:p2", "one site"},
+		{scenario.Full, "nuke:Atom Bomb:p2", "nuke:MIRV:p3", "only one nuke"},
+		{scenario.Published, "build:City:500", "hold:2", ""},
+		{scenario.Published, "hold:1", "build:City:500", "only action1"},
+		{scenario.Full, "hold:1", "attack:near:25", "not on the menu"},
+	} {
+		_, err := menus[c.rules].Approve(c.first, c.second)
+		refusal, _ := errors.AsType[*guard.Refusal](err)
+		if (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(refusal.Message, c.refusal) {
+			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}
+
+func TestNoNukeIsOfferedAgainstAnAlly(t *testing.T) {
+	state := game()
+	state.Own.Gold, state.Own.Alliances = 125_000, []engine.Alliance{{With: "near"}}
+	state.Players[0].Units = map[string]int{engine.MissileSilo: 1}
+	expect(t, ids(build(scenario.Full, state), "nuke"), "nuke:Atom Bomb:p3 nuke:Hydrogen Bomb:p3 nuke:MIRV:p3")
+}
+
+func crowd(n int) *engine.State {
+	state := game()
+	for i := len(state.Players); i < n; i++ {
+		state.Players = append(state.Players, engine.Player{Number: i + 1, ID: fmt.Sprint("bot", i), Tiles: 10, MaxTroops: 1, Center: i, Attackable: true, CanRequest: true})
+	}
+	return state
+}
+
+func TestOverTheCapCategoriesTakeTurns(t *testing.T) {
+	m := build(scenario.Published, crowd(40))
+	var head []string
+	for _, e := range m.Entries[:8] {
+		head = append(head, e.Category)
+	}
+	expect(t, len(m.Entries), 64)
+	expect(t, head, []string{"hold", "hold", "expand", "attack", "boat", "diplomacy", "expand", "attack"})
+}
+
+func TestACrowdedMapKeepsTheRivalsThatMatter(t *testing.T) {
+	state := attacked(crowd(400), "bot399", 10)
+	state.Own.Suitors, state.Players[200].Tiles = []string{"bot300"}, 3000
+	seen := build(scenario.Full, state).Observe(History{}, 10)
+	var shown []string
+	for _, p := range seen.Opponents {
+		shown = append(shown, p.ID)
+	}
+	expect(t, shown, []string{"p2", "p3", "p101", "p201", "p301", "p400"})
+	expect(t, seen.OpponentsLeftOut, 393)
+}
+
+func TestPeopleSeeATenthOfTheEnginesTroops(t *testing.T) {
+	m := build(scenario.Full, game())
+	e := m.Entries[slices.IndexFunc(m.Entries, func(e Entry) bool { return e.ID == "attack:p2:100" })]
+	expect(t, e.Label, "Attack near by land with 22,500 troops (100% of the slot's budget; 35% reserve)")
+	expect(t, string(e.Intent), `{"type":"attack","targetID":"near","troops":225000}`)
+	expect(t, m.Observe(History{}, engine.TroopScale).Self.Troops, int64(80_000))
+}

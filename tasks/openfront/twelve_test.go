@@ -1,0 +1,72 @@
+package openfront_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks/openfront/gametest"
+	"github.com/ofb-project/ofb/tasks/openfront/scenario"
+	"github.com/ofb-project/ofb/tasks/openfront/track"
+)
+
+// Three of them are played again with gold to spare, since a MIRV costs more than these matches yield.
+func TestEveryKindOfEntryStartsAcrossTheTwelve(t *testing.T) {
+	gametest.Long(t)
+	game := gametest.Real(t)
+	used, started, causes := map[string]int{}, map[string]int{}, map[string]int{}
+	picks := 0
+	all := scenario.Twelve()
+	for i := 0; i < 12; i += 4 {
+		rich := all[i]
+		rich.Name, rich.StartingGold = rich.Name+"-rich", 100_000_000
+		all = append(all, rich)
+	}
+	for _, s := range all {
+		t.Run(s.Name, func(t *testing.T) {
+			session := open(t, gametest.Spec(game, s))
+			for _, step := range play(t, session, seeker(s.Seed, used), honest(t)) {
+				for slot, action := range step.Plan.Actions {
+					if action.Intent == nil {
+						continue
+					}
+					picks++
+					if first := firstVerdict(step, slot); first.State == record.Unsuccessful {
+						causes[kindOf(action.ID)+" "+first.Code]++
+					} else {
+						started[kindOf(action.ID)]++
+					}
+				}
+			}
+			t.Logf("%+v", result(t, session).Board.Standings[0])
+		})
+		if s.Name == "twelve-12" {
+			t.Logf("the twelve alone: %d picks; started %v; failed %v", picks, started, causes)
+		}
+	}
+	failures := 0
+	for cause, n := range causes {
+		failures += n
+		if strings.HasSuffix(cause, track.NoEffect) {
+			t.Errorf("%d picks failed with no cause: %s", n, cause)
+		}
+	}
+	t.Logf("%d of %d picks started: %v; the rest: %v", picks-failures, picks, started, causes)
+	if 100*failures > picks {
+		t.Errorf("%d of %d picks did not start, which is over 1%%", failures, picks)
+	}
+	for _, kind := range everyKind {
+		if started[kind] == 0 {
+			t.Errorf("no %s ever started", kind)
+		}
+	}
+}
+
+func firstVerdict(step record.Step, slot int) record.Verdict {
+	for _, v := range step.Outcome.Verdicts {
+		if v.Step == step.Index && v.Slot == slot {
+			return v
+		}
+	}
+	return record.Verdict{State: record.Unsuccessful, Code: "no verdict, so " + track.NoEffect}
+}
