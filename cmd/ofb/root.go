@@ -35,6 +35,7 @@ func (a *app) commands() []*cobra.Command {
 
 		a.probeCommand(),
 		a.doctorCommand(),
+		a.benchCommand(),
 	}
 }
 

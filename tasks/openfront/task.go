@@ -6,10 +6,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront/client"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/host"
 	"github.com/ofb-project/ofb/tasks/openfront/prompt"
@@ -100,6 +102,16 @@ func (t *Task) SetupWith(instructions string) record.Setup {
 }
 
 func promptHash(instructions string) string { return record.Digest([]byte(instructions))[:16] }
+
+// Race times the engine's own tick loop on some turns, with nothing watching: the yardstick for ofb's speed.
+func (t *Task) Race(ctx context.Context, b *browser.Browser, turns []engine.Turn, until int) (time.Duration, error) {
+	c, err := client.Launch(ctx, b, t.game, StartOf(t.Scenario), client.Options{})
+	if err != nil {
+		return 0, err
+	}
+	defer c.Page.Close()
+	return c.Actor.Race(ctx, turns, until)
+}
 
 // ClientID is the agent's in the game's turns.
 const ClientID = "LLMAGENT"
