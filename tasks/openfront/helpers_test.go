@@ -123,6 +123,12 @@ func kindOf(id string) string {
 	return parts[0]
 }
 
+func greedyPick(q *tasks.Question) (pick tasks.Pick) {
+	attempt, _ := control("greedy").Answer(context.Background(), q)
+	_ = guard.Decode(attempt.Reply.Text, &pick)
+	return pick
+}
+
 // seeker gives its first slot to the kind of entry on offer that it has used
 // least, and plays its second as greedy does, so as to stay alive.
 func seeker(seed string, used map[string]int) tasks.Agent {
@@ -130,9 +136,7 @@ func seeker(seed string, used map[string]int) tasks.Agent {
 	hash.Write([]byte(seed))
 	draw := rand.New(rand.NewPCG(hash.Sum64(), 0))
 	return agentFunc(func(q *tasks.Question) tasks.Pick {
-		var greedy tasks.Pick
-		attempt, _ := control("greedy").Answer(context.Background(), q)
-		_ = guard.Decode(attempt.Reply.Text, &greedy)
+		greedy := greedyPick(q)
 		ids := slices.DeleteFunc(guard.InSlot(q.Menu, 1)[1:], func(id string) bool {
 			// An alliance must last to be extended.
 			return kindOf(id) == "alliance:break" && used["alliance:break"] >= used["alliance:extend"]

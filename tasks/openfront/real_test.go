@@ -8,6 +8,7 @@ import (
 
 	"github.com/ofb-project/ofb/browser/browsertest"
 	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/gametest"
@@ -81,18 +82,28 @@ func intentType(action record.Action) string {
 }
 
 func TestTheStateAloneExposesEachKindOfDroppedIntent(t *testing.T) {
-	// The client takes the first intent of each type, and then does nothing with it.
+	dropEach(t, rich(scenario.Full), seeker("drop", map[string]int{}),
+		"attack", "boat", "cancel_attack", "cancel_boat", "move_warship", "build_unit", "warship", "nuke", "upgrade_structure",
+		"allianceRequest", "allianceExtension", "breakAlliance", "embargo start", "embargo stop")
+	// Rivals ask for an alliance only if the agent has not asked first.
+	dropEach(t, gametest.Scenario(t, "twelve-05"), agentFunc(func(q *tasks.Question) tasks.Pick {
+		for _, e := range q.Menu {
+			if kindOf(e.ID) == "alliance:reject" {
+				return tasks.Pick{Action1: e.ID, Action2: "hold:2"}
+			}
+		}
+		return greedyPick(q)
+	}), "allianceReject")
+}
+
+// dropEach plays in a client that takes the first intent of each kind, and then does nothing with it.
+func dropEach(t *testing.T, s scenario.Scenario, agent tasks.Agent, kinds ...string) {
 	const dropFirst = `intents => intents.filter(i => {
 		const kind = i.type + (i.action ?? '') + (i.type !== 'build_unit' ? '' : /Bomb|MIRV/.test(i.unit) ? 'nuke' : i.unit === 'Warship');
 		return (globalThis.seen ??= new Set()).has(kind) || !seen.add(kind);
 	})`
-	wanted := []string{
-		"attack", "boat", "cancel_attack", "cancel_boat", "move_warship", "build_unit", "warship", "nuke", "upgrade_structure",
-		"allianceRequest", "allianceReject", "allianceExtension", "breakAlliance", "embargo start", "embargo stop",
-	}
-	session := open(t, gametest.Spec(gametest.Real(t), rich(scenario.Full)), gametest.Tamper(gametest.AfterReceipt, dropFirst))
 	var seen []string
-	play(t, session, seeker("drop", map[string]int{}), func(step record.Step) bool {
+	play(t, open(t, gametest.Spec(gametest.Real(t), s), gametest.Tamper(gametest.AfterReceipt, dropFirst)), agent, func(step record.Step) bool {
 		var dropped []string
 		for _, action := range step.Plan.Actions {
 			if kind := intentType(action); kind != "" && !slices.Contains(seen, kind) {
@@ -102,12 +113,11 @@ func TestTheStateAloneExposesEachKindOfDroppedIntent(t *testing.T) {
 		if got := failed(step); dropped != nil && !slices.Equal(got, []string{"effects"}) || dropped == nil && got != nil {
 			t.Errorf("decision %d dropped %v, and failed the checks %v: %+v", step.Index, dropped, got, step.Outcome)
 		}
-		return len(seen) < len(wanted)
+		kinds = slices.DeleteFunc(kinds, func(kind string) bool { return slices.Contains(seen, kind) })
+		return len(kinds) > 0
 	})
-	for _, kind := range wanted {
-		if !slices.Contains(seen, kind) {
-			t.Errorf("no %s was ever dropped", kind)
-		}
+	if len(kinds) > 0 {
+		t.Errorf("never dropped: %v", kinds)
 	}
 }
 

@@ -36,10 +36,13 @@ func Published(tb testing.TB, prefix string) []string {
 	return paths
 }
 
+// IsLong reports whether tests may take longer than CI allows.
+func IsLong() bool { return os.Getenv("OFB_TEST_LONG") != "" }
+
 // Long skips a test that is too slow for CI, unless OFB_TEST_LONG is set.
 func Long(tb testing.TB) {
 	tb.Helper()
-	if os.Getenv("OFB_TEST_LONG") == "" {
+	if !IsLong() {
 		tb.Skip("set OFB_TEST_LONG=1 to run it")
 	}
 }
