@@ -11,7 +11,7 @@ import (
 func (s *scene) newAttack(target string, site *int) *engine.Attack {
 	for i, attack := range s.now.Attacks {
 		sameWay := site == nil && attack.Source == nil || site != nil && attack.Source != nil && *site == *attack.Source
-		if attack.Target == target && sameWay && s.was.Attack(attack.ID) == nil {
+		if attack.Target == target && sameWay && s.was.Attack(attack.ID) == nil && !slices.Contains(s.invasions, attack.ID) {
 			return &s.now.Attacks[i]
 		}
 	}
@@ -120,7 +120,7 @@ func (a *action) followBoat(s *scene) {
 	case ship.Retreating:
 		a.complete(s, "boat %d came home", ship.ID)
 	case invasion != nil:
-		a.attack, a.gained = invasion.ID, s.now.Gained[a.target]
+		a.attack, a.gained, s.invasions = invasion.ID, s.now.Gained[a.target], append(s.invasions, invasion.ID)
 		a.start(s, (*action).followAttack, "landed", "landed, attack %s", invasion.ID)
 	case ship.TargetOwner == s.state.Self().ID:
 		a.complete(s, "landed, but no invasion followed")

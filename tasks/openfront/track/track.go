@@ -120,8 +120,9 @@ type scene struct {
 	sent float64
 	// landed is the most that boats can have added to it.
 	landed float64
-	// claimed lists the new units that have found their action.
-	claimed []int
+	// claimed and invasions list the new units and naval attacks that have found their action.
+	claimed   []int
+	invasions []string
 }
 
 // roundingSlack covers the engine's rounding of its running total of troops.

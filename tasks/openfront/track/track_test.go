@@ -98,6 +98,23 @@ func TestTwoBoatsAreTwoShips(t *testing.T) {
 		"1.0 started: boat 3 sailed", "1.1 failed: never sailed: 3 boats were afloat")
 }
 
+func TestBoatsThatLandTogetherHaveAnInvasionEach(t *testing.T) {
+	shore := 42
+	boat := engine.Intent{Type: engine.IntentBoat, Dst: &shore, Troops: 1000}
+	ships := func(fate string) (units []engine.Unit) {
+		for id := 1; id <= 2; id++ {
+			units = append(units, engine.Unit{ID: id, Type: engine.Transport, Target: shore, Troops: 1000, New: fate == "", Fate: fate})
+		}
+		return units
+	}
+	newMatch(t).play([]engine.Intent{boat, boat}, changes{
+		func(now *engine.Moment) { now.Units = ships("") },
+		func(now *engine.Moment) {
+			now.Units, now.Attacks = ships(engine.Ended), []engine.Attack{{ID: "one", Source: &shore}, {ID: "two", Source: &shore}}
+		},
+	}, "0.0 started: boat 1 sailed", "0.1 started: boat 2 sailed", "0.0 started: landed, attack one", "0.1 started: landed, attack two")
+}
+
 func TestAStructureLostUnfinishedIsDestroyed(t *testing.T) {
 	site := 505
 	newMatch(t).play([]engine.Intent{{Type: engine.IntentBuild, Unit: engine.City, Tile: &site}}, changes{
