@@ -22,7 +22,8 @@ func (m *Menu) offerDiplomacy() {
 		offer(m.allied(p.ID), "alliance:break", "Break the alliance with", opposes, engine.Intent{Type: engine.IntentBreak, Recipient: p.ID})
 		offer(m.renewable(p), "alliance:extend", "Extend the alliance with", cooperates, engine.Intent{Type: engine.IntentExtend, Recipient: p.ID})
 		embargo := engine.Intent{Type: engine.IntentEmbargo, TargetID: engine.Target(p.ID), Action: "start"}
-		offer(!embargoed, "embargo:start", "Start an embargo against", opposes, embargo)
+		// Bots do not trade.
+		offer(!embargoed && (!all || p.Type != "BOT"), "embargo:start", "Start an embargo against", opposes, embargo)
 		embargo.Action = "stop"
 		offer(all && embargoed, "embargo:stop", "Lift the embargo against", indifferent, embargo)
 	}

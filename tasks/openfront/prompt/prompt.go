@@ -43,28 +43,22 @@ func Decision(instructions string, seen menu.Observation, m *menu.Menu) record.P
 	}
 }
 
-// writeMenu gives a line to each move, with its amounts as alternatives.
+// writeMenu gives one line to the IDs that differ only in their last part.
 func writeMenu(w *strings.Builder, entries []menu.Entry) {
-	w.WriteString("Menu:")
-	stem := func(e menu.Entry) string { return e.ID[:strings.LastIndex(e.ID, ":")+1] }
-	for len(entries) > 0 {
-		first := entries[0]
-		n := 1
-		for first.Repeatable && n < len(entries) && stem(entries[n]) == stem(first) && entries[n].Note == first.Note {
-			n++
+	type line struct{ stem, note string }
+	var lines []line
+	ends := map[line][]string{}
+	for _, e := range entries {
+		cut := strings.LastIndex(e.ID, ":") + 1
+		l := line{e.ID[:cut], join(e.Note, when(len(e.Slots) == 1 && e.Category != "hold", "action1 only"))}
+		if ends[l] == nil {
+			lines = append(lines, l)
 		}
-		w.WriteString("\n" + first.ID)
-		for _, e := range entries[1:n] {
-			w.WriteString("|" + strings.TrimPrefix(e.ID, stem(e)))
-		}
-		notes := []string{first.Note}
-		if len(first.Slots) == 1 && first.Category != "hold" {
-			notes = append(notes, "action1 only")
-		}
-		if note := join(notes...); note != "" {
-			w.WriteString(" (" + note + ")")
-		}
-		entries = entries[n:]
+		ends[l] = append(ends[l], e.ID[cut:])
+	}
+	w.WriteString("Menu (a:b|c means a:b or a:c):")
+	for _, l := range lines {
+		w.WriteString("\n" + l.stem + strings.Join(ends[l], "|") + when(l.note != "", " (%s)", l.note))
 	}
 }
 
