@@ -85,8 +85,11 @@ func TestTheStateAloneExposesEachKindOfDroppedIntent(t *testing.T) {
 	dropEach(t, rich(scenario.Full), seeker("drop", map[string]int{}),
 		"attack", "boat", "cancel_attack", "cancel_boat", "move_warship", "build_unit", "warship", "nuke", "upgrade_structure",
 		"allianceRequest", "allianceExtension", "breakAlliance", "embargo start", "embargo stop")
-	// Rivals ask for an alliance only if the agent has not asked first.
-	dropEach(t, gametest.Scenario(t, "twelve-05"), agentFunc(func(q *tasks.Question) tasks.Pick {
+	// Only neighbours ask for an alliance, now and then, and only if the agent has not asked first.
+	neighbourly := rich(scenario.Full)
+	neighbourly.Map, neighbourly.Nations, neighbourly.Bots, neighbourly.StartingGold = "Europe Classic", 25, 0, 0
+	neighbourly.Spawn, neighbourly.Interval, neighbourly.Troops.MinCapacity = &scenario.Point{X: 480, Y: 260}, 100, 1
+	dropEach(t, neighbourly, agentFunc(func(q *tasks.Question) tasks.Pick {
 		for _, e := range q.Menu {
 			if kindOf(e.ID) == "alliance:reject" {
 				return tasks.Pick{Action1: e.ID, Action2: "hold:2"}
