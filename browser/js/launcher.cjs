@@ -3,5 +3,7 @@
 if (process.argv[2] === "--version") {
   process.stdout.write(require("./package.json").version);
 } else {
+  // Its input closes when ofb ends. Playwright would then wait up to 30 s for a browser that is already gone.
+  if (process.argv[2] === "run-driver") process.stdin.once("close", () => process.exit());
   require("./playwright-cli.js");
 }
