@@ -96,9 +96,12 @@ func (p *ofbProcess) signalBrowser(having string, signal syscall.Signal) {
 
 func (p *ofbProcess) leavesNothing() {
 	p.t.Helper()
-	for deadline := time.Now().Add(5 * time.Second); len(p.children("")) > 0; time.Sleep(20 * time.Millisecond) {
+	deadline := time.Now().Add(5 * time.Second)
+	for left := p.children(""); len(left) > 0; left = p.children("") {
 		if time.Now().After(deadline) {
-			p.t.Fatalf("five seconds after ofb ended, these remain: %v", p.children(""))
+			args, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", left[0]))
+			p.t.Fatalf("five seconds after ofb ended, %v remain; the first is %.200q", left, args)
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
 }
