@@ -42,6 +42,7 @@ func flags(profile string, headed bool) []string {
 		"--no-startup-window",
 		"--allow-pre-commit-input",
 		"--enable-unsafe-swiftshader", // WebGL where there is no GPU
+		"--disable-partial-raster",    // the same page gives the same pixels, whatever it showed before
 		"--force-color-profile=srgb",
 		"--lang=en-US",
 		"--accept-lang=en-US",
