@@ -1,6 +1,6 @@
 // Stands between the engine's updates and the page, so that the page can take
 // them at a person's pace while the engine runs at its own.
-/* global clock */
+/* global clock, ofb */
 /* exported feed */
 
 const feed = (() => {
@@ -18,7 +18,9 @@ const feed = (() => {
         if (!event.isTrusted || !event.data.gameUpdates) return;
         event.stopImmediatePropagation();
         for (const update of event.data.gameUpdates) waiting.push({ worker: this, update });
-        if (!holding) pass(Infinity);
+        if (holding) return;
+        pass(Infinity);
+        dispatchEvent(new Event("ofb-rush"));
       });
     }
 

@@ -1,6 +1,6 @@
 // Makes the renderer draw the present tick. Left alone it spreads changes of
 // territory over nine frames, and lets names and troop counts trail behind.
-/* global client */
+/* global client, mendGlyphs, ofb */
 /* exported picture */
 
 const picture = (() => {
@@ -69,6 +69,7 @@ const picture = (() => {
     if (gpu === null || gpu?.gl.isContextLost()) throw new Error("the page lost its WebGL context");
     gpu?.territoryPass.flushAllDripBuckets();
     snapNames();
+    mendGlyphs();
     ofb.frames.draw();
   }
 

@@ -13,7 +13,7 @@ interface Stage {
   /** Draws a frame as the client would by itself, as a yardstick. */
   drawStock(): void;
   overlay: { show(sections: Section[]): void; hide(hidden: boolean): void };
-  /** Fills the overlay and, unless the page is still, frames the intents and keeps drawing. */
+  /** Fills the overlay and, unless the page is still, frames the intents. */
   present(intents: Intent[], sections: Section[]): Promise<void>;
   /** Keeps the engine's updates from the page until play passes them on. */
   hold(on: boolean): void;

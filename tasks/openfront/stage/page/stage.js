@@ -1,17 +1,5 @@
 // What Go calls. It comes last, after the scripts that it uses.
-/* global clock, feed, frameAction, loadImages, mendGlyphs, overlay, picture, realNow, realSleep, settle, stay */
-
-/** The browser's own frames, which come only as fast as it can paint. */
-const nextFrame = () => new Promise((resolve) => ofb.frames.request(resolve));
-
-let drawing = false;
-
-/** Draws whenever the browser can, so that a person can move the camera. */
-function drawFreely() {
-  drawing = true;
-  picture.draw();
-  void nextFrame().then(drawFreely);
-}
+/* global clock, drawOnDemand, feed, frameAction, loadImages, nextFrame, overlay, picture, realNow, realSleep, repaint, settle, stay, ofb, stage */
 
 const launch = ofb.launch;
 ofb.launch = async (match) => {
@@ -21,9 +9,11 @@ ofb.launch = async (match) => {
   picture.prepare();
   stay();
   if (stage.still) clock.stop();
+  else drawOnDemand();
 };
 
-globalThis.stage = {
+/** @type {Stage} */
+const api = {
   still: false,
   advance: clock.advance,
 
@@ -34,7 +24,6 @@ globalThis.stage = {
 
   async pose() {
     overlay.hide(true);
-    mendGlyphs();
     await loadImages();
     picture.draw();
     return ofb.view()?.ticks();
@@ -46,14 +35,10 @@ globalThis.stage = {
 
   async present(intents, sections) {
     overlay.show(sections);
-    // A still page's camera is the agent's, and its frames are drawn only when needed.
-    if (stage.still) {
-      picture.draw();
-      return;
-    }
-    await frameAction(intents);
-    picture.refreshHUD();
-    if (!drawing) drawFreely();
+    // A still page's camera is the agent's.
+    if (!stage.still) await frameAction(intents);
+    await loadImages();
+    repaint();
   },
 
   hold: feed.hold,
@@ -66,11 +51,12 @@ globalThis.stage = {
       const due = Math.floor(((realNow() - began) * ticksPerSecond) / 1000);
       feed.pass(due - passed);
       passed = due;
-      if (!drawing) picture.draw();
+      picture.draw();
     }
     if (feed.waiting() > 0) return false;
     feed.hold(false);
-    if (drawing) picture.refreshHUD();
+    repaint();
     return true;
   },
 };
+globalThis.stage = api;

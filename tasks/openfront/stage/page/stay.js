@@ -1,5 +1,5 @@
 // Keeps the match on screen and running, whatever is clicked or pressed.
-/* global client */
+/* global client, ofb */
 /* exported stay */
 
 function stay() {
