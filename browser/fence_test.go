@@ -86,7 +86,7 @@ func TestFence(t *testing.T) {
 
 		try(origin)
 		missing := map[string]bool{}
-		for _, path := range strings.Fields("/popup /fetch /redirect /image /frame /socket /worker /worker-socket") {
+		for path := range strings.FieldsSeq("/popup /fetch /redirect /image /frame /socket /worker /worker-socket") {
 			missing[path] = true
 		}
 		for len(missing) > 0 {

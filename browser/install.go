@@ -64,7 +64,7 @@ func usableNode() string {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), config.BrowserStart)
 	defer cancel()
-	out, _ := exec.CommandContext(ctx, path, "--version").Output() //nolint:gosec // the user's own Node
+	out, _ := exec.CommandContext(ctx, path, "--version").Output()
 	var major int
 	if _, err := fmt.Sscanf(string(out), "v%d", &major); err != nil || major < oldestNode {
 		return ""
@@ -169,7 +169,7 @@ func downloadChromium(ctx context.Context, notify func(string)) (string, error) 
 	ctx, cancel := context.WithTimeout(ctx, config.BrowserInstall)
 	defer cancel()
 	args := d.Command("install", "chromium", "--no-shell").Args
-	out, err := exec.CommandContext(ctx, args[0], args[1:]...).CombinedOutput() //nolint:gosec // Playwright's own command
+	out, err := exec.CommandContext(ctx, args[0], args[1:]...).CombinedOutput()
 	if err != nil {
 		last := bytes.TrimSpace(out[max(0, len(out)-config.BrowserLogBytes):])
 		return "", fmt.Errorf("%w; downloading one failed: %w: %q", ErrNotFound, errors.Join(err, ctx.Err()), last)

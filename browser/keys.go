@@ -49,10 +49,10 @@ var aliases = map[string]string{
 	"arrowdown":   "down downarrow ↓",
 	"arrowleft":   "left leftarrow ←",
 	"arrowright":  "right rightarrow →",
-	"control":     "ctrl ctl ctrlleft ctrlright controll controlr controlright lctrl rctrl leftctrl rightctrl controlormeta ⌃",
-	"alt":         "option opt altl altr altright lalt ralt leftalt rightalt ⌥",
-	"meta":        "cmd command win windows super superl metal metaright ⌘",
-	"shift":       "shiftl shiftr shiftright lshift rshift leftshift rightshift ⇧",
+	"control":     "ctrl ctl ctrlleft ctrlright control_l control_r controlright lctrl rctrl leftctrl rightctrl controlormeta ⌃",
+	"alt":         "option opt alt_l alt_r altright lalt ralt leftalt rightalt ⌥",
+	"meta":        "cmd command win windows super super_l meta_l metaright ⌘",
+	"shift":       "shift_l shift_r shiftright lshift rshift leftshift rightshift ⇧",
 	"contextmenu": "menu apps",
 	"+":           "plus add",
 	"-":           "dash hyphen subtract",
@@ -88,7 +88,7 @@ func indexKeys() (byName map[string]Key, printable map[rune]Key, shifted map[str
 		}
 	}
 	for name, others := range aliases {
-		for _, other := range strings.Fields(others) {
+		for other := range strings.FieldsSeq(strings.ReplaceAll(others, "_", "")) {
 			byName[other] = byName[name]
 		}
 	}

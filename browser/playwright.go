@@ -34,7 +34,7 @@ func connectPlaywright(ctx context.Context, p *process, died func(error)) (drive
 		d.close()
 		return nil, err
 	case <-ctx.Done():
-		go func() { <-connected; d.close() }()
+		go func() { <-connected; d.close() }() //nolint:errcheck // the caller has given up
 		return nil, ctx.Err()
 	}
 }

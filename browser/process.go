@@ -30,7 +30,7 @@ func startProcess(path string, headed bool, ended func(error)) (*process, error)
 		return nil, err
 	}
 	p := &process{profile: profile, exited: make(chan struct{})}
-	p.cmd = exec.Command(path, flags(profile.dir, headed)...) //nolint:gosec,noctx // the user names the browser, and stop ends it
+	p.cmd = exec.Command(path, flags(profile.dir, headed)...)
 	p.cmd.Dir = profile.dir
 	p.cmd.Env = child.Environ(os.Environ())
 	child.Isolate(p.cmd)

@@ -8,10 +8,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/ofb-project/ofb/browser/displaytest"
 	"github.com/ofb-project/ofb/internal/record"
 )
 
@@ -84,22 +86,21 @@ func TestClosedWindow(t *testing.T) {
 	_, err := Launch(t.Context(), Options{Headed: true})
 	wantError(t, err, record.ErrInput)
 
-	display := exec.CommandContext(t.Context(), "Xvfb", "-displayfd", "1", "-nolisten", "tcp")
-	display.Cancel = func() error { return display.Process.Signal(syscall.SIGTERM) }
-	out, err := display.StdoutPipe()
-	check(t, err)
-	if err := display.Start(); err != nil {
-		t.Skip("a window needs Xvfb:", err)
-	}
-	t.Cleanup(func() { _ = display.Wait() })
-	var number int
-	_, err = fmt.Fscan(out, &number)
-	check(t, err)
-	t.Setenv("DISPLAY", fmt.Sprint(":", number))
-	eachOwnBrowser(t, Options{Headed: true}, func(t *testing.T, _ *Browser, page *Page) {
+	displaytest.Use(t)
+	var told atomic.Bool
+	eachOwnBrowser(t, Options{Headed: true, WindowClosed: func() { told.Store(true) }}, func(t *testing.T, _ *Browser, page *Page) {
 		equal(t, "WebGL 2", call[bool](t, page, `() => !!document.createElement("canvas").getContext("webgl2")`, nil), true)
+		check(t, page.IgnoreUser(t.Context()))
+		check(t, page.Call(t.Context(), `() => { window.clicks = []; addEventListener("click", (e) => clicks.push(e.clientX)) }`, nil, nil))
+		check(t, page.Click(t.Context(), Point{10, 10}, Left))
+		// Input with today's date is what a person makes.
+		page.backdate = false
+		check(t, page.Click(t.Context(), Point{20, 20}, Left))
+		equal(t, "clicks heard", call[string](t, page, `() => clicks.join()`, nil), "10")
+
 		go func() { _ = page.send(t.Context(), "Page.close", nil, nil) }()
 		<-page.Done()
+		equal(t, "told of the closing", told.Swap(false), true)
 		wantError(t, page.Call(t.Context(), `() => 1`, nil, nil), ErrClosed)
 	})
 }

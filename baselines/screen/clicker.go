@@ -20,7 +20,7 @@ type Clicker struct {
 // Answer depends on the seed, the step and the clicker's own notes alone, so a
 // resumed run clicks as an unbroken one would.
 func (c Clicker) Answer(_ context.Context, q *tasks.Question) (record.Attempt, error) {
-	random := rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, c.Seed, q.Step, q.Prompt.Messages[0].Text)))) //nolint:gosec // must repeat
+	random := rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, c.Seed, q.Step, q.Prompt.Messages[0].Text))))
 	reply := Reply{Command: Done, Note: "done"}
 	if random.IntN(3) > 0 {
 		x, y := float64(random.IntN(c.Display.Width)), float64(random.IntN(c.Display.Height))
