@@ -26,7 +26,8 @@ type Entry struct {
 	// unit is what the entry makes or upgrades, and site where a structure would stand.
 	unit string
 	site *int
-	// warship is the one that it moves.
+	// landing is where a boat would land, and warship the one that it moves.
+	landing *engine.Landing
 	warship int
 }
 

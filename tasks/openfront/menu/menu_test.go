@@ -129,7 +129,7 @@ func TestPairRules(t *testing.T) {
 		{scenario.Published, "attack:near:100", "boat:far:100", "only one player"},
 		{scenario.Full, "attack:p2:100", "boat:p3:100", ""},
 		{scenario.Published, "boat:far:100", "boat:far:100", ""},
-		{scenario.Full, "boat:p3:100", "boat:p3:100", "2 boats are afloat"},
+		{scenario.Full, "boat:p3:100", "boat:p2:100", "2 boats are afloat"},
 		{scenario.Published, "attack:near:25", "alliance:request:near", "one cooperates"},
 		{scenario.Full, "alliance:request:p2", "nuke:Atom Bomb:p2", "one cooperates"},
 		{scenario.Full, "alliance:request:p2", "attack:p2:25", "one cooperates"},
@@ -150,6 +150,12 @@ func TestPairRules(t *testing.T) {
 		if (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(refusal.Message, c.refusal) {
 			t.Errorf("%+v: %v", c, err)
 		}
+	}
+}
+
+func TestTwoBoatsNeedTwoLandingSites(t *testing.T) {
+	if _, err := build(scenario.Full, game()).Approve("boat:p3:25", "boat:p3:100"); err == nil || !strings.Contains(err.Error(), "shore taken") {
+		t.Errorf("error = %v", err)
 	}
 }
 

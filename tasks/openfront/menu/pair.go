@@ -48,8 +48,10 @@ func (m *Menu) interference(a, b *Entry) string {
 		return retreat.is("retreat") && attack.is("expand", "attack", "counter") && retreat.target == attack.target
 	}
 	switch {
-	case a.Category == "boat" && b.Category == "boat" && m.state.Own.Ships+2 > engine.MaxShips:
+	case a.landing != nil && b.landing != nil && m.state.Own.Ships+2 > engine.MaxShips:
 		return fmt.Sprintf("%d boats are afloat, and the game allows %d", m.state.Own.Ships, engine.MaxShips)
+	case a.landing != nil && b.landing != nil && a.landing.Tile == b.landing.Tile:
+		return "the second boat would find the shore taken, and turn back with losses"
 	case undoes(a, b) || undoes(b, a):
 		return "the new attack would absorb the one that is called back"
 	case a.is("nuke") && b.is("nuke"):

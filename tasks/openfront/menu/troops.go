@@ -125,7 +125,8 @@ func (m *Menu) offer(mv move) {
 		}
 		label := fmt.Sprintf("%s with %s troops (%s; %s reserve)", mv.label, grouped(engine.Shown(a.troops)), size, percent(m.Policy.Reserve))
 		e := m.add(mv.category, mv.id+":"+strconv.Itoa(a.share), label, &intent)
-		e.Repeatable, e.Note, e.target, e.troops = true, note, target, a.troops
+		e.Note, e.target, e.troops, e.landing = note, target, a.troops, mv.landing
+		e.Repeatable = mv.landing == nil || !m.rules.CheckPairs
 		if mv.target != nil {
 			e.stance = opposes
 		}

@@ -123,7 +123,7 @@ func (a *action) followBoat(s *scene) {
 		a.attack, a.gained, s.invasions = invasion.ID, s.now.Gained[a.target], append(s.invasions, invasion.ID)
 		a.start(s, (*action).followAttack, "landed", "landed, attack %s", invasion.ID)
 	case ship.TargetOwner == s.state.Self().ID:
-		a.complete(s, "landed, but no invasion followed")
+		a.complete(s, "no invasion: the shore was already yours, or an attack met the landing")
 	default:
 		a.Find(record.Unsuccessful, s.now.Tick, "no_route", "boat %d turned back without landing", ship.ID)
 	}
