@@ -45,9 +45,10 @@ func conditionKeys() (keys []string) {
 
 // condition is who plays: a Spec that lacks only its scenario.
 type condition struct {
-	name   string
-	trials int
-	spec   record.Spec
+	// place is its file and line, if it has any.
+	name, place string
+	trials      int
+	spec        record.Spec
 	// identity holds what defines the agent and is not in spec.
 	identity trial.Definition
 }
@@ -67,7 +68,7 @@ func (a *app) conditionOf(c suite.Condition, dir string, base record.Spec, comma
 	if err == nil {
 		identity, err = replayed(spec)
 	}
-	return condition{cmp.Or(c.Name, trial.Label(spec)), c.Trials, spec, identity}, inPlace(c.Place, err)
+	return condition{cmp.Or(c.Name, trial.Label(spec)), c.Place, c.Trials, spec, identity}, inPlace(c.Place, err)
 }
 
 func setFlag(fs *pflag.FlagSet, setting yamlfile.Field, dir string) error {

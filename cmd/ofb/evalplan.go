@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -34,6 +35,9 @@ func loadSuite(name string) (suite.Suite, string, error) {
 		text = "scenarios: " + name
 	case meansFile(name, path):
 		text, err = readText(path)
+		if _, notScenario := scenario.Parse(path, text); notScenario == nil {
+			text = "scenarios: " + strconv.Quote("./"+filepath.Base(path))
+		}
 	default:
 		entries, _ := builtinSuites.ReadDir("suites") // it is embedded
 		var names []string
@@ -142,7 +146,7 @@ func (a *app) conditionsOf(f *evalFlags, s suite.Suite, dir string) ([]condition
 func (a *app) cellsOf(ctx context.Context, c condition, files []scenario.File, seeds int) ([]eval.Cell, error) {
 	pricing, err := a.checkAgent(ctx, c.spec, files[0])
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", c.name, err)
+		return nil, inPlace(c.place, err)
 	}
 	var cells []eval.Cell
 	for _, file := range files {
@@ -175,11 +179,8 @@ func (a *app) checkAgent(ctx context.Context, spec record.Spec, file scenario.Fi
 	if err := setScenario(&spec, file.Scenario); err != nil {
 		return nil, err
 	}
-	wired, err := a.wire(ctx, spec)
-	if err == nil {
-		wired.Close()
-	}
-	return nil, file.Locate(err)
+	_, err := a.newAgent(ctx, spec)
+	return nil, err
 }
 
 // checkScenario checks the game, the map and the spawn without a browser, and returns spec with the scenario in it.

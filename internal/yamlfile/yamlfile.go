@@ -52,6 +52,8 @@ func syntaxError(file string, err error) error {
 	problem := strings.TrimPrefix(err.Error(), "yaml: ")
 	if strings.Contains(problem, "cannot start any token") {
 		problem += " (indent with spaces, not tabs, and quote a value that begins with @ or `)"
+	} else if strings.Contains(problem, "mapping values are not allowed") {
+		problem += " (check the indentation, and that a plain space follows each colon here and on the line above)"
 	}
 	return record.Errorf(record.ErrInput, "%s, %s", file, problem)
 }
