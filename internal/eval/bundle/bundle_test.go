@@ -19,7 +19,7 @@ func read(data []byte) (name string, runs int, err error) {
 func TestABundleReadsBackHoweverLaidOutButNeverCutShort(t *testing.T) {
 	var file bytes.Buffer
 	if err := Write(&file, record.Evaluation{Name: "e"}, func(yield func(record.Export, error) bool) {
-		_ = yield(record.Export{}, nil) && yield(record.Export{}, nil)
+		_ = yield(record.Export{Version: 1}, nil) && yield(record.Export{Version: 2}, nil)
 	}); err != nil {
 		t.Fatal(err)
 	}

@@ -25,11 +25,11 @@ func TestConditionsMayShareSettingsByAnchor(t *testing.T) {
 
 func TestABadSuiteNamesItsLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"trials: 2":                                 "a suite needs `scenarios`",
-		"scenario: [a]":                             `line 1: unknown key "scenario"; did you mean "scenarios"?`,
-		"scenarios: a\ntrials: 0":                   "line 2: trials: 0 is not between 1 and",
-		"scenarios: a\nseeds: [ABCDEFGH]":           "line 2: seeds: expected a number",
-		"scenarios: a\nconditions:\n  - modle: x\n": `line 3: unknown key "conditions.modle"; `,
+		"trials: 2":                                "a suite needs `scenarios`",
+		"scenario: [a]":                            `line 1: unknown key "scenario"; did you mean "scenarios"?`,
+		"scenarios: a\ntrials: 0":                  "line 2: trials: 0 is not between 1 and",
+		"scenarios: a\nseeds: [ABCDEFGH]":          "line 2: seeds: expected a number",
+		"scenarios: a\nconditions:\n  - mdel: x\n": `line 3: unknown key "conditions.mdel"; did you mean "model"?`,
 	} {
 		if _, err := Parse("s.yaml", text, keys); !errors.Is(err, record.ErrInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)

@@ -53,23 +53,14 @@ func TestPublishedRunsKeepTheirFigures(t *testing.T) {
 		}
 		got["decisions"] += b.Run.Totals.Decisions
 		got["fallbacks"] += b.Run.Totals.Fallbacks
-		var hashes []record.Hash
 		for _, step := range b.Steps {
 			for _, a := range step.Attempts {
 				if a.Fault != nil {
 					got[string(a.Fault.Party)+" "+a.Fault.Code]++
 				}
 			}
-			for _, h := range step.Outcome.Hashes {
-				if h.Turn >= step.Outcome.Tick || (h.Turn < step.Offer.Tick && step.Index > 0) {
-					t.Errorf("%s: step %d has the hash of turn %d", b.Run.ID, step.Index, h.Turn)
-				}
-			}
-			hashes = append(hashes, step.Outcome.Hashes...)
 		}
-		if hashes[0] != (record.Hash{Value: 67503080743751}) || hashes[len(hashes)-1] != (record.Hash{Turn: m.Ticks - 1, Value: m.FinalHash}) {
-			t.Errorf("%s: hashes run from %v to %v", b.Run.ID, hashes[0], hashes[len(hashes)-1])
-		}
+		checkHashes(t, b)
 		if p := b.Run.Setup.Players; len(p) != 4 || p[0].ID != "7skzti8f" || p[1].ID != "mx6susv9" || p[3].ID != "jld9qemv" {
 			t.Errorf("%s: players %v are not in engine order", b.Run.ID, p)
 		}
@@ -80,6 +71,24 @@ func TestPublishedRunsKeepTheirFigures(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+// checkHashes wants each hash with the step that it belongs to, from the first turn's to the final one.
+func checkHashes(t *testing.T, b record.Bundle) {
+	t.Helper()
+	var hashes []record.Hash
+	for _, step := range b.Steps {
+		for _, h := range step.Outcome.Hashes {
+			if h.Turn >= step.Outcome.Tick || (h.Turn < step.Offer.Tick && step.Index > 0) {
+				t.Errorf("%s: step %d has the hash of turn %d", b.Run.ID, step.Index, h.Turn)
+			}
+		}
+		hashes = append(hashes, step.Outcome.Hashes...)
+	}
+	m := b.Run.Result.Match
+	if hashes[0] != (record.Hash{Value: 67503080743751}) || hashes[len(hashes)-1] != (record.Hash{Turn: m.Ticks - 1, Value: m.FinalHash}) {
+		t.Errorf("%s: hashes run from %v to %v", b.Run.ID, hashes[0], hashes[len(hashes)-1])
 	}
 }
 

@@ -41,7 +41,7 @@ func TestABadFileNamesItsLineAndAFix(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                     "s.yaml is empty",
 		"bots: 1":                              "s.yaml: map: is missing",
-		"map: Japan\ndificulty: Hard":          `line 2: unknown key "dificulty"; did you mean "difficulty"?`,
+		"map: Japan\ndifficlty: Hard":          `line 2: unknown key "difficlty"; did you mean "difficulty"?`,
 		"map: Japan\ntimer: 5":                 `line 2: unknown key "timer"; choose from name, map,`,
 		"map: Japan\ntroops:\n  min_forse: 1":  `line 3: unknown key "troops.min_forse"; did you mean "min_force"?`,
 		"map: Japan\n\nseed: 42":               `line 3: seed: "42" is not 8 letters or digits`,
