@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -114,7 +113,7 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags, suiteName string) erro
 	}
 	a.note(o.summary())
 	if len(o.Changes) > 0 && !f.yes {
-		if err := a.confirmChanges(); err != nil {
+		if err := a.confirmChanges(ctx); err != nil {
 			return err
 		}
 	}
@@ -125,13 +124,13 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags, suiteName string) erro
 }
 
 // confirmChanges asks a person. A script must say --yes.
-func (a *app) confirmChanges() error {
+func (a *app) confirmChanges(ctx context.Context) error {
 	const choices = "pass --yes to replace those trials, or --name or --label to keep both"
 	if file, ok := a.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
 		return record.Errorf(record.ErrInput, "a definition has changed: %s", choices)
 	}
 	a.note("Replace those trials in the report, and play them again? Their runs stay in the store. [y/N]")
-	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // no answer is a no
+	answer, _ := a.readLine(ctx) // no answer is a no
 	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
 		return record.Errorf(record.ErrInput, "nothing was played: %s", choices)
 	}

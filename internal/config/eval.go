@@ -38,7 +38,7 @@ type Decision struct{ Calls, PromptTokens, CompletionTokens, DiskBytes int }
 var (
 	TypicalControlDecision = Decision{DiskBytes: 10_000}
 	TypicalModelDecision   = Decision{Calls: 1, PromptTokens: 1500, CompletionTokens: 60, DiskBytes: 15_000}
-	TypicalVisualDecision  = Decision{Calls: 4, PromptTokens: 2000, CompletionTokens: 60, DiskBytes: 1_500_000}
+	TypicalVisualDecision  = Decision{Calls: 4, PromptTokens: 2000, CompletionTokens: 60, DiskBytes: 500_000}
 )
 
 // Rules of thumb for the same estimate.

@@ -169,7 +169,7 @@ var faultColumns = []struct {
 func (r Report) faults() Table {
 	t := Table{
 		Title: "Faults", Labels: 1, Header: []string{"Condition"},
-		Caption: "Provider errors include rate limits. A setback is a fault of the infrastructure that ended a run; it is never scored as a loss.",
+		Caption: "Counts are of the matches that count, and provider errors include rate limits. A setback is a fault of the infrastructure that ended any run; it is never a loss.",
 	}
 	total, allSetbacks := []Cell{{Text: "All"}}, 0
 	for _, c := range faultColumns {

@@ -44,8 +44,8 @@ func (r Report) scope() string {
 	scenarios := map[string]bool{}
 	for _, row := range r.Rows {
 		scored, planned = scored+row.Scored, planned+row.Planned
-		for _, s := range row.Scenarios {
-			scenarios[s.Name] = true
+		for _, m := range row.Matches {
+			scenarios[m.Scenario] = true
 		}
 	}
 	return count(len(r.Rows), "condition") + ", " + count(len(scenarios), "scenario") + ", " +
