@@ -165,7 +165,7 @@ func (v *verifier) keepFinding(run record.Run, found *audit.Run) error {
 		}
 	}
 	return db.Amend(run.ID, func(run *record.Run) {
-		run.Verified = &found.OK
+		run.Verified, run.Contradicted = &found.OK, found.Contradicted
 		if found.OK && run.Origin == record.FromPublished && run.Result != nil && run.Result.Match != nil {
 			run.Result.Match.Board.Standings = final.Standings
 		}

@@ -134,6 +134,12 @@ func TestAPublishedRunIsReplayedAndCannotBeForged(t *testing.T) {
 	}
 	wantForgeriesFound(t, env, string(run), []forgery{{"replay.turns.2.hash", 7, "turn 100: the hash"}})
 	wantExit(t, exitOK, env, "verify", saved(t, gjson.GetBytes(run, "replay").Raw))
+	wantExit(t, exitOK, env, "import", path)
+	wantExit(t, exitOK, env, "verify", "a4dfbed1")
+	stored, _ := wantExit(t, exitOK, env, "export", "a4dfbed1")
+	if got := gjson.Get(stored, "[run.verified,run.contradicted.#.decision,steps.9.offer.board.frame.cell]").Raw; got != "[true,[25],6]" {
+		t.Errorf("finding and frames: %s", got)
+	}
 	if _, log := wantExit(t, exitInput, env[:1], "verify", path); !strings.Contains(log, "pass --game") {
 		t.Error(log)
 	}

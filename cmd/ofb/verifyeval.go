@@ -30,7 +30,7 @@ func (e *evalAudit) add(r audit.Report) {
 
 // verifySource verifies and prints what one argument names: a run, a file, or an evaluation by name or as a bundle.
 func (v *verifier) verifySource(ctx context.Context, source string) (ok bool, err error) {
-	total := evalAudit{Report: audit.Report{OK: true, Contradicted: []audit.Contradiction{}}}
+	total := evalAudit{Report: audit.Report{OK: true, Contradicted: []record.Contradiction{}}}
 	each := func(file archive.File, stored bool) error {
 		if !trial.Scored(file.Run) {
 			return nil

@@ -37,6 +37,8 @@ type Run struct {
 	Origin string `json:"origin,omitempty"`
 	// Verified is the outcome of the latest `ofb verify`, nil before the first.
 	Verified *bool `json:"verified,omitempty"`
+	// Contradicted lists the recorded outcomes that it disproved.
+	Contradicted []Contradiction `json:"contradicted,omitempty"`
 }
 
 // Origins of imported runs.

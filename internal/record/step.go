@@ -146,6 +146,16 @@ type Verdict struct {
 	Evidence string `json:"evidence"`
 }
 
+// Contradiction is an outcome as recorded, beside the engine's.
+type Contradiction struct {
+	Decision int    `json:"decision"`
+	Slot     int    `json:"slot"` // from 1
+	Action   string `json:"action"`
+	Recorded State  `json:"recorded"`
+	Found    State  `json:"found"`
+	Evidence string `json:"evidence"`
+}
+
 // Hash is the engine's hash after a turn. It passes 2^53, and the engine sums it as a float.
 type Hash struct {
 	Turn  int     `json:"turn"`

@@ -47,7 +47,7 @@ func (s *Store) Import(b record.Bundle) (added bool, err error) {
 		return false, err
 	}
 	run := b.Run
-	run.Origin, run.Verified, run.Spec.Where = cmp.Or(run.Origin, record.FromExport), nil, ""
+	run.Origin, run.Verified, run.Contradicted, run.Spec.Where = cmp.Or(run.Origin, record.FromExport), nil, nil, ""
 	if run.Status == record.Running {
 		run.Status, run.Reason = record.Interrupted, "exported while it was running"
 	}

@@ -45,6 +45,10 @@ func findFlags(b record.Bundle, decisions []decision) ([]flag, holds) {
 		flags = append(flags, checkFlags(i, step.Outcome)...)
 	}
 	flags = append(flags, failureFlags(decisions)...)
+	for _, c := range b.Run.Contradicted {
+		detail := fmt.Sprintf("%s is recorded as %s, but the engine shows %s: %s.", c.Action, c.Recorded, c.Found, c.Evidence)
+		flags = append(flags, flagAt(c.Decision, byHarness, "Outcome disproved", detail))
+	}
 	if last := len(b.Steps) - 1; b.Run.Status == record.Failed && last >= 0 &&
 		!slices.ContainsFunc(flags, func(f flag) bool { return f.To == last }) {
 		flags = append(flags, flagAt(last, byHarness, "Run failed", b.Run.Reason))

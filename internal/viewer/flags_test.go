@@ -143,3 +143,13 @@ func TestRunsPartWhereTheirIntentsDo(t *testing.T) {
 		t.Errorf("differ at %v, unlike in %v", c.Differ, c.Unlike)
 	}
 }
+
+func TestADisprovedOutcomeIsTheHarnesssFault(t *testing.T) {
+	b := scripted("a", "...")
+	b.Run.Contradicted = []record.Contradiction{{Decision: 1, Action: "boat", Recorded: record.Completed, Found: record.Unsuccessful, Evidence: "never sailed"}}
+	want := []flag{flagAt(1, byHarness, "Outcome disproved", "boat is recorded as completed, but the engine shows failed: never sailed.")}
+	got, _ := findFlags(b, nil)
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -18,25 +18,15 @@ type Report struct {
 	MenusMatched        int    `json:"menus_matched"`
 	ObservationsMatched int    `json:"observations_matched"`
 	// Contradicted lists recorded outcomes that the engine disproves. Another harness's do not decide OK.
-	Contradicted    []Contradiction `json:"contradicted"`
-	FirstDifference string          `json:"first_difference,omitempty"`
+	Contradicted    []record.Contradiction `json:"contradicted"`
+	FirstDifference string                 `json:"first_difference,omitempty"`
 
 	// hashes says, for each turn with a recorded hash, whether all records of it were right.
 	hashes map[int]bool
 }
 
-// Contradiction is an outcome as recorded, beside the engine's.
-type Contradiction struct {
-	Decision int          `json:"decision"`
-	Slot     int          `json:"slot"` // from 1
-	Action   string       `json:"action"`
-	Recorded record.State `json:"recorded"`
-	Found    record.State `json:"found"`
-	Evidence string       `json:"evidence"`
-}
-
 func newReport(runID string) Report {
-	return Report{RunID: runID, OK: true, Contradicted: []Contradiction{}, hashes: map[int]bool{}}
+	return Report{RunID: runID, OK: true, Contradicted: []record.Contradiction{}, hashes: map[int]bool{}}
 }
 
 // Differ fails the report, and keeps the first reason.

@@ -142,7 +142,7 @@ func (a *Run) findContradictions() {
 		if i < 0 || found[i].State == recorded.State || a.foreign() && found[i].State != record.Unsuccessful && recorded.State != record.Unsuccessful {
 			continue
 		}
-		a.Contradicted = append(a.Contradicted, Contradiction{
+		a.Contradicted = append(a.Contradicted, record.Contradiction{
 			Decision: recorded.Step, Slot: recorded.Slot + 1, Action: recorded.Action,
 			Recorded: recorded.State, Found: found[i].State, Evidence: found[i].Evidence,
 		})
