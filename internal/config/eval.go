@@ -37,7 +37,7 @@ type Decision struct{ Calls, PromptTokens, CompletionTokens, DiskBytes int }
 // Typical decisions, from which an evaluation estimates its cost and its size.
 var (
 	TypicalControlDecision = Decision{DiskBytes: 10_000}
-	TypicalModelDecision   = Decision{Calls: 1, PromptTokens: 1500, CompletionTokens: 60, DiskBytes: 15_000}
+	TypicalModelDecision   = Decision{Calls: 1, PromptTokens: 1300, CompletionTokens: 60, DiskBytes: 15_000}
 	TypicalVisualDecision  = Decision{Calls: 4, PromptTokens: 2000, CompletionTokens: 60, DiskBytes: 500_000}
 )
 
