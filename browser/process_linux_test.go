@@ -96,7 +96,13 @@ func TestClosedWindow(t *testing.T) {
 		// Input with today's date is what a person makes.
 		page.backdate = false
 		check(t, page.Click(t.Context(), Point{20, 20}, Left))
-		equal(t, "clicks heard", call[string](t, page, `() => clicks.join()`, nil), "10")
+		page.backdate = true
+		check(t, page.sendAll(t.Context(), []command{mouseEvent("mousePressed", Point{30, 30}, nil, Left, true)}))
+		page.backdate = false
+		check(t, page.Click(t.Context(), Point{40, 40}, Left))
+		page.backdate = true
+		check(t, page.sendAll(t.Context(), []command{mouseEvent("mouseReleased", Point{30, 30}, nil, Left, false)}))
+		equal(t, "clicks heard", call[string](t, page, `() => clicks.join()`, nil), "10,30")
 
 		go func() { _ = page.send(t.Context(), "Page.close", nil, nil) }()
 		<-page.Done()
