@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,9 @@ import (
 
 	"github.com/ofb-project/ofb/internal/config"
 )
+
+//go:embed js/deaf.js
+var deafScript string
 
 // PageOptions describe a new page.
 type PageOptions struct {
@@ -23,6 +27,8 @@ type PageOptions struct {
 	Width, Height int
 	// Dark makes the page prefer a dark colour scheme.
 	Dark bool
+	// IgnoreUser makes a window deaf to a person's mouse and keyboard. The page's own methods still reach it.
+	IgnoreUser bool
 }
 
 // Page is a tab with cookies and storage of its own.
@@ -36,7 +42,7 @@ type Page struct {
 	life  context.Context
 	end   context.CancelCauseFunc
 	close sync.Once
-	// backdate marks input as the page's own; see IgnoreUser.
+	// backdate marks input as the page's own; see js/deaf.js.
 	backdate bool
 }
 
@@ -46,7 +52,7 @@ func (b *Browser) NewPage(ctx context.Context, o PageOptions) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Page{browser: b}
+	p := &Page{browser: b, backdate: o.IgnoreUser && b.headed}
 	p.life, p.end = context.WithCancelCause(b.life)
 	on := tabEvents{
 		crashed: func() { p.end(fmt.Errorf("%w: the page's process ended", ErrCrashed)) },
@@ -76,6 +82,9 @@ func (p *Page) prepare(ctx context.Context, o PageOptions) error {
 		{"Page.enable", nil},
 		{"Emulation.setFocusEmulationEnabled", params{"enabled": true}},
 		{"Emulation.setEmulatedMedia", params{"features": []any{params{"name": "prefers-color-scheme", "value": scheme}}}},
+	}
+	if p.backdate {
+		o.Scripts = append([]string{deafScript}, o.Scripts...)
 	}
 	for _, script := range o.Scripts {
 		commands = append(commands, command{"Page.addScriptToEvaluateOnNewDocument", params{"source": script}})

@@ -45,7 +45,7 @@ func eachOwnBrowser(t *testing.T, o Options, test func(*testing.T, *Browser, *Pa
 		t.Run(o.Driver, func(t *testing.T) {
 			b := launch(t, o)
 			defer func() { _ = b.Close() }()
-			test(t, b, visit(t, b, PageOptions{}))
+			test(t, b, visit(t, b, PageOptions{Origin: serve(t, html("")), IgnoreUser: true}))
 			check(t, b.Close())
 			awaitNoSurvivors(t, b.process.profile.dir)
 			_, err := os.Stat(b.process.profile.dir)
@@ -90,7 +90,6 @@ func TestClosedWindow(t *testing.T) {
 	var told atomic.Bool
 	eachOwnBrowser(t, Options{Headed: true, WindowClosed: func() { told.Store(true) }}, func(t *testing.T, _ *Browser, page *Page) {
 		equal(t, "WebGL 2", call[bool](t, page, `() => !!document.createElement("canvas").getContext("webgl2")`, nil), true)
-		check(t, page.IgnoreUser(t.Context()))
 		check(t, page.Call(t.Context(), `() => { window.clicks = []; addEventListener("click", (e) => clicks.push(e.clientX)) }`, nil, nil))
 		check(t, page.Click(t.Context(), Point{10, 10}, Left))
 		// Input with today's date is what a person makes.

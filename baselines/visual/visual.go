@@ -41,6 +41,7 @@ func New(ctx context.Context, spec record.Spec) (*Task, error) {
 	if err != nil {
 		return nil, err
 	}
+	game.IgnoreUser = true
 	return &Task{game, display, instructions(spec, game.Scenario, display)}, nil
 }
 

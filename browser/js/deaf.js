@@ -1,5 +1,5 @@
 // Stops a person's input. ofb's own is told apart by its date, long before the page began.
-() => {
+{
   const types = `auxclick click contextmenu dblclick keydown keypress keyup wheel touchend touchmove touchstart
     mousedown mouseenter mouseleave mousemove mouseout mouseover mouseup
     pointerdown pointerenter pointerleave pointermove pointerout pointerover pointerup`;
@@ -25,4 +25,4 @@
     }
   };
   for (const type of types.split(/\s+/)) window.addEventListener(type, hear, { capture: true, passive: false });
-};
+}

@@ -28,6 +28,8 @@ type Task struct {
 	Scenario scenario.Scenario
 	// Scripts run in each page after ofb's own.
 	Scripts []string
+	// IgnoreUser keeps a person's input from a page that the agent plays by mouse.
+	IgnoreUser bool
 	// TroopScale divides the troops in observations. It starts as the game's UI has it.
 	TroopScale float64
 

@@ -21,6 +21,8 @@ type Options struct {
 	View bool
 	// Scripts run in the page after ofb's own and before the client's.
 	Scripts []string
+	// IgnoreUser keeps a person's input from the page.
+	IgnoreUser bool
 }
 
 // Client is one match in a page, at tick 0 and standing still.
@@ -38,7 +40,7 @@ func Launch(ctx context.Context, b *browser.Browser, game *host.Game, start engi
 	// The name on screen comes from the page's storage, not from the match.
 	name := "localStorage.setItem('username', " + quote(start.Players[0].Username) + ");"
 	page, err := b.NewPage(ctx, browser.PageOptions{
-		Origin: game.Origin, Dark: true, Scripts: append([]string{initScript(), name}, o.Scripts...),
+		Origin: game.Origin, Dark: true, IgnoreUser: o.IgnoreUser, Scripts: append([]string{initScript(), name}, o.Scripts...),
 	})
 	if err != nil {
 		return nil, err

@@ -26,12 +26,8 @@ func StillScript() string { return Script() + "stage.still = true;" }
 // Still is a page whose clock has stopped: it moves only with the game's ticks and when it is settled.
 type Still struct{ page *browser.Page }
 
-// NewStill takes over a page that was launched with StillScript. From then on
-// it hears no input but ofb's.
+// NewStill takes over a page that was launched with StillScript.
 func NewStill(ctx context.Context, page *browser.Page) (*Still, error) {
-	if err := page.IgnoreUser(ctx); err != nil {
-		return nil, err
-	}
 	// The client ignores a pointer's first move, which has no direction.
 	return &Still{page}, page.Move(ctx, browser.Point{})
 }
