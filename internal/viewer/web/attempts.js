@@ -38,7 +38,8 @@ function attemptCard(attempt, i) {
       ["Cached", !!usage.cached_tokens && number(usage.cached_tokens)],
       ["Reasoning", !!usage.reasoning_tokens && number(usage.reasoning_tokens)],
     ]),
-    request && prompt(request), exact("Exact request", request), exact("Exact response", response));
+    request && prompt(request), exact("Exact request", request), exact("Exact response", response),
+    exact("The program's stderr", attempt.stderr));
 }
 
 /** @param {Step} step @param {Run} run */

@@ -61,6 +61,7 @@ export interface Attempt {
   exchange: number;
   request?: string;
   response?: string;
+  stderr?: string;
   reply: { text: string; calls?: ToolCall[] };
   fault?: Fault;
   called?: boolean;
