@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -50,17 +51,23 @@ func (a *app) loadEnv() error {
 	return nil
 }
 
-// parseDotenv keeps dollar signs as they are: expanding them would silently change a password.
+// endComment matches a line whose unquoted value, perhaps empty, a comment follows.
+// godotenv would take some of those comments for part of the value.
+var endComment = regexp.MustCompile(`(?m)^([^=#\n]*=(?:[ \t]*[^\s"'#].*?)??)[ \t]+#.*$`)
+
+// parseDotenv keeps dollar signs and backslashes as they are: expanding them
+// would silently change a password or a Windows path.
 func parseDotenv(text string) (map[string]string, error) {
-	const dollar = "\uE024" // a private-use character stands in while godotenv reads
-	text = strings.ReplaceAll(text, "$", dollar) + "\n"
+	// Private-use characters stand in for them while godotenv reads.
+	hide, show := strings.NewReplacer("$", "\uE024", `\`, "\uE05C"), strings.NewReplacer("\uE024", "$", "\uE05C", `\`)
+	text = endComment.ReplaceAllString(hide.Replace(text), "$1") + "\n"
 	values, err := godotenv.Unmarshal(text)
 	if _, nameless := values[""]; err != nil || nameless {
 		// godotenv's own message quotes the file, secrets included.
 		return nil, record.Errorf(record.ErrInput, "%s, line %d: expected NAME=value, with any quote closed", dotenvFile, firstBadLine(text))
 	}
 	for name, value := range values {
-		values[name] = strings.ReplaceAll(value, dollar, "$")
+		values[name] = show.Replace(value)
 	}
 	return values, nil
 }

@@ -33,6 +33,16 @@ func TestDotenvAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestDotenvValuesAreLiteral(t *testing.T) {
+	for written, want := range map[string]string{
+		` # later`: "", `a #b #c`: "a", `a#b`: "a#b", `"a #b" # c`: "a #b", `"C:\new\table\"`: `C:\new\table\`, `'say "$HI"'`: `say "$HI"`,
+	} {
+		if got, err := parseDotenv("A=" + written + "\nB=next"); err != nil || got["A"] != want || got["B"] != "next" {
+			t.Errorf("A=%s: %q, %v", written, got, err)
+		}
+	}
+}
+
 func FuzzParseDotenv(f *testing.F) {
 	f.Add("A=1\nexport B='x'\nC=\"a\\n$b\" # c\n")
 	f.Add("A= # empty\nB")
