@@ -61,7 +61,7 @@ func Run(ctx context.Context, job Job, run record.Run) (record.Run, error) {
 		run.Status, run.Reason = record.Failed, err.Error()
 		return run, err
 	}
-	return drive(ctx, job, w)
+	return drive(ctx, job, w, nil)
 }
 
 // Resume continues a stored run from its last committed part, under spec,
@@ -71,12 +71,13 @@ func Resume(ctx context.Context, job Job, ref string, spec record.Spec) (record.
 	if err != nil {
 		return record.Run{}, err
 	}
-	if err := Resumable(w.Run); err != nil {
+	if err := cmp.Or(Resumable(w.Run), repeatable(job.Task, w)); err != nil {
 		w.Release()
-		return w.Run, err
+		return record.Run{}, err
 	}
+	before := w.Run
 	w.Run.Spec, w.Run.Status, w.Run.Reason, w.Run.Result, w.Run.Verified = spec, record.Running, "", nil, nil
-	return drive(ctx, job, w)
+	return drive(ctx, job, w, &before)
 }
 
 // Resumable says why a run cannot be resumed, or returns nil. Ask it before
@@ -98,13 +99,15 @@ type player struct {
 	w *store.Writer
 	// budgets are the run's own, then the shared one.
 	budgets []*guard.Budget
+	// before is a resumed run as it was stored, until the replay has caught up with it.
+	before *record.Run
 }
 
-func drive(ctx context.Context, job Job, w *store.Writer) (record.Run, error) {
+func drive(ctx context.Context, job Job, w *store.Writer, before *record.Run) (record.Run, error) {
 	job.Backoff = cmp.Or(job.Backoff, new(Backoff))
 	own := guard.NewBudget(w.Run.Spec.Limits, nil)
 	own.Charge(w.Run.Totals.Usage)
-	p := &player{Job: job, w: w, budgets: []*guard.Budget{own, guard.NewBudget(record.Limits{}, job.Budget)}}
+	p := &player{Job: job, w: w, before: before, budgets: []*guard.Budget{own, guard.NewBudget(record.Limits{}, job.Budget)}}
 
 	err := w.Save()
 	if err == nil {
@@ -118,12 +121,9 @@ func drive(ctx context.Context, job Job, w *store.Writer) (record.Run, error) {
 }
 
 func (p *player) playThroughCrashes(ctx context.Context) error {
-	if err := p.repeatable(); err != nil {
-		return err
-	}
 	for restarts := 0; ; restarts++ {
 		err := p.Browsers.Use(ctx, func(b *browser.Browser) error { return p.playSession(ctx, b) })
-		if !errors.Is(err, browser.ErrCrashed) || ctx.Err() != nil || p.repeatable() != nil {
+		if !errors.Is(err, browser.ErrCrashed) || ctx.Err() != nil || repeatable(p.Task, p.w) != nil {
 			return err
 		}
 		if restarts == config.Restarts {
@@ -133,9 +133,9 @@ func (p *player) playThroughCrashes(ctx context.Context) error {
 	}
 }
 
-func (p *player) repeatable() error {
-	if _, once := p.Task.(tasks.Unrepeatable); once && len(p.w.Steps) > 0 && len(p.w.Steps[0].Attempts) > 0 {
-		return record.Errorf(record.ErrInput, "a %s run cannot be replayed, since the site has moved on: start a new run", p.w.Run.Spec.Task)
+func repeatable(task tasks.Task, w *store.Writer) error {
+	if _, once := task.(tasks.Unrepeatable); once && len(w.Steps) > 0 && len(w.Steps[0].Attempts) > 0 {
+		return record.Errorf(record.ErrInput, "a %s run cannot be replayed, since the site has moved on: start a new run", w.Run.Spec.Task)
 	}
 	return nil
 }
@@ -157,6 +157,10 @@ func (p *player) end(ctx context.Context, err error) error {
 		run.Reason = err.Error()
 	} else {
 		run.Reason = run.Result.Summary
+	}
+	if was := p.before; was != nil {
+		// Nothing was played, so nothing that was known of the run is given up.
+		run.Spec, run.Result, run.Verified = was.Spec, was.Result, was.Verified
 	}
 	if endErr := p.w.End(); endErr != nil && err == nil {
 		run.Status, run.Reason = record.Failed, endErr.Error()

@@ -86,11 +86,15 @@ func TestResumeRefusesWhatWouldNotBeTheSameRun(t *testing.T) {
 	r.spec.Limits.MaxDecisions = 0
 
 	r.task.engine = "another"
-	r.ends(record.ErrInput, "", 2)(r.resume())
+	r.spec.Where = "the wrong game"
+	r.ends(record.ErrInput, "11", 2)(r.resume())
 	r.task.engine, r.task.start = "", 7
-	r.ends(record.ErrRejected, "", 2)(r.resume())
+	r.ends(record.ErrRejected, "11", 2)(r.resume())
 	r.task.start, r.Task = 0, live{r.task}
-	r.ends(record.ErrInput, "", 2)(r.resume())
+	before := r.stored().Run
+	if _, err := r.resume(); !errors.Is(err, record.ErrInput) || r.stored().Run.Reason != before.Reason || before.Spec.Where != "" {
+		t.Errorf("a task that cannot be replayed: %v, and the run is now %+v", err, r.stored().Run)
+	}
 	r.Task = r.task
 	r.ends(nil, "111", 3)(r.resume())
 

@@ -24,6 +24,7 @@ func (p *player) playSession(ctx context.Context, b *browser.Browser) error {
 	if err := p.catchUp(ctx, session); err != nil {
 		return err
 	}
+	p.before = nil
 	err = p.playOn(ctx, session)
 	if errors.Is(err, browser.ErrCrashed) {
 		return err
