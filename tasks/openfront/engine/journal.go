@@ -16,8 +16,6 @@ type Journal struct {
 	Moments []Moment `json:"moments"`
 	// Outlived is how many players were left when the agent was eliminated, 0 until then.
 	Outlived int `json:"outlived"`
-	// EngineMS is the time spent in the engine's own tick.
-	EngineMS float64 `json:"engineMS"`
 }
 
 // ProbeTicks is the longest that the engine takes to act on an intent: a nuke's three ticks.

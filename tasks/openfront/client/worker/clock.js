@@ -32,8 +32,7 @@ class Clock {
       if (batch.length > 0) postMessage({ type: "game_update_batch", gameUpdates: batch }, { transfer: batch.map((u) => u.packedTileUpdates.buffer) });
       batch = [];
     };
-    for (const { update, ms } of this.ticks(order)) {
-      journal.entries.engineMS += ms;
+    for (const update of this.ticks(order)) {
       journal.afterTick(update);
       if (this.match.view && batch.push(update) === BATCH_TICKS) flush();
       if (runner.game.getWinner() !== winner) break;
@@ -47,9 +46,9 @@ class Clock {
    * @returns {number} The milliseconds that it took.
    */
   race(order) {
-    let total = 0;
-    for (const { ms } of this.ticks(order)) total += ms;
-    return total;
+    const start = performance.now();
+    for (const ticks = this.ticks(order); !ticks.next().done; );
+    return performance.now() - start;
   }
 
   /** @param {Order} order */
@@ -62,11 +61,9 @@ class Clock {
       let update = { errMsg: "it did not run" };
       runner.callBack = (result) => (update = result);
       runner.addTurn({ turnNumber, intents: listed.get(turnNumber)?.map((intent) => ({ ...intent, clientID })) ?? [] });
-      const start = performance.now();
       runner.executeNextTick();
-      const ms = performance.now() - start;
       if ("errMsg" in update) throw new Error(`the engine failed in turn ${turnNumber}: ${update.errMsg}`);
-      yield { update: /** @type {TickUpdate} */ (update), ms };
+      yield /** @type {TickUpdate} */ (update);
     }
   }
 }

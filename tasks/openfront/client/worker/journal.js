@@ -31,7 +31,6 @@ class Journal {
       turns: /** @type {Turn[]} */ ([]),
       hashes: /** @type {{turn: number, value: number}[]} */ ([]),
       moments: /** @type {object[]} */ ([]),
-      engineMS: 0,
     };
   }
 

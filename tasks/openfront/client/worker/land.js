@@ -87,10 +87,14 @@ class Land {
    * @param {number[]} tiles
    */
   nearest(from, tiles) {
+    const { width } = this;
+    const [x, y] = [this.x(from), this.y(from)];
     let distance = Infinity;
     let tile = -1;
-    for (const candidate of tiles) {
-      const d = this.distance(from, candidate);
+    for (let i = 0; i < tiles.length; i++) {
+      const candidate = tiles[i];
+      const row = (candidate / width) | 0;
+      const d = Math.abs(row - y) + Math.abs(candidate - row * width - x);
       if (d < distance) {
         distance = d;
         tile = candidate;

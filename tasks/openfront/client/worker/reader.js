@@ -1,5 +1,5 @@
 // The extractor's two rounds: the state, then the questions that Go chose from it. Reads only.
-/* global EmptyLand, FOLLOWED, Sea, Sites, aim, frame, momentFacts, playerFacts */
+/* global Camera, EmptyLand, FOLLOWED, Sea, Sites, aim, momentFacts, playerFacts */
 /* exported Reader */
 
 /**
@@ -21,6 +21,7 @@ class Reader {
   constructor(land, journal) {
     this.land = land;
     this.journal = journal;
+    this.camera = new Camera(land);
     this.sea = new Sea(land);
     this.sites = new Sites(land);
     /** @type {EmptyLand | undefined} */
@@ -49,7 +50,7 @@ class Reader {
       immune: me.isImmune(),
       border: { tiles: me.borderTiles().size, shore: border.shore.length, empty: border.empty.length },
       journal: { ...journal.entries, outlived: journal.outlived },
-      frame: wanted.frame ? frame(land) : undefined,
+      frame: wanted.frame ? this.camera.frame() : undefined,
     };
   }
 

@@ -1,9 +1,8 @@
 // Where boats can land and warships can go. Reads only.
-/* global Land */
 /* exported Sea */
 
 /** How many tiles of a coast stand in for it when distances are compared. */
-const COAST_SAMPLE = 160;
+const COAST_SAMPLE = 200;
 /** A second landing site is tried only this far from one that failed. */
 const RETRY_GAP = 30;
 
@@ -16,6 +15,37 @@ class Sea {
     this.land = land;
     this.game = land.game;
     this.me = land.me;
+    /** For each landing site that the engine has found a route to, the agent's tile that it starts from. @type {Map<number, number>} */
+    this.routes = new Map();
+  }
+
+  /**
+   * Finding a route is the costliest question there is, and one that was found
+   * stays open while its start is the agent's. Go asks only while a boat is free
+   * and the target may be attacked.
+   * @param {number} tile
+   */
+  reaches(tile) {
+    const known = this.routes.get(tile);
+    if (known !== undefined && this.land.owner(known) === this.me.smallID()) return true;
+    const start = this.me.canBuild("Transport", tile);
+    if (start !== false) this.routes.set(tile, start);
+    return start !== false;
+  }
+
+  /**
+   * At most `limit` tiles of a coast. Each tile's own number decides whether it
+   * is taken, so a coast that changes a little gives much the same sample.
+   * @param {number[]} coast
+   * @param {number} limit
+   */
+  static sample(coast, limit) {
+    let tiles = coast;
+    for (let bit = 31; tiles.length > limit && bit > 0; bit--) {
+      const half = tiles.filter((tile) => (Math.imul(tile, 0x9e3779b1) >>> bit) & 1);
+      if (half.length > 0) tiles = half;
+    }
+    return tiles;
   }
 
   /**
@@ -28,14 +58,25 @@ class Sea {
       const shore = this.land.shore(this.game.player(query.target));
       return this.firstReachable(query.sweep ? this.sweep(shore) : this.byDistance(shore), query);
     }
-    const overseas = pieces().filter((piece) => !piece.reachable && piece.tiles >= (query.minTiles ?? 0));
-    overseas.sort((a, b) => b.tiles - a.tiles);
-    const coasts = overseas.slice(0, COAST_SAMPLE).map(({ shore, tiles }, rank) => {
-      const sample = Land.sample(shore, Math.ceil(COAST_SAMPLE / (rank + 1)));
-      return this.byDistance(sample).map((site) => ({ ...site, tiles }));
-    });
-    const sites = coasts.flat();
-    return this.firstReachable(query.target === "neutral" ? sites.sort((a, b) => a.distance - b.distance) : sites, query);
+    const sites = this.emptyShores(pieces(), query.minTiles ?? 0);
+    return this.firstReachable(query.target === "neutral" ? sites.toSorted((a, b) => a.distance - b.distance) : sites, query);
+  }
+
+  /**
+   * Landing sites on empty land that the agent does not border: the largest piece first, and on each the nearest.
+   * @param {Piece[]} pieces
+   * @param {number} minTiles
+   */
+  emptyShores(pieces, minTiles) {
+    if (this.shores?.pieces !== pieces || this.shores.minTiles !== minTiles) {
+      const overseas = pieces.filter((piece) => !piece.reachable && piece.tiles >= minTiles).sort((a, b) => b.tiles - a.tiles);
+      const sites = overseas.slice(0, COAST_SAMPLE).flatMap(({ shore, tiles }, rank) => {
+        const sample = Sea.sample(shore, Math.ceil(COAST_SAMPLE / (rank + 1)));
+        return this.byDistance(sample).map((site) => ({ ...site, tiles }));
+      });
+      this.shores = { pieces, minTiles, sites };
+    }
+    return this.shores.sites;
   }
 
   /**
@@ -47,7 +88,7 @@ class Sea {
     const failed = [];
     for (const site of sites) {
       if (site.distance < minDistance || this.land.nearest(site.tile, failed).distance < RETRY_GAP) continue;
-      if (this.me.canBuild("Transport", site.tile) !== false) return site;
+      if (this.reaches(site.tile)) return site;
       if (failed.push(site.tile) >= tries) break;
     }
     return undefined;
@@ -60,7 +101,7 @@ class Sea {
    */
   byDistance(coast) {
     const seas = this.ownCoasts();
-    return Land.sample(coast, COAST_SAMPLE)
+    return Sea.sample(coast, COAST_SAMPLE)
       .map((tile) => ({ tile, distance: this.land.nearest(tile, seas.get(this.game.getWaterComponent(tile)) ?? []).distance }))
       .filter((site) => site.distance < Infinity)
       .sort((a, b) => a.distance - b.distance);
@@ -70,7 +111,7 @@ class Sea {
   ownCoasts() {
     const { shore } = this.land.border();
     if (this.coasts?.shore !== shore) {
-      const seas = Map.groupBy(Land.sample(shore, COAST_SAMPLE), (tile) => this.game.getWaterComponent(tile));
+      const seas = Map.groupBy(Sea.sample(shore, COAST_SAMPLE), (tile) => this.game.getWaterComponent(tile));
       seas.delete(null);
       this.coasts = { shore, seas };
     }
@@ -130,7 +171,7 @@ class Sea {
    */
   station(id) {
     const { game, land } = this;
-    const waters = Land.sample(land.shore(game.player(id)), COAST_SAMPLE).flatMap((tile) => this.waterBeside(tile) ?? []);
+    const waters = Sea.sample(land.shore(game.player(id)), COAST_SAMPLE).flatMap((tile) => this.waterBeside(tile) ?? []);
     const seas = Map.groupBy(waters, (tile) => game.getWaterComponent(tile));
     seas.delete(null);
     return this.me
