@@ -23,7 +23,8 @@ const (
 	// ImportBytes is the largest run or game record, once unzipped.
 	ImportBytes = 1 << 30
 	// ImportRatio is how many times larger than a gzip file its contents may be, past the first ImportFreeBytes.
-	ImportRatio, ImportFreeBytes = 100, 32 << 20
+	ImportRatio     = 100
+	ImportFreeBytes = 32 << 20
 	// ImportTurns is the longest game record; the engine ends any match by 170 minutes.
 	ImportTurns = 200_000
 )

@@ -25,20 +25,7 @@ func TestEveryKindOfEntryStartsAcrossTheTwelve(t *testing.T) {
 	for _, s := range all {
 		t.Run(s.Name, func(t *testing.T) {
 			session := open(t, gametest.Spec(game, s))
-			for _, step := range play(t, session, seeker(s.Seed, used), honest(t)) {
-				for slot, action := range step.Plan.Actions {
-					if action.Intent == nil {
-						continue
-					}
-					picks++
-					if first := firstVerdict(step, slot); first.State == record.Unsuccessful {
-						causes[kindOf(action.ID)+" "+first.Code]++
-					} else {
-						started[kindOf(action.ID)]++
-					}
-				}
-			}
-			t.Logf("%+v", result(t, session).Board.Standings[0])
+			picks += countStarts(play(t, session, seeker(s.Seed, used), honest(t)), started, causes)
 		})
 		if s.Name == "twelve-12" {
 			t.Logf("the twelve alone: %d picks; started %v; failed %v", picks, started, causes)
@@ -60,6 +47,24 @@ func TestEveryKindOfEntryStartsAcrossTheTwelve(t *testing.T) {
 			t.Errorf("no %s ever started", kind)
 		}
 	}
+}
+
+// countStarts sorts the picks other than holds by their first verdict, and returns their number.
+func countStarts(steps []record.Step, started, causes map[string]int) (picks int) {
+	for _, step := range steps {
+		for slot, action := range step.Plan.Actions {
+			if action.Intent == nil {
+				continue
+			}
+			picks++
+			if first := firstVerdict(step, slot); first.State == record.Unsuccessful {
+				causes[kindOf(action.ID)+" "+first.Code]++
+			} else {
+				started[kindOf(action.ID)]++
+			}
+		}
+	}
+	return picks
 }
 
 func firstVerdict(step record.Step, slot int) record.Verdict {

@@ -50,13 +50,12 @@ func terrain() []byte {
 	}
 	tiles := make([]byte, width*height)
 	for i := range tiles {
-		if isLand(i%width, i/width) {
+		switch x, y := i%width, i/width; {
+		case !isLand(x, y):
+		case isLand(x-1, y) && isLand(x+1, y) && isLand(x, y-1) && isLand(x, y+1):
 			tiles[i] = land
-		}
-	}
-	for i, tile := range tiles {
-		if tile != 0 && tiles[i-1]&tiles[i+1]&tiles[i-width]&tiles[i+width] == 0 {
-			tiles[i] |= shore
+		default:
+			tiles[i] = land | shore
 		}
 	}
 	return tiles

@@ -26,8 +26,8 @@ function tamper(method, change) {
     };
   };
   globalThis.Blob = class extends Blob {
-    /** @param {BlobPart[]} parts @param {BlobPropertyBag} [options] */
-    constructor(parts, options) {
+    /** @param {BlobPart[]} [parts] @param {BlobPropertyBag} [options] */
+    constructor(parts = [], options = undefined) {
       const script = options?.type?.includes("javascript");
       super(script ? [`(${inWorker})("${method}", ${change});`, ...parts] : parts, options);
     }

@@ -1,6 +1,6 @@
 // Runs before the client's own scripts. It puts ofb's scripts in the game's
 // worker and holds back the page's turns, so that time stands still between calls.
-/* global WORKER_SOURCE, holdFrames */
+/* global WORKER_SOURCE, holdFrames, ofb */
 
 /** How long the client may take to listen for a match once its page has loaded. */
 const LISTEN_MS = 30_000;
@@ -79,7 +79,8 @@ async function startWorker({ start, worker }) {
   viewReady.resolve();
 }
 
-globalThis.ofb = {
+/** @type {Ofb} */
+const api = {
   held: [],
   frames: holdFrames(),
 
@@ -109,3 +110,4 @@ globalThis.ofb = {
 
   view: () => /** @type {{game?: GameView} | null} */ (document.querySelector("build-menu"))?.game,
 };
+Object.assign(globalThis, { ofb: api });

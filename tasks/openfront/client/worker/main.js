@@ -27,7 +27,8 @@ const caught = new Promise((resolve, reject) => {
 
 // A worker made from a blob cannot resolve a path, and the game asks for its map by one.
 const gameFetch = fetch;
-globalThis.fetch = (url, init) => gameFetch(typeof url === "string" ? new URL(url, location.origin) : url, init);
+globalThis.fetch = (/** @type {RequestInfo | URL} */ url, /** @type {RequestInit | undefined} */ init) =>
+  gameFetch(typeof url === "string" ? new URL(url, location.origin) : url, init);
 
 /** @type {Record<string, (arg: any) => unknown>} */
 const methods = {

@@ -17,6 +17,9 @@ class Sea {
     this.me = land.me;
     /** For each landing site that the engine has found a route to, the agent's tile that it starts from. @type {Map<number, number>} */
     this.routes = new Map();
+    /** The last answers of ownCoasts and emptyShores, with what they were worked out from. */
+    this.coasts = { shore: /** @type {number[]} */ ([]), seas: /** @type {Map<number | null, number[]>} */ (new Map()) };
+    this.shores = { pieces: /** @type {Piece[]} */ ([]), minTiles: 0, sites: /** @type {Landing[]} */ ([]) };
   }
 
   /**
@@ -68,7 +71,7 @@ class Sea {
    * @param {number} minTiles
    */
   emptyShores(pieces, minTiles) {
-    if (this.shores?.pieces !== pieces || this.shores.minTiles !== minTiles) {
+    if (this.shores.pieces !== pieces || this.shores.minTiles !== minTiles) {
       const overseas = pieces.filter((piece) => !piece.reachable && piece.tiles >= minTiles).sort((a, b) => b.tiles - a.tiles);
       const sites = overseas.slice(0, COAST_SAMPLE).flatMap(({ shore, tiles }, rank) => {
         const sample = Sea.sample(shore, Math.ceil(COAST_SAMPLE / (rank + 1)));
@@ -110,7 +113,7 @@ class Sea {
   /** A sample of the agent's shore, by the sea that it lies on. */
   ownCoasts() {
     const { shore } = this.land.border();
-    if (this.coasts?.shore !== shore) {
+    if (this.coasts.shore !== shore) {
       const seas = Map.groupBy(Sea.sample(shore, COAST_SAMPLE), (tile) => this.game.getWaterComponent(tile));
       seas.delete(null);
       this.coasts = { shore, seas };

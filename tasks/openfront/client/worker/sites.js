@@ -52,6 +52,7 @@ class Sites {
    * @param {(tile: number) => number} depth
    */
   deepest(type, anchors, depth) {
+    /** @type {(typeof anchors[number] & {tile: number})[]} */
     const found = [];
     for (const candidate of anchors) {
       const beaten = found.some((site) => (site.depth - candidate.depth || candidate.order - site.order) > 0);

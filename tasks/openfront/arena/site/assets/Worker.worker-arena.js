@@ -127,7 +127,10 @@ function engine() {
       /** @param {Side} side @param {string} type @param {number} at @param {number} [goal] */
       constructor(side, type, at, goal, men = 0) {
         const id = game._nextUnitID++;
-        [this.side, this.at, this.goal, this.men] = [side, at, goal, men];
+        this.side = side;
+        this.at = at;
+        this.goal = goal;
+        this.men = men;
         this.id = () => id;
         this.type = () => type;
       }
