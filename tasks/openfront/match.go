@@ -45,6 +45,8 @@ type Match struct {
 // Start opens a page, spawns the agent and stands at the first decision. The caller closes the Match.
 func (t *Task) Start(ctx context.Context, b *browser.Browser, scripts ...string) (*Match, error) {
 	options := client.Options{View: t.spec.View, IgnoreUser: t.IgnoreUser, Scripts: slices.Concat(t.Scripts, scripts)}
+	// Only a window, or a caller that brings scripts to take pictures, needs pixels.
+	options.Unseen = !b.Headed() && len(scripts) == 0
 	if b.Headed() {
 		options.View, options.Scripts = true, append(options.Scripts, stage.Script())
 	}

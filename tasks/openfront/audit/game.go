@@ -24,7 +24,7 @@ func MapOf(game *archive.Game) (name, size string) {
 // Game plays a bare game record's turns, and compares its hashes and its winner.
 func Game(ctx context.Context, b *browser.Browser, hosted *host.Game, game *archive.Game, view bool) (Report, error) {
 	report, info := newReport(""), game.Info
-	c, err := client.Launch(ctx, b, hosted, info.Start, client.Options{View: view})
+	c, err := client.Launch(ctx, b, hosted, info.Start, client.Options{View: view, Unseen: true})
 	if err != nil {
 		return report, err
 	}

@@ -19,6 +19,8 @@ import (
 type Options struct {
 	// View loads the whole client. Without it only the client's worker runs.
 	View bool
+	// Unseen keeps the client's model of the game and its HUD, and paints neither.
+	Unseen bool
 	// Scripts run in the page after ofb's own and before the client's.
 	Scripts []string
 	// IgnoreUser keeps a person's input from the page.
@@ -39,9 +41,11 @@ func Launch(ctx context.Context, b *browser.Browser, game *host.Game, start engi
 	}
 	// The name on screen comes from the page's storage, not from the match.
 	name := "localStorage.setItem('username', " + quote(start.Players[0].Username) + ");"
-	page, err := b.NewPage(ctx, browser.PageOptions{
-		Origin: game.Origin, Dark: true, IgnoreUser: o.IgnoreUser, Scripts: append([]string{initScript(), name}, o.Scripts...),
-	})
+	scripts := []string{initScript(), name}
+	if o.View && o.Unseen {
+		scripts = append(scripts, browser.Bundle(files, "unseen"))
+	}
+	page, err := b.NewPage(ctx, browser.PageOptions{Origin: game.Origin, Dark: true, IgnoreUser: o.IgnoreUser, Scripts: append(scripts, o.Scripts...)})
 	if err != nil {
 		return nil, err
 	}

@@ -8,12 +8,12 @@ import (
 	"github.com/ofb-project/ofb/browser"
 )
 
-//go:embed page/*.js worker/*.js
-var scripts embed.FS
+//go:embed page/*.js unseen/*.js worker/*.js
+var files embed.FS
 
 // initScript is the page's scripts with the worker's inside them as text.
 var initScript = sync.OnceValue(func() string {
-	return "{const WORKER_SOURCE = " + quote(browser.Bundle(scripts, "worker")) + ";\n" + browser.Bundle(scripts, "page") + "}"
+	return "{const WORKER_SOURCE = " + quote(browser.Bundle(files, "worker")) + ";\n" + browser.Bundle(files, "page") + "}"
 })
 
 func quote(text string) string {
