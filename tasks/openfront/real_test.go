@@ -148,41 +148,64 @@ func TestPublishedRulesReachWhatThePublishedRunsNeverDid(t *testing.T) {
 	}
 }
 
-func TestABuildThatTheEngineRefusesFailsWithItsCause(t *testing.T) {
-	s := rich(scenario.Full)
-	s.StartingGold = 130_000
+// start begins a match on the real client, for actions that no menu chose.
+func start(t *testing.T, s scenario.Scenario, scripts ...string) *openfront.Match {
+	t.Helper()
 	task, err := openfront.New(t.Context(), gametest.Spec(gametest.Real(t), s))
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer task.Close()
-	match, err := task.Start(t.Context(), browsertest.Browser(t))
+	t.Cleanup(func() { _ = task.Close() })
+	match, err := task.Start(t.Context(), browsertest.Browser(t), scripts...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer match.Close()
+	t.Cleanup(func() { _ = match.Close() })
+	return match
+}
+
+// verdictsOn plays one decision, whose checks must hold, and gives each verdict's state and code.
+func verdictsOn(t *testing.T, match *openfront.Match, actions ...record.Action) (verdicts []string) {
+	t.Helper()
+	if err := match.Commit(t.Context(), actions); err != nil {
+		t.Fatal(err)
+	}
+	outcome, err := match.Verify(t.Context(), &openfront.Promise{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	honest(t)(record.Step{Outcome: &outcome})
+	for _, v := range outcome.Verdicts {
+		verdicts = append(verdicts, string(v.State)+" "+v.Code)
+	}
+	return verdicts
+}
+
+func TestABuildThatTheEngineRefusesFailsWithItsCause(t *testing.T) {
+	s := rich(scenario.Full)
+	s.StartingGold = 130_000
+	match := start(t, s)
 	build := func(unit string, tile int) record.Action {
 		return record.Action{ID: unit, Intent: engine.Intent{Type: engine.IntentBuild, Unit: unit, Tile: &tile}.JSON()}
 	}
 	home, abroad := match.State.Spawn, match.State.Players[1].Center
-	var got []string
-	for _, actions := range [][]record.Action{
-		{build(engine.City, abroad), build(engine.MissileSilo, home)},
-		{build(engine.DefensePost, home), build(engine.DefensePost, home)},
-	} {
-		if err := match.Commit(t.Context(), actions); err != nil {
-			t.Fatal(err)
-		}
-		outcome, err := match.Verify(t.Context(), &openfront.Promise{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		honest(t)(record.Step{Outcome: &outcome})
-		for _, v := range outcome.Verdicts {
-			got = append(got, string(v.State)+" "+v.Code)
-		}
-	}
+	got := slices.Concat(
+		verdictsOn(t, match, build(engine.City, abroad), build(engine.MissileSilo, home)),
+		verdictsOn(t, match, build(engine.DefensePost, home), build(engine.DefensePost, home)))
 	if want := []string{"failed anchor_lost", "failed insufficient_gold", "started ", "failed insufficient_gold"}; !slices.Equal(got, want) {
+		t.Errorf("verdicts = %q, want %q", got, want)
+	}
+}
+
+func TestARequestThatAnAttackRejectsInItsOwnTickIsRejected(t *testing.T) {
+	s := rich(scenario.Full)
+	s.Bots = 0
+	// The engine gives an intent with no client to the first nation.
+	const attackBack = `intents => intents.flatMap(i => [i, {type: 'attack', clientID: null, targetID: i.from, troops: 1}])`
+	match := start(t, s, gametest.Tamper(gametest.AfterReceipt, attackBack))
+	request, _ := json.Marshal(map[string]string{"type": engine.IntentRequest, "recipient": match.State.Players[1].ID, "from": match.State.Self().ID})
+	got := verdictsOn(t, match, record.Action{ID: "request", Intent: request})
+	if want := []string{"started ", "completed rejected"}; !slices.Equal(got, want) {
 		t.Errorf("verdicts = %q, want %q", got, want)
 	}
 }

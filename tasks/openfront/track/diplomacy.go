@@ -17,6 +17,7 @@ func (a *action) beginRequest(s *scene) {
 	switch {
 	case s.now.Request(other) != nil:
 		a.start(s, (*action).followRequest, "", "awaiting an answer")
+		a.followRequest(s) // an answer shows only once, and may have come already
 	case s.now.Alliance(other) != nil && a.before.Alliance(other) == nil:
 		a.complete(s, "allied at once")
 	default:

@@ -26,6 +26,7 @@ interface Player extends Owner {
   allianceInfo(other: Player): { expiresAt: number; myPlayerAgreedToExtend: boolean; canExtend: boolean } | null;
   incomingAllianceRequests(): AllianceRequest[];
   outgoingAllianceRequests(): AllianceRequest[];
+  pastOutgoingAllianceRequests: AllianceRequest[];
   getEmbargoes(): { target: Player; createdAt: number; isTemporary: boolean }[];
   canAttackPlayer(other: Player): boolean;
   canSendAllianceRequest(other: Player): boolean;
@@ -59,6 +60,7 @@ interface Unit {
 }
 
 interface AllianceRequest {
+  createdAt(): number;
   requestor(): Player;
   recipient(): Player;
   status(): string;

@@ -79,7 +79,9 @@ class Journal {
   noteTurn(turn) {
     const { game, me } = this.land;
     this.entries.turns.push((this.turn = turn));
-    this.requests = [...new Set([...this.requests, ...me.outgoingAllianceRequests()])];
+    // An attack or a boat of the recipient's rejects a request, even in the tick that made it.
+    const spurned = me.pastOutgoingAllianceRequests.filter((request) => request.createdAt() === turn.turnNumber && request.status() === "rejected");
+    this.requests = [...new Set([...this.requests, ...me.outgoingAllianceRequests(), ...spurned])];
     const named = turn.intents.flatMap((intent) => intent.unitIds ?? intent.unitId ?? []).flatMap((id) => game.unit(id) ?? []);
     this.units = [...new Set([...this.units, ...named])];
   }

@@ -87,6 +87,7 @@ function engine() {
       allies = none;
       incomingAllianceRequests = none;
       outgoingAllianceRequests = none;
+      pastOutgoingAllianceRequests = none();
     }
 
     class Army {
