@@ -4,6 +4,7 @@
 package track
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -89,11 +90,11 @@ func (t *Tracker) Follow(state *engine.State) Report {
 	var report Report
 	for i := range state.Journal.Moments {
 		now := &state.Journal.Moments[i]
-		s := &scene{state: state, was: &t.last, now: now, report: &report, sent: now.Sent - t.last.Sent}
+		s := &scene{state: state, was: &t.last, now: now, open: t.open, report: &report, sent: now.Sent - t.last.Sent}
 		for _, a := range t.open {
 			a.next(a, s)
 		}
-		s.findUnordered(t.open)
+		s.findUnordered()
 		t.open = slices.DeleteFunc(t.open, func(a *action) bool { return a.Closed() })
 		t.last = *now
 	}
@@ -115,6 +116,7 @@ func (t *Tracker) Follow(state *engine.State) Report {
 type scene struct {
 	state    *engine.State
 	was, now *engine.Moment
+	open     []*action
 	report   *Report
 	// sent is the troops that went into attacks between the two and that no action has yet accounted for.
 	sent float64
@@ -133,17 +135,17 @@ func (s *scene) unordered(format string, args ...any) {
 }
 
 // findUnordered looks for deeds of the agent's that belong to none of its actions.
-func (s *scene) findUnordered(actions []*action) {
+func (s *scene) findUnordered() {
 	if s.sent > s.landed+roundingSlack {
 		s.unordered("%d more troops attacked than were ordered", engine.Shown(s.sent-s.landed))
 	}
 	for _, unit := range s.now.Units {
-		if unit.New && !slices.ContainsFunc(actions, func(a *action) bool { return a.unit == unit.ID }) {
+		if unit.New && !slices.ContainsFunc(s.open, func(a *action) bool { return a.unit == unit.ID }) {
 			s.unordered("a %s appeared", unit.Type)
 		}
 	}
 	ordered := func(intent, player string) bool {
-		return slices.ContainsFunc(actions, func(a *action) bool {
+		return slices.ContainsFunc(s.open, func(a *action) bool {
 			return a.intent.Type == intent && (a.intent.Recipient == player || a.intent.TargetID.ID == player)
 		})
 	}
@@ -162,13 +164,31 @@ func (s *scene) findUnordered(actions []*action) {
 // claim gives an action the first new unit that matches and is nobody else's.
 func (s *scene) claim(a *action, match func(engine.Unit) bool) *engine.Unit {
 	for i, unit := range s.now.Units {
-		if unit.New && !slices.Contains(s.claimed, unit.ID) && match(unit) {
+		if unit.New && !slices.Contains(s.claimed, unit.ID) && match(unit) && !s.owedToAnother(a, unit) {
 			s.claimed, a.unit = append(s.claimed, unit.ID), unit.ID
 			return &s.now.Units[i]
 		}
 	}
 	return nil
 }
+
+// owedToAnother settles two like orders that made one unit: it is the one's that named the nearer tile.
+func (s *scene) owedToAnother(a *action, unit engine.Unit) bool {
+	if slices.ContainsFunc(s.now.Units, func(u engine.Unit) bool { return u.New && u.Type == unit.Type && u.ID != unit.ID }) {
+		return false
+	}
+	place := unit.Target
+	if slices.Contains(engine.Structures, unit.Type) {
+		place = unit.Tile
+	}
+	return slices.ContainsFunc(s.open, func(b *action) bool {
+		return b.Latest().State == record.Pending && b.intent.Type == a.intent.Type && b.intent.Unit == a.intent.Unit &&
+			b.tile() != nil && s.state.Distance(place, *b.tile()) < s.state.Distance(place, *a.tile())
+	})
+}
+
+// tile is where a boat or a unit was ordered.
+func (a *action) tile() *int { return cmp.Or(a.intent.Dst, a.intent.Tile) }
 
 func (a *action) start(s *scene, next func(*action, *scene), code, evidence string, args ...any) {
 	a.next = next

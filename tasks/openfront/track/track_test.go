@@ -125,3 +125,20 @@ func TestAStructureLostUnfinishedIsDestroyed(t *testing.T) {
 		func(now *engine.Moment) { now.Units = []engine.Unit{{ID: 1, Fate: engine.Captured}} },
 	}, "0.0 started: under construction", "0.0 destroyed: lost before it was finished", "tick 5: a Port appeared")
 }
+
+func TestAnOrderThatFailsDoesNotTakeItsNeighboursUnit(t *testing.T) {
+	lost, held := 505, 521
+	newMatch(t).play([]engine.Intent{
+		{Type: engine.IntentBuild, Unit: engine.DefensePost, Tile: &lost}, {Type: engine.IntentBuild, Unit: engine.DefensePost, Tile: &held},
+	}, changes{func(*engine.Moment) {}, func(now *engine.Moment) {
+		now.Units = []engine.Unit{{ID: 1, Type: engine.DefensePost, Tile: held, New: true, Building: true}}
+		now.Unmet = []engine.Unmet{{Unit: engine.DefensePost, Tile: lost, Owner: "a"}, {Unit: engine.DefensePost, Tile: held, Owner: "me", Legal: true}}
+	}}, "0.0 failed: the site had been lost", "0.1 started: under construction")
+
+	newMatch(t).play([]engine.Intent{
+		{Type: engine.IntentBoat, Dst: &lost, Troops: 1000}, {Type: engine.IntentBoat, Dst: &held, Troops: 1000},
+	}, changes{func(now *engine.Moment) {
+		now.Units = []engine.Unit{{ID: 1, Type: engine.Transport, Target: held, Troops: 1000, New: true}}
+		now.Unmet = []engine.Unmet{{Unit: engine.Transport, Tile: lost, Owner: "me"}, {Unit: engine.Transport, Tile: held, Legal: true}}
+	}}, "0.0 failed: never sailed: the shore had become yours", "0.1 started: boat 1 sailed")
+}
