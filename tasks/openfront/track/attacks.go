@@ -28,7 +28,8 @@ func (a *action) beginAttack(s *scene) {
 	a.gained = s.was.Gained[a.target]
 	attack, left := s.newAttack(a.target, nil), min(s.sent, a.intent.Troops)
 	// The engine sets opposing attacks against each other, and the smaller never shows.
-	met := slices.Contains(s.now.Attackers, a.target)
+	// A landing in the same tick may then cancel what was left of theirs.
+	met := slices.Contains(s.now.Attackers, a.target) || slices.Contains(s.was.Attackers, a.target)
 	if a.short(s, left) || attack == nil && !met {
 		a.failAfter(s, 1, cause{s.now.Alliance(a.target) != nil, "target_allied", "the target had become an ally"})
 		return

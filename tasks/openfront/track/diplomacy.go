@@ -55,7 +55,10 @@ func (a *action) beginExtend(s *scene) {
 	case now != nil && now.Agreed:
 		a.complete(s, "offered; they have yet to agree")
 	default:
-		a.failAfter(s, 1, cause{now == nil, "alliance_ended", "the alliance had already ended"})
+		a.failAfter(s, 1,
+			cause{now == nil, "alliance_ended", "the alliance had already ended"},
+			// The engine dissolves an alliance only in the tick after the ally's end.
+			cause{now != nil && was != nil && was.CanExtend && !now.CanExtend, "alliance_ended", "the ally had been eliminated"})
 	}
 }
 

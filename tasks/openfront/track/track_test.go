@@ -142,3 +142,23 @@ func TestAnOrderThatFailsDoesNotTakeItsNeighboursUnit(t *testing.T) {
 		now.Unmet = []engine.Unmet{{Unit: engine.Transport, Tile: lost, Owner: "me"}, {Unit: engine.Transport, Tile: held, Legal: true}}
 	}}, "0.0 failed: never sailed: the shore had become yours", "0.1 started: boat 1 sailed")
 }
+
+func TestACounterCountsThoughTheAttackThatSwallowedItIsGone(t *testing.T) {
+	m := newMatch(t)
+	m.now.Attackers = []string{"a"}
+	m.play([]engine.Intent{attack("a")}, changes{func(now *engine.Moment) { now.Sent, now.Attackers = 1000, nil }},
+		"0.0 completed: cancelled 100 attacking troops")
+}
+
+func TestAnAllyEliminatedInThatTickExplainsAnExtensionThatDidNothing(t *testing.T) {
+	for canExtend, want := range map[bool]string{
+		false: "0.0 failed: the ally had been eliminated",
+		true:  "0.0 failed: the game's state shows neither the action nor a reason against it",
+	} {
+		m := newMatch(t)
+		m.now.Alliances = []engine.Alliance{{With: "a", CanExtend: true}}
+		m.play([]engine.Intent{{Type: engine.IntentExtend, Recipient: "a"}}, changes{func(now *engine.Moment) {
+			now.Alliances = []engine.Alliance{{With: "a", CanExtend: canExtend}}
+		}}, want)
+	}
+}
