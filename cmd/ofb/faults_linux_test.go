@@ -124,10 +124,11 @@ func tryKills(t *testing.T, whole record.Bundle) {
 		r, before := newFaultRig(t), kills
 		for ; kills < *faultKills && r.stored().Run.Status != record.Finished; kills++ {
 			var p *ofbProcess
+			var asking bool
 			if random.IntN(4) == 0 {
 				p = r.play()
 				time.Sleep(time.Duration(random.Int64N(int64(2 * time.Second))))
-			} else if p, _ = r.playUntil(random.IntN(whole.Run.Totals.ModelCalls/4 + 1)); r.stored().Run.Status == record.Running {
+			} else if p, asking = r.playUntil(random.IntN(whole.Run.Totals.ModelCalls/4 + 1)); asking {
 				r.release <- struct{}{}
 				time.Sleep(time.Duration(random.Int64N(int64(20 * time.Millisecond))))
 			}

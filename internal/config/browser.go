@@ -20,5 +20,6 @@ const (
 	// BrowserLogBytes is how much of Chromium's last output an error quotes.
 	BrowserLogBytes = 1000
 	// ViewportWidth and ViewportHeight are the default size of a page.
-	ViewportWidth, ViewportHeight = 1280, 720
+	ViewportWidth  = 1280
+	ViewportHeight = 720
 )

@@ -21,8 +21,9 @@ const (
 // Pacing of a match in a window.
 const (
 	// Speed is the default, in game seconds to a second. MinSpeed and MaxSpeed bound it.
-	Speed              = 5.0
-	MinSpeed, MaxSpeed = 0.1, 1000.0
+	Speed    = 5.0
+	MinSpeed = 0.1
+	MaxSpeed = 1000.0
 	// PlayCall is the longest that one call to the page spends showing ticks.
 	PlayCall = 5 * time.Second
 	// OverlayVerdicts is the most verdicts that the overlay lists.

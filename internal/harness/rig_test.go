@@ -73,7 +73,7 @@ func (r *rig) ends(kind error, summary string, calls int) func(record.Run, error
 	return func(run record.Run, err error) {
 		r.t.Helper()
 		want := record.StatusAfter(kind)
-		if stored := r.stored().Run; run.Status != want || stored.Status != want || kind != errFault && !errors.Is(err, kind) {
+		if stored := r.stored().Run; run.Status != want || stored.Status != want || !errors.Is(kind, errFault) && !errors.Is(err, kind) {
 			r.t.Fatalf("ended %s, stored as %s, with %v; want %s with %v", run.Status, stored.Status, err, want, kind)
 		}
 		if summary != "" && (run.Result == nil || run.Result.Summary != summary) {

@@ -35,21 +35,23 @@ type Branch struct {
 
 // Pair completes the IDs that a user named to a pick of both slots, with a hold in the empty one.
 func Pair(menu []record.Entry, ids ...string) ([]string, error) {
-	if len(ids) > 2 {
-		return nil, record.Errorf(record.ErrInput, "a decision has two slots, not %d", len(ids))
-	}
-	pick := []string{hold(menu, 1), hold(menu, 2)}
-	for slot, id := range ids {
+	var entries []record.Entry
+	for _, id := range ids {
 		at := slices.IndexFunc(menu, func(e record.Entry) bool { return e.ID == id })
 		if at < 0 {
 			return nil, record.Errorf(record.ErrInput, "%q is not on that decision's menu, which has %q", id, idsOf(menu))
 		}
-		if len(ids) == 1 && !slices.Contains(menu[at].Slots, 1) {
-			slot = 1
-		}
-		pick[slot] = id
+		entries = append(entries, menu[at])
 	}
-	return pick, nil
+	switch {
+	case len(entries) == 2:
+		return ids, nil
+	case len(entries) != 1:
+		return nil, record.Errorf(record.ErrInput, "a decision has two slots, not %d", len(ids))
+	case slices.Contains(entries[0].Slots, 1):
+		return []string{entries[0].ID, hold(menu, 2)}, nil
+	}
+	return []string{hold(menu, 1), entries[0].ID}, nil
 }
 
 // hold finds the entry that does nothing in a slot.
