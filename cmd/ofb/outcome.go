@@ -104,7 +104,7 @@ func (a *app) nextCommand(run record.Run, cause error) string {
 	case errors.Is(cause, record.ErrInput):
 		return ""
 	case cause == nil || errors.Is(cause, record.ErrRejected) || run.Spec.Task != taskOpenFront:
-		return "ofb view" + data
+		return "ofb view " + run.ID + data
 	}
 	return "ofb resume " + run.ID + data
 }

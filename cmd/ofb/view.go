@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -54,6 +55,7 @@ func (a *app) viewCommand() *cobra.Command {
 }
 
 // firstPage is the address, after the server's, of the run that args name, if any.
+// A fork opens beside its parent.
 func (a *app) firstPage(args []string) (string, error) {
 	if len(args) == 0 {
 		return "", nil
@@ -63,6 +65,11 @@ func (a *app) firstPage(args []string) (string, error) {
 		return "", err
 	}
 	run, err := db.Run(args[0])
+	if fork := run.Fork; fork != nil {
+		if _, err := db.Run(fork.Parent); err == nil { // an imported fork may have come alone
+			return fmt.Sprintf("#/compare/%s/%s/%d", fork.Parent, run.ID, fork.At), nil
+		}
+	}
 	return "#/run/" + run.ID, err
 }
 
