@@ -26,7 +26,7 @@ func (s *session) play(ctx context.Context, w *work) error {
 		case errors.Is(err, record.ErrLimit):
 			w.capped = true
 			return cmp.Or(s.close(w), err)
-		case errors.Is(err, errNotReplayable), errors.Is(err, record.ErrRejected) && w.run.ID != "":
+		case errors.Is(err, harness.ErrNotReplayable), errors.Is(err, record.ErrRejected) && w.run.ID != "":
 			if err := s.close(w); err != nil {
 				return err
 			}
@@ -43,8 +43,6 @@ func (s *session) play(ctx context.Context, w *work) error {
 		}
 	}
 }
-
-var errNotReplayable = errors.New("the run cannot be replayed")
 
 func (s *session) once(ctx context.Context, w *work) error {
 	if err := ctx.Err(); err != nil {
@@ -68,12 +66,8 @@ func (s *session) once(ctx context.Context, w *work) error {
 		return err
 	}
 	run, err := harness.Resume(ctx, job, w.run.ID, spec)
-	if run.ID == "" {
-		return err
-	}
-	w.run = run
-	if errors.Is(err, record.ErrInput) {
-		return record.Errorf(errNotReplayable, "%s", err.Error())
+	if run.ID != "" {
+		w.run = run
 	}
 	return err
 }

@@ -9,8 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/eval"
+	"github.com/ofb-project/ofb/internal/harness"
 	"github.com/ofb-project/ofb/internal/model/modeltest"
 	"github.com/ofb-project/ofb/internal/record"
 )
@@ -83,6 +85,28 @@ func TestAnInterruptedEvaluationGoesOnWhereItStopped(t *testing.T) {
 	r.mustRun(r.plan(3))
 	if row := r.row(r.plan(3), 3); row.Scored != 3 || row.Setbacks != 0 || r.calls() != 3*raceSteps {
 		t.Errorf("%d scored with %d setbacks after %d calls", row.Scored, row.Setbacks, r.calls())
+	}
+}
+
+func TestABrowserThatIsMissingCostsNoHalfPlayedMatch(t *testing.T) {
+	r := newRig(t, goes)
+	ctx, cancel := context.WithCancel(t.Context())
+	r.mishap = func(n int64) error {
+		if n == 1 {
+			cancel()
+		}
+		return nil
+	}
+	wantError(t, r.Run(ctx, r.plan(1)), record.ErrInterrupted)
+	browsers := r.Browsers
+	r.Browsers = &harness.Pool{Launch: func(context.Context) (*browser.Browser, error) {
+		return nil, record.Errorf(record.ErrInput, "the browser cannot be run")
+	}}
+	wantError(t, r.Run(t.Context(), r.plan(1)), record.ErrInput, "cannot be run")
+	r.Browsers = browsers
+	r.mustRun(r.plan(1))
+	if row := r.row(r.plan(1), 1); row.Scored != 1 || r.calls() != raceSteps {
+		t.Errorf("%d scored after %d calls", row.Scored, r.calls())
 	}
 }
 

@@ -9,6 +9,14 @@ import (
 	"github.com/ofb-project/ofb/tasks"
 )
 
+// ErrNotReplayable matches the error for stored steps that can never be played
+// again here, as against a fault that passes. It comes with record.ErrInput.
+var ErrNotReplayable = errors.New("the run cannot be replayed")
+
+func notReplayable(format string, args ...any) error {
+	return record.Errorf(errors.Join(ErrNotReplayable, record.ErrInput), format, args...)
+}
+
 // Replay plays stored steps again with no agent, up to the first that has no
 // plan. The session must stand before the first of them. After each step it
 // calls each with the step as stored, whose Outcome is nil if it was pending,
@@ -53,7 +61,7 @@ func replayStep(ctx context.Context, session tasks.Session, stored record.Step) 
 func adopt(step tasks.Step, plan record.Plan) error {
 	err := step.Adopt(plan)
 	if err != nil && !errors.Is(err, record.ErrRejected) {
-		return record.Errorf(record.ErrInput, "the stored plan cannot be played again: %w", err)
+		return notReplayable("the stored plan cannot be played again: %w", err)
 	}
 	return err
 }

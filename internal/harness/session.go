@@ -55,7 +55,7 @@ func sameSetup(was, now record.Setup) error {
 		{"rule set", was.Rules, now.Rules}, {"prompt", was.PromptHash, now.PromptHash},
 	} {
 		if field.was != field.now {
-			return record.Errorf(record.ErrInput, "the %s has changed since the run began (%.16s, now %.16s): restore it, or play on with `ofb fork`",
+			return notReplayable("the %s has changed since the run began (%.16s, now %.16s): restore it, or play on with `ofb fork`",
 				field.name, field.was, field.now)
 		}
 	}
