@@ -1,7 +1,6 @@
 package main
 
 import (
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -65,9 +64,9 @@ func (f *agentFlags) apply(a *app, spec *record.Spec) error {
 		}
 		a.notef("%s plays because no model is configured: set OFB_MODEL or pass --model.", who)
 	}
-	if file, ok := strings.CutPrefix(spec.Agent, agentReplay); ok && isFile(file) {
-		path, err := filepath.Abs(expandHome(file)) // so that the run resumes from any folder
-		spec.Agent = agentReplay + path
+	if source, ok := strings.CutPrefix(spec.Agent, agentReplay); ok {
+		name, err := a.lastingName(source)
+		spec.Agent = agentReplay + name
 		return err
 	}
 	return nil

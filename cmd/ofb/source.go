@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/ofb-project/ofb/internal/record"
@@ -36,6 +37,15 @@ func (a *app) readRun(source string) (archive.File, error) {
 		err = record.Errorf(record.ErrInput, "%w, and there is no such file", err)
 	}
 	return archive.File{Bundle: bundle}, err
+}
+
+// lastingName names a RUN or FILE so that it means the same later, and from any folder.
+func (a *app) lastingName(source string) (string, error) {
+	if isFile(source) {
+		return filepath.Abs(expandHome(source))
+	}
+	file, err := a.readRun(source)
+	return file.Run.ID, err
 }
 
 // gameFor says where a recorded match is played again. A practice match needs
