@@ -1,6 +1,7 @@
 package visual
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -28,7 +29,7 @@ func readMove(raw json.RawMessage) (intent engine.Intent, ok bool) {
 func admit(plan *record.Plan, intents []json.RawMessage, state *engine.State) {
 	for _, raw := range intents {
 		if intent, ok := readMove(raw); ok && len(plan.Actions) < config.IntentsPerDecision {
-			plan.Actions = append(plan.Actions, record.Action{ID: intent.Type, Label: label(intent, state), Intent: raw})
+			plan.Actions = append(plan.Actions, record.Action{ID: actionID(intent), Label: label(intent, state), Intent: raw})
 		} else {
 			plan.Dropped = append(plan.Dropped, raw)
 		}
@@ -46,6 +47,25 @@ func admitted(actions []record.Action) error {
 		}
 	}
 	return nil
+}
+
+// menuKinds has the menu's name for each type of intent that it spells otherwise.
+var menuKinds = map[string]string{
+	engine.IntentRetreat: "retreat", engine.IntentRecall: "recall", engine.IntentMove: "move",
+	engine.IntentBuild: "build", engine.IntentUpgrade: "upgrade", "embargo_all": "embargo:all",
+	engine.IntentRequest: "alliance:request", engine.IntentReject: "alliance:reject",
+	engine.IntentBreak: "alliance:break", engine.IntentExtend: "alliance:extend",
+}
+
+// actionID names a move as a menu would, so that reports count both modes alike.
+func actionID(intent engine.Intent) string {
+	switch {
+	case intent.Type == engine.IntentAttack && intent.TargetID.ID == "":
+		return "expand"
+	case intent.Type == engine.IntentBuild && slices.Contains(engine.Nukes, intent.Unit):
+		return "nuke"
+	}
+	return cmp.Or(menuKinds[intent.Type], intent.Type)
 }
 
 func label(intent engine.Intent, state *engine.State) string {

@@ -106,6 +106,22 @@ func TestLimitsAndRetries(t *testing.T) {
 	}
 }
 
+func TestMovesCountAsTheMenusKinds(t *testing.T) {
+	for intent, want := range map[string]string{
+		`{"type":"attack","targetID":null}`:    "expand",
+		`{"type":"attack","targetID":"rival"}`: "attack",
+		`{"type":"build_unit","unit":"City"}`:  "build",
+		`{"type":"build_unit","unit":"MIRV"}`:  "nuke",
+		`{"type":"allianceRequest"}`:           "alliance",
+	} {
+		var plan record.Plan
+		admit(&plan, []json.RawMessage{json.RawMessage(intent)}, new(engine.State))
+		if got := record.ActionKind(plan.Actions[0].ID); got != want {
+			t.Errorf("%s counts as %s, want %s", intent, got, want)
+		}
+	}
+}
+
 func TestOnlyTwoMovesEnterATurn(t *testing.T) {
 	var intents []json.RawMessage
 	for kind := range strings.FieldsSeq("toggle_pause emoji spawn cancel_boat kick_player embargo_all") {
@@ -113,7 +129,7 @@ func TestOnlyTwoMovesEnterATurn(t *testing.T) {
 	}
 	var plan record.Plan
 	admit(&plan, intents, new(engine.State))
-	if len(plan.Actions) != 2 || plan.Actions[0].ID != "emoji" || plan.Actions[1].ID != "cancel_boat" || len(plan.Dropped) != 4 {
+	if len(plan.Actions) != 2 || plan.Actions[0].ID != "emoji" || plan.Actions[1].ID != "recall" || len(plan.Dropped) != 4 {
 		t.Errorf("plan = %+v", plan)
 	}
 	check(t, admitted(plan.Actions))

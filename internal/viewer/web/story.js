@@ -85,10 +85,10 @@ export class Story {
 /** An action without a verdict is pending. @param {Action} action */
 export const stateOf = (action) => action.verdicts.at(-1)?.state ?? "pending";
 
-/** What an action spends, which decides how it is drawn. One made with the mouse is named after its intent. @param {Action} action */
+/** What an action spends, which decides how it is drawn. @param {Action} action */
 export function family({ kind }) {
   if (["expand", "attack", "counter"].includes(kind)) return "land";
   if (["boat", "counter-boat"].includes(kind)) return "sea";
-  if (["build", "nuke", "upgrade", "build_unit", "upgrade_structure"].includes(kind)) return "gold";
+  if (["build", "nuke", "upgrade"].includes(kind)) return "gold";
   return kind === "hold" ? "hold" : "order";
 }
