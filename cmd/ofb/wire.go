@@ -64,7 +64,7 @@ func (a *app) newAgent(ctx context.Context, spec record.Spec) (tasks.Agent, erro
 		client, err := a.checkedClient(ctx, spec)
 		return harness.NewModelAgent(client), err
 	}
-	if strings.HasPrefix(spec.Agent, outside.ExecPrefix) {
+	if strings.HasPrefix(spec.Agent, outside.ExecPrefix) && spec.Mode != modeVisual {
 		return outside.NewProgram(spec, a.environ, a.env)
 	}
 	if strings.HasPrefix(spec.Agent, outside.MCPPrefix) {
@@ -94,7 +94,7 @@ func (a *app) newAgent(ctx context.Context, spec record.Spec) (tasks.Agent, erro
 
 func newClicker(spec record.Spec) (tasks.Agent, error) {
 	if spec.Agent != agentRandom {
-		return nil, record.Errorf(record.ErrInput, "%q cannot play from screenshots: in visual mode use a model, random or exec:COMMAND", spec.Agent)
+		return nil, record.Errorf(record.ErrInput, "%q cannot play from screenshots: in visual mode use a model or random", spec.Agent)
 	}
 	s, err := scenario.Of(spec)
 	if err != nil {
