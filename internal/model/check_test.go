@@ -80,6 +80,15 @@ func TestKeyStaysWithTheConfiguredServer(t *testing.T) {
 	}
 }
 
+func TestKeyThatWouldBlankTheAddressIsRefused(t *testing.T) {
+	m := record.Model{BaseURL: "http://gpu-rack:11434/v1"}
+	_, err := model.Key(m, func(name string) string { return map[string]string{"OFB_API_KEY": "gpu-rack"}[name] })
+	wantError(t, err, "also stands in the server's address")
+	if _, err := model.Key(m, func(name string) string { return map[string]string{"OFB_API_KEY": "v1"}[name] }); err != nil {
+		t.Errorf("a key too short to be redacted: %v", err)
+	}
+}
+
 func TestKeyStaysOutOfErrorsAndAttempts(t *testing.T) {
 	const key = "sk-canary-1234567890"
 	server := mt.New(t, nil)

@@ -173,5 +173,11 @@ func Key(m record.Model, getenv func(string) string) (secret.Value, error) {
 	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return secret.Value{}, badInput("%s holds a space or another character that no key has", name)
 	}
-	return secret.New(key), nil
+	value := secret.New(key)
+	// The store would redact it there too, and the run could then not be resumed.
+	if secret.Redact(key) != key && strings.Contains(m.BaseURL+" "+m.Name, key) {
+		return secret.Value{}, badInput("%s also stands in the server's address or the model's name, which are stored: "+
+			"unset it if the server needs no key, or choose another", name)
+	}
+	return value, nil
 }
