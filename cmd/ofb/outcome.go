@@ -7,6 +7,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks/hackernews"
 )
@@ -121,12 +123,7 @@ func effortText(run record.Run) string {
 	return strings.Join(append(parts, fmt.Sprintf("%.1f s", run.WallS)), ", ")
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 func costText(u record.Usage) string {
 	switch {

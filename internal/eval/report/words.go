@@ -12,7 +12,7 @@ import (
 // none stands where there is no figure.
 const none = "–"
 
-func count(n int, noun string) string { return number(n) + " " + english.PluralWord(n, noun, "") }
+func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 func number(n int) string { return humanize.Comma(int64(n)) }
 

@@ -144,11 +144,3 @@ func (m *Menu) ref(p *engine.Player) string {
 	}
 	return p.ID
 }
-
-// grouped writes a number with thousands separators.
-func grouped(n int64) string {
-	if n < 1000 {
-		return strconv.FormatInt(n, 10)
-	}
-	return grouped(n/1000) + "," + strconv.FormatInt(1000+n%1000, 10)[1:]
-}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 )
 
@@ -59,7 +61,7 @@ func (m *Menu) buy(id, label, unit string, tile int) *Entry {
 }
 
 func (m *Menu) spend(category, id, label string, intent *engine.Intent) *Entry {
-	e := m.add(category, id, fmt.Sprintf("%s for %s gold", label, grouped(m.state.Own.Prices[intent.Unit])), intent)
+	e := m.add(category, id, fmt.Sprintf("%s for %s gold", label, humanize.Comma(m.state.Own.Prices[intent.Unit])), intent)
 	e.unit = intent.Unit
 	if !m.rules.AllOrders {
 		e.Slots = []int{1}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 )
 
@@ -53,7 +55,7 @@ func (m *Menu) offerExpansion() {
 		}
 		m.offer(move{
 			category: "boat", id: "boat:" + target, landing: &landing, ceiling: math.Inf(1),
-			label: fmt.Sprintf("Land on %s tiles of empty land", grouped(int64(landing.Tiles))),
+			label: fmt.Sprintf("Land on %s tiles of empty land", humanize.Comma(int64(landing.Tiles))),
 			note:  fmt.Sprintf("%d tiles, %s", landing.Tiles, m.voyage(landing)),
 		})
 	}
@@ -123,7 +125,7 @@ func (m *Menu) offer(mv move) {
 		if a.capped {
 			size, note = "the most for this counter", fmt.Sprintf("capped at %d troops", engine.Shown(a.troops))
 		}
-		label := fmt.Sprintf("%s with %s troops (%s; %s reserve)", mv.label, grouped(engine.Shown(a.troops)), size, percent(m.Policy.Reserve))
+		label := fmt.Sprintf("%s with %s troops (%s; %s reserve)", mv.label, humanize.Comma(engine.Shown(a.troops)), size, percent(m.Policy.Reserve))
 		e := m.add(mv.category, mv.id+":"+strconv.Itoa(a.share), label, &intent)
 		e.Note, e.target, e.troops, e.landing = note, target, a.troops, mv.landing
 		e.Repeatable = mv.landing == nil || !m.rules.CheckPairs
@@ -138,12 +140,12 @@ func (m *Menu) offerWithdrawals() {
 		if attack.Retreating && m.rules.AllOrders {
 			continue
 		}
-		label := fmt.Sprintf("Call back %s troops from the attack on %s", grouped(engine.Shown(attack.Troops)), m.state.Name(attack.Target))
+		label := fmt.Sprintf("Call back %s troops from the attack on %s", humanize.Comma(engine.Shown(attack.Troops)), m.state.Name(attack.Target))
 		m.add("retreat", "retreat:"+attack.ID, label, &engine.Intent{Type: engine.IntentRetreat, AttackID: attack.ID}).target = attack.Target
 	}
 	for _, ship := range m.state.Own.Units {
 		if m.rules.AllOrders && ship.Type == engine.Transport && !ship.Retreating {
-			label := fmt.Sprintf("Recall the boat taking %s troops to %s", grouped(engine.Shown(ship.Troops)), m.state.Name(ship.TargetOwner))
+			label := fmt.Sprintf("Recall the boat taking %s troops to %s", humanize.Comma(engine.Shown(ship.Troops)), m.state.Name(ship.TargetOwner))
 			m.add("retreat", "recall:"+strconv.Itoa(ship.ID), label, &engine.Intent{Type: engine.IntentRecall, Ship: ship.ID})
 		}
 	}
