@@ -104,8 +104,8 @@ func flagText(flag *pflag.Flag, value yamlfile.Value, dir string) (string, error
 		return strconv.FormatFloat(n, 'g', -1, 64), err
 	}
 	text, err := value.Text()
-	if file, replays := strings.CutPrefix(text, "replay:"); replays && flag.Name == "agent" {
-		return "replay:" + pathFrom(dir, file), err
+	if file, replays := strings.CutPrefix(text, agentReplay); replays && flag.Name == "agent" {
+		return agentReplay + pathFrom(dir, file), err
 	}
 	if flag.Name == "prompt" {
 		return pathFrom(dir, text), err
@@ -160,7 +160,7 @@ func (f *conditionFlags) spec(a *app, spec record.Spec) (record.Spec, error) {
 
 // replayed names the contents of the file that a replay: agent plays, which its Spec knows only by path.
 func replayed(spec record.Spec) (trial.Definition, error) {
-	path, ok := strings.CutPrefix(spec.Agent, "replay:")
+	path, ok := strings.CutPrefix(spec.Agent, agentReplay)
 	if !ok {
 		return nil, nil
 	}

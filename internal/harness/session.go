@@ -71,13 +71,7 @@ func (p *player) catchUp(ctx context.Context, session tasks.Session) error {
 }
 
 // verified returns the steps that have their outcome.
-func (p *player) verified() []record.Step {
-	steps := p.w.Steps
-	if n := len(steps); n > 0 && steps[n-1].Outcome == nil {
-		return steps[:n-1]
-	}
-	return steps
-}
+func (p *player) verified() []record.Step { return record.Bundle{Steps: p.w.Steps}.Verified() }
 
 func (p *player) playOn(ctx context.Context, session tasks.Session) error {
 	for {

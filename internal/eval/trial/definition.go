@@ -136,12 +136,9 @@ func Short(fingerprint string) string { return fingerprint[:min(len(fingerprint)
 
 // Label is what a condition is called when the user has not named it.
 func Label(spec record.Spec) string {
-	label := record.Run{Spec: spec}.Portable().Spec.Agent
-	if m := spec.Model; m != nil {
-		label = m.Name
-		if m.Provider != "" {
-			label += " @" + m.Provider
-		}
+	label := spec.AgentName()
+	if m := spec.Model; m != nil && m.Provider != "" {
+		label += " @" + m.Provider
 	}
 	if spec.Mode != "harness" {
 		label += " " + spec.Mode

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
@@ -190,7 +191,7 @@ type publishedObservation struct {
 type publishedPlayer struct {
 	ID, Name, Type    string
 	TerritoryPercent  float64
-	Troops, MaxTroops int64
+	Troops, MaxTroops float64
 	Gold              int64 `json:",string"`
 }
 
@@ -207,7 +208,6 @@ func (o publishedObservation) roster(nations []string) []record.Player {
 }
 
 func (o publishedObservation) board() record.Board {
-	const engineTroopsPerShown = 10
 	rivals := slices.SortedStableFunc(slices.Values(o.Opponents), func(a, b publishedPlayer) int {
 		return cmp.Compare(b.TerritoryPercent, a.TerritoryPercent)
 	})
@@ -215,7 +215,7 @@ func (o publishedObservation) board() record.Board {
 	for _, p := range slices.Insert(rivals, 0, o.Self) {
 		board.Standings = append(board.Standings, record.Standing{
 			ID: p.ID, TerritoryPercent: p.TerritoryPercent, Gold: p.Gold,
-			Troops: p.Troops / engineTroopsPerShown, MaxTroops: p.MaxTroops / engineTroopsPerShown,
+			Troops: engine.Shown(p.Troops), MaxTroops: engine.Shown(p.MaxTroops),
 		})
 	}
 	return board
