@@ -139,21 +139,6 @@ type Result struct {
 	Detail json.RawMessage `json:"detail,omitempty"`
 }
 
-// Match is the score of a game.
-type Match struct {
-	Won                  bool    `json:"won"`
-	Winner               string  `json:"winner"`   // a name; empty while undecided
-	WinType              string  `json:"win_type"` // how Winner won: "conquest", "timer" or empty
-	Placement            int     `json:"placement"`
-	Players              int     `json:"players"`
-	Eliminated           bool    `json:"eliminated"`
-	TerritoryPercent     float64 `json:"territory_percent"`
-	MeanTerritoryPercent float64 `json:"mean_territory_percent"`
-	Ticks                int     `json:"ticks"`
-	FinalHash            float64 `json:"final_hash"`
-	Board                Board   `json:"board"`
-}
-
 // Fork names the run and the decision that a run branched from.
 type Fork struct {
 	Parent string `json:"parent"`

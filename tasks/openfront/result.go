@@ -2,7 +2,6 @@ package openfront
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/ofb-project/ofb/internal/config"
@@ -40,7 +39,7 @@ func (m *Match) Result(context.Context) (record.Result, error) {
 			score.WinType = "timer"
 		}
 	}
-	return record.Result{Success: state.Winner != "", Summary: summary(score), Match: &score}, nil
+	return record.Result{Success: state.Winner != "", Summary: score.Summary(), Match: &score}, nil
 }
 
 // placement puts the engine's winner first, since land can change hands in the rest of that tick.
@@ -55,19 +54,4 @@ func placement(state *engine.State) int {
 		return max(2, 1+slices.Index(state.Ranking(), self))
 	}
 	return 1 + slices.Index(state.Ranking(), self)
-}
-
-func summary(score record.Match) string {
-	how := map[string]string{"conquest": "by conquest", "timer": "on the timer"}[score.WinType]
-	standing := fmt.Sprintf("placed %d of %d with %.1f%% of the land", score.Placement, score.Players, score.TerritoryPercent)
-	if score.Eliminated {
-		standing = fmt.Sprintf("eliminated, placed %d of %d", score.Placement, score.Players)
-	}
-	switch {
-	case score.Won:
-		return fmt.Sprintf("won %s at tick %d with %.1f%% of the land", how, score.Ticks, score.TerritoryPercent)
-	case score.Winner != "":
-		return fmt.Sprintf("lost: %s won %s at tick %d; %s", score.Winner, how, score.Ticks, standing)
-	}
-	return fmt.Sprintf("no winner by tick %d; %s", score.Ticks, standing)
 }

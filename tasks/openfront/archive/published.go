@@ -178,8 +178,7 @@ func (p publishedRun) result(b record.Bundle, s scenario.Scenario, territory flo
 			m.WinType = "timer"
 		}
 	}
-	summary := fmt.Sprintf("placed %d of %d with %.1f%% of the land", m.Placement, m.Players, territory)
-	return &record.Result{Success: b.Run.Status == record.Finished, Summary: summary, Match: m}
+	return &record.Result{Success: b.Run.Status == record.Finished, Summary: m.Summary(), Match: m}
 }
 
 type publishedObservation struct {
