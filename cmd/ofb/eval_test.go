@@ -11,6 +11,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	mt "github.com/ofb-project/ofb/internal/model/modeltest"
+
+	"github.com/ofb-project/ofb/tasks/openfront/gametest"
 )
 
 // briefMatch has three decisions.
@@ -162,10 +164,7 @@ func TestEvalPlansBuiltinSuitesAndSingleScenarios(t *testing.T) {
 }
 
 func TestReportGivesThePublishedFigures(t *testing.T) {
-	const published = "../../../shared/published-runs"
-	if _, err := os.Stat(published); err != nil {
-		t.Skip("the published runs are not in ../shared/published-runs")
-	}
+	published := filepath.Join(gametest.Published(t, "")[0], "../..")
 	env := evalEnv(t)
 	wantExit(t, exitOK, env, "import", published)
 	out, _ := wantExit(t, exitOK, env, "report", "--json")

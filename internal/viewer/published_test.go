@@ -6,16 +6,16 @@ import (
 	"testing"
 
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
+	"github.com/ofb-project/ofb/tasks/openfront/gametest"
 )
 
 func TestFlagsExplainThePublishedDeepSeekRuns(t *testing.T) {
-	paths, _ := filepath.Glob("../../../shared/published-runs/deepseek-v4-flash/*.json.gz")
-	if len(paths) == 0 {
-		t.Skip("the published runs are not in ../shared/published-runs")
-	}
 	fallbacks := map[party]int{}
 	var held holds
-	for _, path := range paths {
+	for _, path := range gametest.Published(t, "") {
+		if !strings.Contains(filepath.Dir(path), "deepseek") {
+			continue
+		}
 		line := newTimeline(must(archive.Read(path)).Bundle)
 		for _, f := range line.Flags {
 			if strings.HasPrefix(f.Title, "Fallback") {

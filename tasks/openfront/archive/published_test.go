@@ -1,37 +1,21 @@
 package archive
 
 import (
-	"compress/gzip"
 	"errors"
-	"io"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/tasks/openfront/gametest"
 )
 
 func publishedBundles(t *testing.T) []record.Bundle {
 	t.Helper()
-	paths, _ := filepath.Glob("../../../../shared/published-runs/*/*.json.gz")
-	if len(paths) == 0 {
-		t.Skip("the published runs are not in ../shared/published-runs")
-	}
 	var bundles []record.Bundle
-	for _, path := range paths {
-		file, err := os.Open(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer file.Close()
-		unzipped, err := gzip.NewReader(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		data, err := io.ReadAll(unzipped)
+	for _, path := range gametest.Published(t, "") {
+		data, err := Load(path)
 		if err != nil {
 			t.Fatal(err)
 		}
