@@ -169,6 +169,10 @@ func (v *verifier) keepFinding(run record.Run, found *audit.Run) error {
 		if found.OK && run.Origin == record.FromPublished && run.Result != nil && run.Result.Match != nil {
 			run.Result.Match.Board.Standings = final.Standings
 		}
+		// Prose is not compared, so a file's own must not head a verified run.
+		if found.OK && run.Origin == record.FromExport && run.Result != nil {
+			run.Result.Summary = found.Replayed.Run.Result.Summary
+		}
 	})
 }
 

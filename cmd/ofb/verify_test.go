@@ -69,6 +69,8 @@ func TestVerifyNamesTheFirstDifference(t *testing.T) {
 		{"steps.1.plan.actions.0.intent.troops", 99999, "decision 1 fails the check"},
 		{"steps.0.outcome.verdicts.0.state", "failed", "decision 0: the verdicts"},
 		{"run.result.match.placement", 0, "the placement is recorded as 0"},
+		{"run.result.success", false, "success is recorded as false"},
+		{"run.result.match.board.standings.0.gold", 1, "the last board is recorded"},
 		{"game_record.turns.0.hash", 7, "turn 0: the hash"},
 		{"game_record.turns.1.intents.0.troops", 1, "from turn 3 on"},
 	})
@@ -77,6 +79,13 @@ func TestVerifyNamesTheFirstDifference(t *testing.T) {
 		{"turns.1.intents.0.troops", 1, "turn 100: the hash"},
 		{"info.winner.1", "Nobody", "the winner is recorded"},
 	})
+	theirs := []string{"OFB_DATA=" + t.TempDir()}
+	boast, _ := sjson.Set(export, "run.result.summary", "won in a minute")
+	wantExit(t, exitOK, theirs, "import", saved(t, boast))
+	wantExit(t, exitOK, theirs, "verify", "last")
+	if stored, _ := wantExit(t, exitOK, theirs, "export", "last"); gjson.Get(stored, "run.result.summary").Str != gjson.Get(export, "run.result.summary").Str {
+		t.Errorf("a verified run is summed up as %s", gjson.Get(stored, "run.result.summary"))
+	}
 	multiplayer, _ := sjson.Set(game, "info.config.gameType", "Public")
 	if _, log := wantExit(t, exitInput, env, "verify", saved(t, multiplayer)); !strings.Contains(log, "single-player games only") {
 		t.Error(log)

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -127,7 +128,8 @@ func (a *Run) compareResult(recorded *record.Result, found record.Result) {
 		{"the final hash", int64(math.Round(was.FinalHash)), int64(math.Round(now.FinalHash))},
 	}
 	if !a.foreign() {
-		facts = append(facts, fact{"the mean territory", was.MeanTerritoryPercent, now.MeanTerritoryPercent})
+		facts = append(facts, fact{"the mean territory", was.MeanTerritoryPercent, now.MeanTerritoryPercent}, fact{"success", recorded.Success, found.Success},
+			fact{"the last board", fmt.Sprint(was.Board.Standings), fmt.Sprint(now.Board.Standings)})
 	}
 	a.same("result", facts)
 }
