@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/ofb-project/ofb/internal/record"
 )
@@ -22,7 +23,11 @@ type output struct {
 
 // redirect opens the file at once, so that a bad path is found before any work
 // is done, but leaves its contents until there is a result to replace them.
-func (o *output) redirect(path string) error {
+// It refuses a file that is among the command's inputs.
+func (o *output) redirect(path string, inputs []string) error {
+	if slices.ContainsFunc(inputs, func(input string) bool { return sameFile(path, input) }) {
+		return record.Errorf(record.ErrInput, "-o would overwrite %s, which this command reads: name another file", path)
+	}
 	_, err := os.Lstat(path)
 	created := err != nil
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666) //nolint:gosec // as a shell would, under the user's umask
@@ -31,6 +36,12 @@ func (o *output) redirect(path string) error {
 	}
 	o.w, o.file, o.created = file, file, created
 	return nil
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 func (o *output) Write(p []byte) (int, error) {

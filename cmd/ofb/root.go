@@ -72,12 +72,12 @@ func (a *app) root(started *bool) *cobra.Command {
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
 			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
 				return err
 			}
 			*started = true
-			return a.start()
+			return a.start(args)
 		},
 	}
 	flags := root.PersistentFlags()
@@ -94,13 +94,13 @@ func (a *app) root(started *bool) *cobra.Command {
 
 func init() { cobra.EnableCommandSorting = false }
 
-func (a *app) start() (err error) {
+func (a *app) start(args []string) error {
 	if err := a.loadEnv(); err != nil {
 		return err
 	}
 	a.data = expandHome(cmp.Or(a.data, a.env("OFB_DATA"), defaultData))
 	if a.outPath != "" && a.outPath != "-" {
-		return a.out.redirect(a.outPath)
+		return a.out.redirect(a.outPath, append([]string{store.Path(a.data)}, args...))
 	}
 	return nil
 }

@@ -38,9 +38,12 @@ type Store struct {
 	db, writes *sql.DB
 }
 
+// Path is the database of the store in dir.
+func Path(dir string) string { return filepath.Join(dir, fileName) }
+
 // Exists reports whether dir holds a store.
 func Exists(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, fileName))
+	_, err := os.Stat(Path(dir))
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
