@@ -22,6 +22,7 @@ func (a *app) exportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			html = html || !a.json && a.outFormat() == "html"
 			runs, isEval, err := selectRuns(db, args[0])
 			switch {
 			case err != nil:
@@ -42,7 +43,7 @@ func (a *app) exportCommand() *cobra.Command {
 			return a.printJSON(export)
 		},
 	}
-	cmd.Flags().BoolVar(&html, "html", false, "write the run's page of the viewer, or the evaluation's report, as one file that opens offline")
+	cmd.Flags().BoolVar(&html, "html", false, "write the run's page of the viewer, or the evaluation's report, as one file that opens offline (default if -o ends in .html)")
 	return cmd
 }
 

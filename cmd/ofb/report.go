@@ -46,6 +46,9 @@ const formatMatches = "matches"
 
 var formatOfEnding = map[string]string{".md": "markdown", ".csv": "csv", ".json": "json", ".html": "html", ".htm": "html"}
 
+// outFormat is the format that the ending of -o asks for, if any.
+func (a *app) outFormat() string { return formatOfEnding[strings.ToLower(filepath.Ext(a.outPath))] }
+
 // printReport chooses a format if it is given none. The report makes its own text safe for each.
 func (a *app) printReport(db *store.Store, name, format string) error {
 	r, err := report.Load(db, name)
@@ -61,5 +64,5 @@ func (a *app) printReport(db *store.Store, name, format string) error {
 	case format == "" && a.json:
 		return a.printJSON(r)
 	}
-	return r.Write(a.out, cmp.Or(format, formatOfEnding[strings.ToLower(filepath.Ext(a.outPath))], "text"))
+	return r.Write(a.out, cmp.Or(format, a.outFormat(), "text"))
 }
