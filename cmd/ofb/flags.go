@@ -104,6 +104,7 @@ func (f *promptFlags) apply(spec *record.Spec) error {
 		return nil
 	}
 	text, err := readText(f.prompt)
+	text = strings.TrimSpace(text) // an editor's final newline does not make another prompt
 	spec.Prompt = &text
 	return err
 }
