@@ -96,17 +96,23 @@ func (b *Budget) count(spent record.Usage, change tally) {
 // ErrShared matches a refusal by a parent's limit, which is no doing of the run that meets it.
 var ErrShared = errors.New("a shared limit")
 
+// ErrCost and ErrTokens tell which limit refused.
+var (
+	ErrCost   = errors.New("the cost limit")
+	ErrTokens = errors.New("the token limit")
+)
+
 func (b *Budget) admit(worst tally, own bool) error {
 	whose, kind := "the evaluation's", errors.Join(record.ErrLimit, ErrShared)
 	if own {
 		whose, kind = "the", record.ErrLimit
 	}
 	if limit := b.limits.MaxCostUSD; limit > 0 && b.used.nanos+worst.nanos > nanos(limit) {
-		return record.Errorf(kind, "%s cost limit of $%g is reached: $%.4f is spent or set aside, and the next attempt may cost $%.4f",
+		return record.Errorf(errors.Join(kind, ErrCost), "%s cost limit of $%g is reached: $%.4f is spent or set aside, and the next attempt may cost $%.4f",
 			whose, limit, float64(b.used.nanos)/1e9, float64(worst.nanos)/1e9)
 	}
 	if limit := int64(b.limits.MaxTokens); limit > 0 && b.used.tokens+worst.tokens > limit {
-		return record.Errorf(kind, "%s token limit of %d is reached: %d are spent or set aside, and the next attempt may use %d",
+		return record.Errorf(errors.Join(kind, ErrTokens), "%s token limit of %d is reached: %d are spent or set aside, and the next attempt may use %d",
 			whose, limit, b.used.tokens, worst.tokens)
 	}
 	return nil

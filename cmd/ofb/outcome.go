@@ -9,6 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks/hackernews"
 )
@@ -107,6 +108,10 @@ func (a *app) nextCommand(run record.Run, cause error) string {
 		return ""
 	case cause == nil || errors.Is(cause, record.ErrRejected) || run.Spec.Task != taskOpenFront:
 		return "ofb view " + run.ID + data
+	case errors.Is(cause, guard.ErrCost):
+		return "ofb resume " + run.ID + data + " --max-cost USD"
+	case errors.Is(cause, guard.ErrTokens):
+		return "ofb resume " + run.ID + data + " --max-tokens N"
 	}
 	return "ofb resume " + run.ID + data
 }
