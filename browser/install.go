@@ -2,6 +2,7 @@ package browser
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"sync"
 
 	"github.com/gofrs/flock"
@@ -171,8 +173,17 @@ func downloadChromium(ctx context.Context, notify func(string)) (string, error) 
 	args := d.Command("install", "chromium", "--no-shell").Args
 	out, err := exec.CommandContext(ctx, args[0], args[1:]...).CombinedOutput()
 	if err != nil {
-		last := bytes.TrimSpace(out[max(0, len(out)-config.BrowserLogBytes):])
-		return "", fmt.Errorf("%w; downloading one failed: %w: %q", ErrNotFound, errors.Join(err, ctx.Err()), last)
+		return "", fmt.Errorf("%w; downloading one failed: %w: %q", ErrNotFound, cmp.Or(ctx.Err(), err), downloadFault(out))
 	}
 	return path, nil
+}
+
+var nodeError = regexp.MustCompile(`(?m)^\w*Error: .*`)
+
+// downloadFault picks the cause from Playwright's output, which repeats it for each try among stack traces.
+func downloadFault(out []byte) []byte {
+	if first := nodeError.Find(out); first != nil {
+		out = first
+	}
+	return bytes.TrimSpace(out[max(0, len(out)-config.BrowserLogBytes):])
 }
