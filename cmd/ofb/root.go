@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -84,12 +85,25 @@ func (a *app) root(started *bool) *cobra.Command {
 	flags.StringVar(&a.data, "data", "", "folder of the store, or $OFB_DATA (default ./ofb-data)")
 	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
 	flags.StringVarP(&a.outPath, "output", "o", "", "write the result to `FILE`, not to stdout")
-	root.AddCommand(a.commands()...)
+	for _, cmd := range a.commands() {
+		cmd.Args = withUsage(cmd.Args)
+		root.AddCommand(cmd)
+	}
 	root.SetArgs(append([]string{}, a.args...)) // nil would mean os.Args
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	return root
+}
+
+// withUsage says which arguments a command takes, where cobra would only count them.
+func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if check != nil && check(cmd, args) != nil {
+			return fmt.Errorf("got %s, but the usage is `ofb %s`", count(len(args), "argument"), cmd.Use)
+		}
+		return nil
+	}
 }
 
 func init() { cobra.EnableCommandSorting = false }

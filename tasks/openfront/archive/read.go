@@ -141,7 +141,7 @@ func parse(data []byte) (file File, err error) {
 
 func fromExport(data []byte, version any) (record.Bundle, json.RawMessage, error) {
 	if version != float64(record.ExportVersion) {
-		return record.Bundle{}, nil, fmt.Errorf("it is an export of version %v, and this ofb reads version %d", version, record.ExportVersion)
+		return record.Bundle{}, nil, fmt.Errorf("it is an export of version %#v, and this ofb reads version %d", version, record.ExportVersion)
 	}
 	var export record.Export
 	if err := json.Unmarshal(data, &export); err != nil {
