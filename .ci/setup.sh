@@ -1,14 +1,17 @@
 # shellcheck shell=bash
-# Functions that install what is missing. They are written for Debian; elsewhere
-# they name what to install. Source this from the repository's root.
+# Functions that install what is missing. They are written for Debian; elsewhere,
+# or without root or sudo, they name what to install. Source this from the
+# repository's root.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/ofb
 
 has() { command -v "$1" >/dev/null; }
 
+can_apt() { has apt-get && { [[ $EUID == 0 ]] || has sudo; }; }
+
 apt_install() {
   local sudo=()
-  if ! has apt-get; then
+  if ! can_apt; then
     echo "Install this first, then try again: $*" >&2
     return 1
   fi
@@ -20,8 +23,8 @@ apt_install() {
 
 need_browser() {
   [[ -n ${OFB_BROWSER:-} ]] || has chromium || has chromium-browser || has google-chrome && return
-  # Without apt, ofb finds a browser in the usual places or downloads one.
-  if has apt-get; then apt_install chromium fonts-dejavu-core fonts-noto-color-emoji; fi
+  # Otherwise ofb finds a browser in the usual places or downloads one.
+  if can_apt; then apt_install chromium fonts-dejavu-core fonts-noto-color-emoji; fi
 }
 
 go_builds_ofb() { go list -m >/dev/null 2>&1 && [[ $(go env GOTOOLCHAIN) ]]; }
