@@ -117,7 +117,8 @@ func TestPublishedRunsVerifyOnTheRealClient(t *testing.T) {
 		paths, menus, boats = gametest.Published(t, ""), 2099, 6
 	}
 	out, _ := wantExit(t, exitOK, env, append([]string{"verify", "--json"}, paths...)...)
-	for _, report := range gjson.Get(out, "..@this").Array() {
+	for line := range strings.Lines(out) {
+		report := gjson.Parse(line)
 		menus -= min(report.Get("menus_matched").Int(), report.Get("observations_matched").Int())
 		for _, c := range report.Get("contradicted").Array() {
 			if boats--; !strings.Contains(c.Get("evidence").Str, "never sailed") {
