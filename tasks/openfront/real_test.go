@@ -84,19 +84,33 @@ func intentType(action record.Action) string {
 func TestTheStateAloneExposesEachKindOfDroppedIntent(t *testing.T) {
 	dropEach(t, rich(scenario.Full), seeker("drop", map[string]int{}),
 		"attack", "boat", "cancel_attack", "cancel_boat", "move_warship", "build_unit", "warship", "nuke", "upgrade_structure",
-		"allianceRequest", "allianceExtension", "breakAlliance", "embargo start", "embargo stop")
+		"allianceRequest", "embargo start", "embargo stop")
+	// An alliance must be made early and kept, or its time to be extended never comes.
+	wishes := []string{"alliance:extend", "alliance:request"}
+	dropEach(t, rich(scenario.Full), agentFunc(func(q *tasks.Question) tasks.Pick {
+		pick := firstOfKind(q, wishes...)
+		if kindOf(pick.Action1) == "alliance:extend" {
+			wishes = []string{"alliance:break"}
+		}
+		return pick
+	}), "allianceExtension", "breakAlliance")
 	// Only neighbours ask for an alliance, now and then, and only if the agent has not asked first.
 	neighbourly := rich(scenario.Full)
 	neighbourly.Map, neighbourly.Nations, neighbourly.Bots, neighbourly.StartingGold = "Europe Classic", 25, 0, 0
 	neighbourly.Spawn, neighbourly.Interval, neighbourly.Troops.MinCapacity = &scenario.Point{X: 480, Y: 260}, 100, 1
-	dropEach(t, neighbourly, agentFunc(func(q *tasks.Question) tasks.Pick {
+	dropEach(t, neighbourly, agentFunc(func(q *tasks.Question) tasks.Pick { return firstOfKind(q, "alliance:reject") }), "allianceReject")
+}
+
+// firstOfKind picks an entry of the first of the kinds that is on offer, or else as greedy does.
+func firstOfKind(q *tasks.Question, kinds ...string) tasks.Pick {
+	for _, kind := range kinds {
 		for _, e := range q.Menu {
-			if kindOf(e.ID) == "alliance:reject" {
+			if kindOf(e.ID) == kind {
 				return tasks.Pick{Action1: e.ID, Action2: "hold:2"}
 			}
 		}
-		return greedyPick(q)
-	}), "allianceReject")
+	}
+	return greedyPick(q)
 }
 
 // dropEach plays in a client that takes the first intent of each kind, and then does nothing with it.
