@@ -19,7 +19,7 @@ func TestEveryKindOfEntryStartsAcrossTheTwelve(t *testing.T) {
 	all := scenario.Twelve()
 	for i := 0; i < 12; i += 4 {
 		rich := all[i]
-		rich.Name, rich.StartingGold = rich.Name+"-rich", 100_000_000
+		rich.Name, rich.StartingGold = rich.Name+"-rich", 500_000_000
 		all = append(all, rich)
 	}
 	for _, s := range all {
