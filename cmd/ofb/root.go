@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/store"
@@ -78,7 +80,13 @@ func (a *app) root(started *bool) *cobra.Command {
 				return err
 			}
 			*started = true
-			return a.start(args)
+			inputs := slices.Clone(args)
+			cmd.Flags().Visit(func(f *pflag.Flag) {
+				if f.Name != "output" {
+					inputs = append(inputs, strings.TrimPrefix(f.Value.String(), agentReplay))
+				}
+			})
+			return a.start(inputs)
 		},
 	}
 	flags := root.PersistentFlags()
@@ -108,13 +116,14 @@ func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
 
 func init() { cobra.EnableCommandSorting = false }
 
-func (a *app) start(args []string) error {
+// start sets the app up. Any of the inputs may name a file that the command reads.
+func (a *app) start(inputs []string) error {
 	if err := a.loadEnv(); err != nil {
 		return err
 	}
 	a.data = expandHome(cmp.Or(a.data, a.env("OFB_DATA"), defaultData))
 	if a.outPath != "" && a.outPath != "-" {
-		return a.out.redirect(a.outPath, append([]string{store.Path(a.data)}, args...))
+		return a.out.redirect(a.outPath, append([]string{store.Path(a.data), dotenvFile}, inputs...))
 	}
 	return nil
 }
