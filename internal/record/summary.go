@@ -38,7 +38,8 @@ func Summarize(steps []Step) Summary {
 		}
 		if step.Plan != nil {
 			for _, action := range step.Plan.Actions {
-				s.Actions[ActionKind(action.ID)]++
+				// A boat to empty land fights nobody.
+				s.Actions[ActionKind(strings.Replace(action.ID, "boat:neutral", "expand:neutral", 1))]++
 			}
 		}
 		if step.Outcome != nil {
