@@ -88,6 +88,19 @@ func TestAPageThatDisagreesWithTheEngineFailsACheck(t *testing.T) {
 	}
 }
 
+func TestAPageThatPartsFromTheEngineInTheLastIntervalFailsACheck(t *testing.T) {
+	const late = `{ const view = ofb.view; ofb.view = () => view()?.ticks() > 603 ? {...view(), players: () => []} : view() }`
+	s := gametest.Scenario(t, "practice")
+	s.Minutes = 1
+	spec := gametest.Spec("", s)
+	spec.View = true
+	for _, step := range play(t, open(t, spec, late), control("hold"), nil) {
+		if got, last := failed(step), step.Outcome.Next == record.Done; slices.Equal(got, []string{"view"}) != last {
+			t.Errorf("decision %d failed %v", step.Index, got)
+		}
+	}
+}
+
 func TestAClientThatLacksWhatIsNeededIsNamed(t *testing.T) {
 	const strip = `{ const B = Blob; Blob = class extends B { constructor(parts, o) { super(parts.map(p => p.replace('getWaterComponent: () => 0,', '')), o) } } }`
 	task, err := openfront.New(t.Context(), practice(t))

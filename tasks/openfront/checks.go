@@ -1,6 +1,7 @@
 package openfront
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,10 +24,29 @@ func (m *Match) checks(before *engine.State, report track.Report, promise *Promi
 			verify.Check("effects", listed(slices.Concat(report.Ignored, report.Unordered))),
 			verify.Check("reserve", reserveHeld(before.Self().Troops, report.Committed, promise.Floor)))
 	}
-	if m.State.View != nil {
-		checks = append(checks, verify.Check("view", viewAgrees(m.State)))
+	shown := m.State
+	if m.lagging {
+		shown = before
+	}
+	if view := m.State.View; view != nil {
+		checks = append(checks, verify.Check("view", viewAgrees(view, shown)))
 	}
 	return checks
+}
+
+// lastViewCheck lets a lagging page catch up at the end, so that no interval goes unchecked.
+func (m *Match) lastViewCheck(ctx context.Context) ([]record.Check, error) {
+	if !m.lagging {
+		return nil, nil
+	}
+	if err := m.Client.Actor.Feed(ctx); err != nil {
+		return nil, err
+	}
+	state, err := m.Client.Reader.State(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	return []record.Check{verify.Check("view", viewAgrees(state.View, state))}, nil
 }
 
 func intentsArrived(ordered engine.Turn, arrived []engine.Turn) error {
@@ -56,8 +76,7 @@ func reserveHeld(troops, committed, floor float64) error {
 		engine.Shown(committed), engine.Shown(troops), engine.Shown(floor))
 }
 
-func viewAgrees(state *engine.State) error {
-	view := state.View
+func viewAgrees(view *engine.View, state *engine.State) error {
 	if view.Tick != state.Tick || len(view.Players) != len(state.Players) {
 		return fmt.Errorf("the page has %d players at tick %d, and the engine %d at tick %d", len(view.Players), view.Tick, len(state.Players), state.Tick)
 	}

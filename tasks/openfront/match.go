@@ -27,6 +27,8 @@ type Match struct {
 	// Decision counts the decisions verified.
 	Decision int
 
+	// lagging is set if the page takes each interval's updates later, while the agent thinks.
+	lagging bool
 	// window is nil unless the browser is headed.
 	window  *stage.Window
 	setup   record.Setup
@@ -54,7 +56,7 @@ func (t *Task) Start(ctx context.Context, b *browser.Browser, scripts ...string)
 	if err != nil {
 		return nil, err
 	}
-	m := &Match{Client: c, Scenario: t.Scenario}
+	m := &Match{Client: c, Scenario: t.Scenario, lagging: options.View && options.Unseen}
 	if err = m.spawn(ctx, t.terrain.Width); err == nil && b.Headed() {
 		m.window = stage.NewWindow(c.Page)
 		err = m.window.Show(ctx)
@@ -181,6 +183,11 @@ func (m *Match) Verify(ctx context.Context, promise *Promise) (record.Outcome, e
 	}
 	if m.State.Winner != "" || m.State.Tick >= m.Scenario.LastTick() {
 		outcome.Next = record.Done
+		last, err := m.lastViewCheck(ctx)
+		if err != nil {
+			return outcome, err
+		}
+		outcome.Checks = append(outcome.Checks, last...)
 	}
 	outcome.Tick, outcome.Hashes, m.hashes = m.State.Tick, slices.Compact(append(m.hashes, m.State.Hash)), nil
 	return outcome, nil

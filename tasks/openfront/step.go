@@ -27,9 +27,14 @@ type step struct {
 
 func (s *step) Offer() record.Offer { return s.offer }
 
-func (s *step) Ask(context.Context) (*tasks.Question, error) {
+func (s *step) Ask(ctx context.Context) (*tasks.Question, error) {
 	if s.plan != nil {
 		return nil, nil
+	}
+	if s.session.lagging {
+		if err := s.session.Client.Actor.Feed(ctx); err != nil {
+			return nil, err
+		}
 	}
 	entries := s.menu.Offered()
 	for i := range entries {

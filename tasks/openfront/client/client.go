@@ -19,7 +19,8 @@ import (
 type Options struct {
 	// View loads the whole client. Without it only the client's worker runs.
 	View bool
-	// Unseen keeps the client's model of the game and its HUD, and paints neither.
+	// Unseen keeps the client's model of the game and its HUD, and paints
+	// neither. The page then gets the updates of one Play only at the next, or at a Feed.
 	Unseen bool
 	// Scripts run in the page after ofb's own and before the client's.
 	Scripts []string
@@ -55,7 +56,7 @@ func Launch(ctx context.Context, b *browser.Browser, game *host.Game, start engi
 		path = "/"
 	}
 	if err = page.Goto(ctx, game.Origin+path); err == nil {
-		err = page.Call(ctx, "l => ofb.launch(l)", map[string]any{"start": start, "worker": game.Worker, "view": o.View}, nil)
+		err = page.Call(ctx, "l => ofb.launch(l)", map[string]any{"start": start, "worker": game.Worker, "view": o.View, "unseen": o.Unseen}, nil)
 	}
 	if err != nil {
 		_ = page.Close()
@@ -119,6 +120,14 @@ type order struct {
 func (a Actor) Play(ctx context.Context, turns []engine.Turn, until int) error {
 	if err := a.page.Call(ctx, "o => void ofb.call('play', o).catch(() => {})", order{turns, until}, nil); err != nil {
 		return fmt.Errorf("send turns: %w", err)
+	}
+	return nil
+}
+
+// Feed has an unseen page catch up with the engine, and returns at once.
+func (a Actor) Feed(ctx context.Context) error {
+	if err := a.page.Call(ctx, "() => void ofb.call('feed').catch(() => {})", nil, nil); err != nil {
+		return fmt.Errorf("feed page: %w", err)
 	}
 	return nil
 }

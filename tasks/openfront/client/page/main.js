@@ -86,7 +86,8 @@ const api = {
 
   async launch(launch) {
     await (launch.view ? joinLobby(launch) : startWorker(launch));
-    await Promise.all([ofb.call("attach", { clientID: launch.start.players[0].clientID, view: launch.view }), viewReady.promise]);
+    const { view, unseen } = launch;
+    await Promise.all([ofb.call("attach", { clientID: launch.start.players[0].clientID, view, unseen }), viewReady.promise]);
     if (launch.view && !ofb.view()) throw new Error("this client's build-menu element holds no view of the game");
   },
 
@@ -100,7 +101,7 @@ const api = {
   },
 
   async state(wanted) {
-    // The worker sends its updates before its answer, so the page has applied them all by now.
+    // The worker sends its updates before its answer, so the page has applied all that it was fed.
     const state = await ofb.call("state", wanted);
     const view = ofb.view();
     if (!view) return state;

@@ -14,6 +14,7 @@ interface Launch {
   /** The module that makes the game's worker. */
   worker: string;
   view: boolean;
+  unseen: boolean;
 }
 
 interface Ofb {

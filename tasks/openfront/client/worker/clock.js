@@ -1,21 +1,24 @@
 // Gives the engine its turns. Nothing else in the worker changes the game.
 /* exported Clock */
 
-/** The page gets its updates in batches of this many ticks, so that it works while the engine does. */
+/** A page that is seen gets its updates in batches of this many ticks, so that it works while the engine does. */
 const BATCH_TICKS = 10;
 
+/** @typedef {{clientID: string, view: boolean, unseen: boolean}} Match */
 /** @typedef {{turns: Turn[] | null, until: number}} Order */
 
 class Clock {
   /**
    * @param {Runner} runner
    * @param {Journal} journal
-   * @param {{clientID: string, view: boolean}} match
+   * @param {Match} match
    */
   constructor(runner, journal, match) {
     this.runner = runner;
     this.journal = journal;
     this.match = match;
+    /** @type {TickUpdate[]} */
+    this.backlog = [];
   }
 
   /**
@@ -24,20 +27,23 @@ class Clock {
    */
   play(order) {
     const { journal, runner } = this;
+    const { view, unseen } = this.match;
     const winner = runner.game.getWinner();
     journal.turnPage();
-    /** @type {TickUpdate[]} */
-    let batch = [];
-    const flush = () => {
-      if (batch.length > 0) postMessage({ type: "game_update_batch", gameUpdates: batch }, { transfer: batch.map((u) => u.packedTileUpdates.buffer) });
-      batch = [];
-    };
+    this.feed();
     for (const update of this.ticks(order)) {
       journal.afterTick(update);
-      if (this.match.view && batch.push(update) === BATCH_TICKS) flush();
+      if (view && this.backlog.push(update) === BATCH_TICKS && !unseen) this.feed();
       if (runner.game.getWinner() !== winner) break;
     }
-    flush();
+    if (!unseen) this.feed();
+  }
+
+  /** Sends the page the updates that it has yet to see. */
+  feed() {
+    const gameUpdates = this.backlog.splice(0);
+    if (gameUpdates.length === 0) return;
+    postMessage({ type: "game_update_batch", gameUpdates }, { transfer: gameUpdates.map((update) => update.packedTileUpdates.buffer) });
   }
 
   /**

@@ -35,7 +35,7 @@ const methods = {
   /** Its answer follows those to every earlier message. */
   ping() {},
 
-  /** @param {{clientID: string, view: boolean}} match */
+  /** @param {Match} match */
   async attach(match) {
     const runner = await caught;
     need("runner", runner);
@@ -47,6 +47,7 @@ const methods = {
     const clock = new Clock(runner, journal, match);
     const reader = new Reader(land, journal);
     methods.play = (order) => clock.play(order);
+    methods.feed = () => clock.feed();
     methods.race = (order) => clock.race(order);
     methods.state = (wanted) => reader.state(wanted);
     methods.answer = (query) => reader.answer(query);
