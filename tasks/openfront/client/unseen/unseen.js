@@ -6,5 +6,8 @@ document.adoptedStyleSheets = [hidden];
 
 // The client drops its renderer when told that the context is lost, and plays on.
 Object.defineProperty(window, "__webglView", {
-  set: (/** @type {{canvas?: HTMLCanvasElement}} */ view) => view.canvas?.dispatchEvent(new Event("webglcontextlost")),
+  /** @param {{canvas?: HTMLCanvasElement}} view */
+  set(view) {
+    view.canvas?.dispatchEvent(new Event("webglcontextlost"));
+  },
 });
