@@ -87,7 +87,7 @@ function engine() {
       allies = none;
       incomingAllianceRequests = none;
       outgoingAllianceRequests = none;
-      pastOutgoingAllianceRequests = none();
+      pastOutgoingAllianceRequests = /** @type {never[]} */ ([]);
     }
 
     class Army {
