@@ -58,7 +58,7 @@ func (a *app) benchCommand() *cobra.Command {
 		Use:   "bench",
 		Short: "Measure ofb against the bare engine",
 		Long: "Bench plays greedy's match in each scenario, and times it in turn with the engine alone on the same turns.\n" +
-			"It contacts no model and stores nothing. Run it on an idle machine; all parts take about 15 minutes on two cores.",
+			"It contacts no model and stores nothing. Run it on an idle machine; all parts take about 13 minutes on two cores.",
 		Example: "  ofb bench --game ~/openfront --parts match --scenario japan",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return b.run(cmd.Context()) },
