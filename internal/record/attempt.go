@@ -61,6 +61,8 @@ type ToolCall struct {
 type Reply struct {
 	Text  string     `json:"text"`
 	Calls []ToolCall `json:"calls,omitempty"`
+	// Thoughts is set only if the reply has neither text nor calls: some servers file the answer as reasoning.
+	Thoughts string `json:"thoughts,omitempty"`
 }
 
 // Attempt is one try at getting a reply from the agent.
