@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks"
@@ -33,10 +34,12 @@ func (p *player) playSession(ctx context.Context, b *browser.Browser) error {
 }
 
 func (p *player) adoptSetup(setup record.Setup) error {
+	setup.Reader = guard.ReaderVersion
 	if len(p.w.Steps) > 0 {
 		if err := sameSetup(p.w.Run.Setup, setup); err != nil {
 			return err
 		}
+		setup.Reader = p.w.Run.Setup.Reader // an earlier reader may have cost it decisions
 	}
 	p.w.Run.Setup = setup
 	if err := p.w.Save(); err != nil {

@@ -63,6 +63,8 @@ type Reply struct {
 	Calls []ToolCall `json:"calls,omitempty"`
 	// Thoughts is set only if the reply has neither text nor calls: some servers file the answer as reasoning.
 	Thoughts string `json:"thoughts,omitempty"`
+	// Repairs were needed to take Text out of a program's line or an MCP call.
+	Repairs Repairs `json:"repairs,omitempty"`
 }
 
 // Attempt is one try at getting a reply from the agent.

@@ -65,9 +65,11 @@ type Spec struct {
 	Prompt     *string `json:"prompt,omitempty"`
 	Manual     bool    `json:"manual,omitempty"`
 	ImageWidth int     `json:"image_width,omitempty"`
-	View       bool    `json:"view"`
-	Driver     string  `json:"driver"`
-	Limits     Limits  `json:"limits"`
+	// Grid is the side of the grid on which the agent points at a screenshot; 0 means its pixels.
+	Grid   int    `json:"grid,omitempty"`
+	View   bool   `json:"view"`
+	Driver string `json:"driver"`
+	Limits Limits `json:"limits"`
 }
 
 // AgentName is the model's name, or else the agent's without the folders in its paths.
@@ -108,6 +110,8 @@ type Setup struct {
 	Engine     string `json:"engine,omitempty"` // fingerprint
 	Map        string `json:"map,omitempty"`    // fingerprint
 	PromptHash string `json:"prompt_hash,omitempty"`
+	// Reader is the version of the reader of replies under which the run began. Version 1 stored none.
+	Reader int `json:"reader,omitempty"`
 	// MapName is spelled as the game has it.
 	MapName string `json:"map_name,omitempty"`
 	// Width and Height are the map's, in tiles.

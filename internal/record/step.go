@@ -74,8 +74,10 @@ type Plan struct {
 	Claim string `json:"claim"`
 	// Fallback is set when the harness chose because the agent did not.
 	Fallback bool `json:"fallback,omitempty"`
-	// Inputs are the commands carried out in visual mode. A replay repeats them,
-	// so that the camera and open menus stand as the agent left them.
+	// Repairs are what the reader mended in the replies behind the plan.
+	Repairs Repairs `json:"repairs,omitempty"`
+	// Inputs are the commands carried out in visual mode, in the screenshot's pixels.
+	// A replay repeats them, so that the camera and open menus stand as the agent left them.
 	Inputs []json.RawMessage `json:"inputs,omitempty"`
 	// Dropped holds intents that the agent's inputs caused and the guard kept out.
 	Dropped []json.RawMessage `json:"dropped,omitempty"`

@@ -11,6 +11,9 @@ type Summary struct {
 	Faults map[Party]map[string]int `json:"faults"`
 	// Retries counts the attempts that followed a fault of the agent.
 	Retries int `json:"retries"`
+	// Repaired counts the decisions that were played with a repair, and Repairs those with each kind.
+	Repaired int            `json:"repaired,omitempty"`
+	Repairs  map[Repair]int `json:"repairs,omitempty"`
 	// FailedActions counts the actions whose last verdict is Unsuccessful.
 	FailedActions int `json:"failed_actions"`
 	// LatenciesMS has one value for each attempt that the agent answered.
@@ -37,6 +40,7 @@ func Summarize(steps []Step) Summary {
 			s.Territory = append(s.Territory, standings[0].TerritoryPercent)
 		}
 		if step.Plan != nil {
+			s.addRepairs(step.Plan.Repairs)
 			for _, action := range step.Plan.Actions {
 				// A boat to empty land fights nobody.
 				s.Actions[ActionKind(strings.Replace(action.ID, "boat:neutral", "expand:neutral", 1))]++
@@ -54,6 +58,18 @@ func Summarize(steps []Step) Summary {
 		}
 	}
 	return s
+}
+
+func (s *Summary) addRepairs(repairs Repairs) {
+	if len(repairs) == 0 {
+		return
+	}
+	if s.Repaired++; s.Repairs == nil {
+		s.Repairs = map[Repair]int{}
+	}
+	for _, kind := range repairs {
+		s.Repairs[kind]++
+	}
 }
 
 func (s *Summary) addAttempts(attempts []Attempt) {
