@@ -1,0 +1,3 @@
+map: Practice
+minutes: 1
+interval: 200
