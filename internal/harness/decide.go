@@ -13,29 +13,40 @@ import (
 )
 
 // decide holds a step's exchanges with the agent, and stores the plan.
-func (p *player) decide(ctx context.Context, step tasks.Step, index int) error {
-	forfeit := forfeited(p.verified())
-	for exchange := 0; ; exchange++ {
+func (p *player) decide(ctx context.Context, step tasks.Step) error {
+	err := converse(ctx, step, p.verified(), func(q *tasks.Question, exchange, try int) (record.Attempt, error) {
+		return p.respond(ctx, step, q, exchange, try)
+	})
+	if err != nil {
+		return err
+	}
+	return p.storePlan(ctx, step)
+}
+
+// respondent makes one try at a question, and puts the reply to the guard. The
+// attempt has no fault if it was accepted, and otherwise one of the agent's.
+type respondent func(q *tasks.Question, exchange, try int) (record.Attempt, error)
+
+// converse asks the questions of the step that follows earlier, until it has no more or the agent has failed.
+func converse(ctx context.Context, step tasks.Step, earlier []record.Step, respond respondent) error {
+	forfeit := forfeited(earlier)
+	for number := 0; ; number++ {
 		q, err := step.Ask(ctx)
-		if err != nil {
+		if err != nil || q == nil {
 			return err
 		}
-		if q == nil {
-			break
-		}
-		q.Step = index
+		q.Step = len(earlier)
 		accepted := false
 		if !forfeit {
-			if accepted, err = p.exchange(ctx, step, q, exchange); err != nil {
+			if accepted, err = exchange(q, number, respond); err != nil {
 				return err
 			}
 		}
 		if !accepted {
 			step.GiveUp()
-			break
+			return nil
 		}
 	}
-	return p.storePlan(ctx, step)
 }
 
 func (p *player) storePlan(ctx context.Context, step tasks.Step) error {
@@ -61,39 +72,45 @@ func forfeited(steps []record.Step) bool {
 	return failed >= config.FailedStepsToForfeit
 }
 
-// exchange gets one question answered, with the agent's retry. Replies that
-// are already stored are used before the agent is asked.
-func (p *player) exchange(ctx context.Context, step tasks.Step, q *tasks.Question, number int) (accepted bool, err error) {
-	stored := slices.DeleteFunc(slices.Clone(p.w.Steps[q.Step].Attempts), func(a record.Attempt) bool {
-		return a.Exchange != number || a.Fault != nil && a.Fault.Party != record.ByAgent
-	})
+// exchange gets one question answered, with the agent's retry.
+func exchange(q *tasks.Question, number int, respond respondent) (accepted bool, err error) {
 	for try := 0; try <= config.Retries; try++ {
-		var attempt record.Attempt
-		if try < len(stored) {
-			attempt = stored[try]
-		} else if attempt, err = p.answer(ctx, q, number); err != nil {
-			return false, err
-		}
-		if attempt.Fault == nil {
-			if attempt.Fault, err = p.judge(ctx, step, q.Step, attempt); err != nil || attempt.Fault == nil {
-				return err == nil, err
-			}
+		attempt, err := respond(q, number, try)
+		if err != nil || attempt.Fault == nil {
+			return err == nil, err
 		}
 		q = retry(q, attempt)
 	}
 	return false, nil
 }
 
-// judge puts a reply to the guard, and stores a refusal.
-func (p *player) judge(ctx context.Context, step tasks.Step, index int, attempt record.Attempt) (*record.Fault, error) {
-	err := step.Accept(ctx, attempt.Reply)
-	refusal, refused := errors.AsType[*guard.Refusal](err)
-	if !refused {
-		return nil, err
+// respond uses the replies that are already stored before it asks the agent, and stores a refusal.
+func (p *player) respond(ctx context.Context, step tasks.Step, q *tasks.Question, exchange, try int) (attempt record.Attempt, err error) {
+	stored := slices.DeleteFunc(slices.Clone(p.w.Steps[q.Step].Attempts), func(a record.Attempt) bool {
+		return a.Exchange != exchange || a.Fault != nil && a.Fault.Party != record.ByAgent
+	})
+	if try < len(stored) {
+		attempt = stored[try]
+	} else if attempt, err = p.answer(ctx, q, exchange); err != nil {
+		return attempt, err
 	}
-	if stored := p.w.Steps[index].Attempts; stored[len(stored)-1].Exchange != attempt.Exchange {
-		return nil, fmt.Errorf("a stored reply that was accepted is now refused: %s", refusal.Message)
+	if attempt.Fault != nil {
+		return attempt, nil
 	}
-	fault := record.Fault{Party: record.ByAgent, Code: refusal.Code, Message: refusal.Message}
-	return &fault, p.w.Refusal(fault)
+	if attempt.Fault, err = judge(ctx, step, attempt.Reply); attempt.Fault == nil {
+		return attempt, err
+	}
+	if all := p.w.Steps[q.Step].Attempts; all[len(all)-1].Exchange != exchange {
+		return attempt, fmt.Errorf("a stored reply that was accepted is now refused: %s", attempt.Fault.Message)
+	}
+	return attempt, p.w.Refusal(*attempt.Fault)
+}
+
+// judge puts a reply to the guard, and returns its refusal as a fault of the agent.
+func judge(ctx context.Context, step tasks.Step, reply record.Reply) (*record.Fault, error) {
+	err := step.Accept(ctx, reply)
+	if refusal, refused := errors.AsType[*guard.Refusal](err); refused {
+		return &record.Fault{Party: record.ByAgent, Code: refusal.Code, Message: refusal.Message}, nil
+	}
+	return nil, err
 }

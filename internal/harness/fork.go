@@ -47,6 +47,13 @@ func (p *player) inheritStep(stored, fresh record.Step) error {
 
 // force plays a pick in place of the agent's. It passes the guard like any other.
 func (p *player) force(ctx context.Context, step tasks.Step, pick []string) error {
+	if err := acceptPick(ctx, step, pick); err != nil {
+		return err
+	}
+	return p.storePlan(ctx, step)
+}
+
+func acceptPick(ctx context.Context, step tasks.Step, pick []string) error {
 	q, err := step.Ask(ctx)
 	if err != nil {
 		return err
@@ -57,8 +64,6 @@ func (p *player) force(ctx context.Context, step tasks.Step, pick []string) erro
 	err = step.Accept(ctx, tasks.Pick{Action1: pick[0], Action2: pick[1]}.Attempt().Reply)
 	if _, refused := errors.AsType[*guard.Refusal](err); refused {
 		return record.Errorf(record.ErrInput, "the guard refuses the forced pick: %w", err)
-	} else if err != nil {
-		return err
 	}
-	return p.storePlan(ctx, step)
+	return err
 }

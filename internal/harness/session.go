@@ -120,7 +120,7 @@ func (p *player) playStep(ctx context.Context, session tasks.Session, index int)
 	} else if fork := p.w.Run.Fork; fork != nil && fork.At == index && fork.Pick != nil {
 		err = p.force(ctx, step, fork.Pick)
 	} else {
-		err = p.decide(ctx, step, index)
+		err = p.decide(ctx, step)
 	}
 	if err != nil {
 		return err
