@@ -76,7 +76,8 @@ func Resume(ctx context.Context, job Job, ref string, spec record.Spec) (record.
 		return record.Run{}, err
 	}
 	before := w.Run
-	w.Run.Spec, w.Run.Status, w.Run.Reason, w.Run.Result, w.Run.Verified = spec, record.Running, "", nil, nil
+	w.Run.Spec, w.Run.Status, w.Run.Reason, w.Run.Result = spec, record.Running, "", nil
+	w.Run.Verified, w.Run.Unchecked = nil, nil
 	return drive(ctx, job, w, &before)
 }
 
@@ -160,7 +161,7 @@ func (p *player) end(ctx context.Context, err error) error {
 	}
 	if was := p.before; was != nil {
 		// Nothing was played, so nothing that was known of the run is given up.
-		run.Spec, run.Result, run.Verified = was.Spec, was.Result, was.Verified
+		run.Spec, run.Result, run.Verified, run.Unchecked = was.Spec, was.Result, was.Verified, was.Unchecked
 	}
 	if endErr := p.w.End(); endErr != nil && err == nil {
 		run.Status, run.Reason = record.Failed, endErr.Error()

@@ -37,8 +37,36 @@ type Run struct {
 	Origin string `json:"origin,omitempty"`
 	// Verified is the outcome of the latest `ofb verify`, nil before the first.
 	Verified *bool `json:"verified,omitempty"`
+	// Unchecked lists the links that it could not check. A run that passed with any is partly verified.
+	Unchecked []string `json:"unchecked,omitempty"`
 	// Contradicted lists the recorded outcomes that it disproved.
 	Contradicted []Contradiction `json:"contradicted,omitempty"`
+}
+
+// Verification words what `ofb verify` has found. It is empty for a run that was played here and never verified.
+type Verification string
+
+// What may be known of a run.
+const (
+	Unverified     Verification = "unverified"
+	FullyVerified  Verification = "verified"
+	PartlyVerified Verification = "partly verified"
+	NotVerified    Verification = "failed verification"
+)
+
+// Verification is the one word on the run, wherever it is shown.
+func (r Run) Verification() Verification {
+	switch {
+	case r.Verified == nil && r.Origin == "":
+		return ""
+	case r.Verified == nil:
+		return Unverified
+	case !*r.Verified:
+		return NotVerified
+	case len(r.Unchecked) > 0:
+		return PartlyVerified
+	}
+	return FullyVerified
 }
 
 // Origins of imported runs.

@@ -41,13 +41,14 @@ var validID = regexp.MustCompile(`^[0-9A-Za-z][0-9A-Za-z_-]{0,63}$`)
 
 // Import stores a run from elsewhere, whole or not at all, and reports whether
 // it was new. A run that is already stored stays, unless it is an unfinished
-// import of which b has more. The run is unverified whatever b says.
+// import of which b has more, or an import that failed verification. The run is unverified whatever b says.
 func (s *Store) Import(b record.Bundle) (added bool, err error) {
 	if err := checkImport(b); err != nil {
 		return false, err
 	}
 	run := b.Run
-	run.Origin, run.Verified, run.Contradicted, run.Spec.Where = cmp.Or(run.Origin, record.FromExport), nil, nil, ""
+	run.Origin, run.Spec.Where = cmp.Or(run.Origin, record.FromExport), ""
+	run.Verified, run.Unchecked, run.Contradicted = nil, nil, nil
 	if run.Status == record.Running {
 		run.Status, run.Reason = record.Interrupted, "exported while it was running"
 	}
@@ -67,8 +68,8 @@ func (s *Store) Import(b record.Bundle) (added bool, err error) {
 }
 
 func supersedes(run, old record.Run) bool {
-	return old.Origin != "" && old.Status != record.Finished &&
-		(run.Status == record.Finished || run.Totals.Decisions > old.Totals.Decisions)
+	further := old.Status != record.Finished && (run.Status == record.Finished || run.Totals.Decisions > old.Totals.Decisions)
+	return old.Origin != "" && (further || old.Verification() == record.NotVerified)
 }
 
 func checkImport(b record.Bundle) error {
