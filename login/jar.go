@@ -35,6 +35,8 @@ func SessionDir(data string) string {
 type jar struct {
 	dir, origin string
 	cookie      *browser.Cookie
+	// secrets are those of every session that it has held.
+	secrets secret.Set
 }
 
 func (j *jar) path() string { return filepath.Join(j.dir, url.QueryEscape(j.origin)+".json") }
@@ -59,9 +61,9 @@ var token = regexp.MustCompile(`\w{16,}`)
 
 func (j *jar) hold(cookie browser.Cookie) {
 	j.cookie = &cookie
-	secret.New(cookie.Value)
+	j.secrets = append(j.secrets, secret.New(cookie.Value))
 	for _, part := range token.FindAllString(cookie.Value, -1) {
-		secret.New(part)
+		j.secrets = append(j.secrets, secret.New(part))
 	}
 }
 

@@ -130,7 +130,7 @@ func (k *Keeper) submit(ctx context.Context, page *browser.Page) error {
 	defer cancel()
 	url := k.site.Origin + "/" + k.site.Path
 	if err := page.Goto(ctx, url); err != nil {
-		return err
+		return k.RedactError(err)
 	}
 	if err := k.site.Check(ctx, page); err != nil {
 		return err
@@ -142,7 +142,7 @@ func (k *Keeper) submit(ctx context.Context, page *browser.Page) error {
 	}
 	arg["user"], arg["password"] = k.account.user, k.account.password.Reveal()
 	if err := page.Navigate(ctx, func() error { return page.Call(ctx, submitScript, arg, nil) }); err != nil {
-		return err
+		return k.RedactError(err)
 	}
 	return k.site.Check(ctx, page)
 }

@@ -12,11 +12,9 @@ import (
 	"unicode"
 
 	"golang.org/x/term"
-
-	"github.com/ofb-project/ofb/internal/secret"
 )
 
-// console is the only way out for text. It removes secrets, and the control
+// console is the only way out for text. It removes the control
 // characters with which a model or a page could drive the terminal. Its methods
 // may be called concurrently.
 type console struct {
@@ -62,7 +60,7 @@ func (c *console) printJSON(v any) error {
 	if err != nil {
 		return err
 	}
-	text := secret.RedactJSON(string(data))
+	text := string(data)
 	if strings.ContainsFunc(text, unicode.IsControl) {
 		text = rawControls.ReplaceAllStringFunc(text, func(s string) string { return fmt.Sprintf(`\u%04x`, []rune(s)[0]) })
 	}
@@ -115,14 +113,14 @@ func (c *console) logWidth() int {
 	return 0
 }
 
-// printable drops control characters but for newlines and tabs, and then secrets.
+// printable drops control characters but for newlines and tabs.
 func printable(text string) string {
-	return secret.Redact(strings.Map(func(r rune) rune {
+	return strings.Map(func(r rune) rune {
 		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
 			return -1
 		}
 		return r
-	}, text))
+	}, text)
 }
 
 // oneLine keeps outside text from passing for a line or a column of ofb's own.

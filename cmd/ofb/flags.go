@@ -15,6 +15,7 @@ import (
 	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/harness"
 	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/tasks/hackernews"
 	"github.com/ofb-project/ofb/tasks/openfront/host"
 )
@@ -105,7 +106,7 @@ func (f *promptFlags) apply(spec *record.Spec) error {
 	}
 	text, err := readText(f.prompt)
 	text = strings.TrimSpace(text) // an editor's final newline does not make another prompt
-	spec.Prompt = &text
+	spec.Prompt = new(secret.Unmistakable().Redact(text))
 	return err
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/login"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/hackernews"
@@ -32,7 +33,8 @@ func (f *runFlags) applyRequest(spec *record.Spec, request string) (err error) {
 			return err
 		}
 	}
-	spec.Settings, err = json.Marshal(hackernews.Settings{Request: request, Target: f.site.target})
+	secrets := secret.Unmistakable()
+	spec.Settings, err = json.Marshal(hackernews.Settings{Request: secrets.Redact(request), Target: secrets.Redact(f.site.target)})
 	return err
 }
 

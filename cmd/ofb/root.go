@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/internal/store"
 )
 
@@ -139,17 +140,20 @@ func (a *app) execute(ctx context.Context) error {
 		err = context.Cause(ctx)
 	}
 	if err != nil && a.json && cmd.Annotations[playsRun] != "" && !a.out.used {
-		_ = a.printJSON(outcomeOf(record.Run{Status: record.StatusAfter(err), Reason: err.Error()}))
+		_ = a.printJSON(outcomeOf(record.Run{Status: record.StatusAfter(err), Reason: errorText(err)}))
 	}
 	err = errors.Join(err, a.out.close())
 	if a.opened != nil {
 		_ = a.opened.Close() // every commit is already in the log
 	}
 	if err != nil {
-		a.notef("ofb: %v", err)
+		a.notef("ofb: %s", errorText(err))
 	}
 	return err
 }
+
+// errorText keeps out a key that was typed in the wrong place, since errors quote their input.
+func errorText(err error) string { return secret.Unmistakable().Redact(err.Error()) }
 
 // store opens the data folder on first use, creating it if need be. The app closes it.
 func (a *app) store() (*store.Store, error) {

@@ -5,19 +5,18 @@ package child
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/ofb-project/ofb/internal/secret"
 )
 
-var (
-	credential = regexp.MustCompile(`(?i)^[^=]*(KEY|TOKEN|PASSW|SECRET|CREDENTIAL)[^=]*=`)
-	// No program runs without these, even if a password happens to be a folder's name.
-	essential = regexp.MustCompile(`(?i)^(PATH|HOME)=`)
-)
+var credential = regexp.MustCompile(`(?i)KEY|TOKEN|PASSW|SECRET|CREDENTIAL`)
 
-// Environ is environ without the variables that are named like a credential, or that hold a known one.
+// Environ is environ without the variables that are named like a credential, or
+// that hold a known one. A path that merely has a password for a folder's name stays.
 func Environ(environ []string) []string {
 	return slices.DeleteFunc(slices.Clone(environ), func(pair string) bool {
-		return credential.MatchString(pair) || secret.Redact(pair) != pair && !essential.MatchString(pair)
+		name, value, _ := strings.Cut(pair, "=")
+		return credential.MatchString(name) || secret.Redact(value) == secret.Mask || secret.Unmistakable().Redact(value) != value
 	})
 }

@@ -4,6 +4,7 @@ package secret
 import (
 	"fmt"
 	"io"
+	"sync"
 )
 
 // Mask stands where a secret was.
@@ -12,17 +13,19 @@ const Mask = "[redacted]"
 // Value is a key, password or token. It prints and marshals as Mask. The zero
 // Value is empty.
 type Value struct {
-	// A function, so that even a reflective dump of an enclosing struct shows only an address.
+	// Functions, so that even a reflective dump of an enclosing struct shows only addresses.
 	reveal func() string
+	forms  func() []string
 }
 
-// New wraps s, and from then on Redact removes it from any text.
+// New wraps s, and adds it to All.
 func New(s string) Value {
 	if s == "" {
 		return Value{}
 	}
-	remember(s)
-	return Value{func() string { return s }}
+	v := Value{func() string { return s }, sync.OnceValue(func() []string { return formsOf(s) })}
+	remember(v)
+	return v
 }
 
 // Reveal returns the secret, for the one place that it is meant for.

@@ -8,7 +8,6 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/secret"
 )
 
 // packFrom is the length from which compression is worth its time.
@@ -25,10 +24,9 @@ var (
 	})
 )
 
-// encode is the one way that text enters the store: as JSON, without secrets.
 func encode(v any) (string, error) {
 	data, err := json.Marshal(v)
-	return secret.RedactJSON(string(data)), err
+	return string(data), err
 }
 
 func pack(v any) ([]byte, error) {

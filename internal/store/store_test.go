@@ -141,21 +141,15 @@ func TestARunWithoutItsProcessIsInterrupted(t *testing.T) {
 	}
 }
 
-func TestSecretsStayOutAndNumbersStayWhole(t *testing.T) {
+func TestWhatIsStoredDoesNotDependOnAPassword(t *testing.T) {
 	s := newStore(t)
-	secret.New(`sk-"quoted"<key>`)
-	secret.New("34567890") // also inside the sample's hash
-	secret.New("latency_ms")
+	secret.New("neutral")
+	secret.New("finished")
 	step := sampleStep(0)
-	step.Attempts[0].Response = string(must(json.Marshal(`bad key sk-"quoted"<key>`)))
-	step.Plan.Claim = "my password is 34567890"
-	finish(s, record.Run{Reason: `sk-"quoted"<key>`}, step)
-	b := must(s.Bundle("last"))
-	if text := string(must(json.Marshal(b))); strings.Contains(text, "quoted") || strings.Contains(text, "is 3456") {
-		t.Errorf("a secret was stored: %s", text)
-	}
-	if !cmp.Equal(b.Steps[0].Outcome, step.Outcome) || b.Steps[0].Attempts[0].LatencyMS != 812.5 {
-		t.Errorf("redaction damaged the step: %+v", b.Steps[0])
+	step.Plan.Actions[0].ID = "expand:neutral:100"
+	finish(s, record.Run{}, step)
+	if b := must(s.Bundle("last")); b.Run.Status != record.Finished || !cmp.Equal(b.Steps[0].Plan, step.Plan) {
+		t.Errorf("the run is %s, with the plan %+v", b.Run.Status, b.Steps[0].Plan)
 	}
 }
 
@@ -262,7 +256,6 @@ func sampleMatch() []record.Step {
 
 func BenchmarkWriteMatch(b *testing.B) {
 	s, steps := newStore(b), sampleMatch()
-	secret.New("sk-or-v1-0123456789abcdef")
 	for b.Loop() {
 		finish(s, record.Run{}, steps...)
 	}

@@ -24,18 +24,26 @@ type location struct {
 // ambiguous could be made to look unique.
 func (r reader) locate(ctx context.Context, t *target.Target) (*location, error) {
 	var seen []target.Story
+	titles := map[string]string{}
+	shown := func(stories []target.Story) []target.Story {
+		for i, s := range stories {
+			stories[i].Title = titles[s.ID]
+		}
+		return stories
+	}
 	for n, path := 0, t.Listing; n < config.VoteListingPages && path != ""; n++ {
 		p, err := r.load(ctx, path)
 		if err != nil {
 			return nil, err
 		}
 		for _, s := range p.Stories {
+			titles[s.ID], s.Title = s.Title, s.written
 			seen = append(seen, s.Story)
 		}
 		switch matches := t.Match(seen); {
 		case len(matches) > 1:
 			problem := fmt.Sprintf("%d stories match %s, so none was upvoted. Ask again with the whole title in quotes, or the rank.", len(matches), t)
-			return &location{problem: problem, candidates: matches}, nil
+			return &location{problem: problem, candidates: shown(matches)}, nil
 		case len(matches) == 1:
 			s, _ := p.story(matches[0].ID)
 			return &location{story: s, path: path, problem: unvotable(s.Title, s.Arrow)}, nil
@@ -43,7 +51,7 @@ func (r reader) locate(ctx context.Context, t *target.Target) (*location, error)
 		path = p.More
 	}
 	problem := fmt.Sprintf("None of the first %d stories matches %s, so none was upvoted. Ask again with words of the title in quotes, or the rank.", len(seen), t)
-	return &location{problem: problem, candidates: t.Closest(seen)}, nil
+	return &location{problem: problem, candidates: shown(t.Closest(seen))}, nil
 }
 
 // unvotable says why a story takes no vote, or returns "" if it does.

@@ -2,9 +2,11 @@ package hackernews_test
 
 import (
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -97,4 +99,34 @@ func TestKeptSession(t *testing.T) {
 	}
 	w.account = login.FromEnv(func(string) string { return "" }, "HN")
 	w.run("how many?", plays()).want(record.ErrInput, "set HN_USERNAME and HN_PASSWORD", 0)
+}
+
+func TestAPasswordThatAPageRepeatsReachesNobody(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	echo := `<script>addEventListener("DOMContentLoaded", () => { const p = ` + strconv.Quote(password) + `;
+		const forms = [encodeURIComponent(p), encodeURI(p), escape(p), new URLSearchParams({p}), JSON.stringify(p)].join(" ");
+		document.querySelector("#bigbox td").append("Echo: " + forms);
+		document.querySelector(".titleline > a").append(" " + forms) })</script>`
+	w.setFault(on("GET /news", w.edited(func(html string) string { return `<meta charset="utf-8">` + html + echo })))
+	e := w.run(request, plays("set_target servo", "read_page", "get_stories", "click up_1003"))
+	e.want(nil, "Servo", 1)
+	e.wantUnseen("c4nary")
+	if text := e.results()[1].Text; !strings.Contains(text, "Echo: [redacted] [redacted] [redacted] p=[redacted]") {
+		t.Errorf("the page was read as %s", text)
+	}
+
+	w.sessions = t.TempDir()
+	w.setFault(on("POST /login", http.RedirectHandler(w.elsewhere()+"/?pw="+url.QueryEscape(password), http.StatusFound).ServeHTTP))
+	if e := w.run(request, diligent); e.err == nil || strings.Contains(e.err.Error(), "c4nary") {
+		t.Errorf("a redirect ended the run with %v", e.err)
+	}
+}
+
+func TestAPasswordThatIsAWordOfTheTitleStillFindsTheStory(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	w.account, w.site = login.NewAccount(user, "SQLite"), must(practice.New(t.TempDir(), user, "SQLite", w.stories))
+	w.run("upvote the sqlite story", plays("set_target sqlite", "get_stories", "click up_1001")).want(nil, "[redacted]", 1)
+	w.wantVotes(sqlite)
 }

@@ -38,6 +38,8 @@ type story struct {
 	target.Story
 	Points int   `json:"points"`
 	Arrow  arrow `json:"arrow"`
+	// written is the title before redaction. Only the search for the user's words reads it.
+	written string
 }
 
 // page is the facts of one loaded page.
@@ -100,7 +102,7 @@ func loginSite(origin string) login.Site {
 // load fetches path afresh, logging in first if the session has ended.
 func (r reader) load(ctx context.Context, path string) (p page, err error) {
 	err = r.keeper.Load(ctx, r.tab, func() (login.Visitor, error) {
-		err := r.tab.Goto(ctx, r.origin+"/"+path)
+		err := r.keeper.RedactError(r.tab.Goto(ctx, r.origin+"/"+path))
 		if err == nil {
 			p, err = readPage(ctx, r.tab)
 		}
@@ -125,6 +127,7 @@ func (r reader) load(ctx context.Context, path string) (p page, err error) {
 	if p.path = path; p.More != "" {
 		p.More, _ = readable(r.origin, p.More) // a link that acts is no next page
 	}
+	r.scrub(&p)
 	return p, nil
 }
 
@@ -161,16 +164,22 @@ func readPage(ctx context.Context, tab *browser.Page) (p page, err error) {
 	case p.Bare && (status == http.StatusForbidden || status >= http.StatusInternalServerError):
 		return p, fmt.Errorf("the site answered with HTTP status %d", status)
 	}
-	p.Text, p.status = scrub(p.Text), status
-	for i := range p.Stories {
-		p.Stories[i].Title = scrub(p.Stories[i].Title)
-	}
+	p.status = status
 	return p, nil
 }
 
 var authToken = regexp.MustCompile(`auth=\w+`)
 
 // scrub removes the secrets that a page may repeat.
-func scrub(text string) string {
-	return authToken.ReplaceAllString(secret.Redact(text), "auth="+secret.Mask)
+func (r reader) scrub(p *page) {
+	clean := func(text string) string {
+		return authToken.ReplaceAllString(r.keeper.Redact(text), "auth="+secret.Mask)
+	}
+	p.Text = clean(p.Text)
+	for i, s := range p.Stories {
+		p.Stories[i].Title, p.Stories[i].written = clean(s.Title), s.Title
+	}
+	if _, query, _ := strings.Cut(p.More, "?"); clean(query) != query {
+		p.More = ""
+	}
 }

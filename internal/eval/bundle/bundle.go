@@ -12,7 +12,6 @@ import (
 	"iter"
 
 	"github.com/ofb-project/ofb/internal/record"
-	"github.com/ofb-project/ofb/internal/secret"
 )
 
 // The name and version of the format.
@@ -46,7 +45,7 @@ func Write(w io.Writer, plan record.Evaluation, runs iter.Seq2[record.Export, er
 func write(w io.Writer, prefix string, v any) error {
 	data, err := json.Marshal(v)
 	if err == nil {
-		_, err = io.WriteString(w, prefix+secret.RedactJSON(string(data)))
+		_, err = io.WriteString(w, prefix+string(data))
 	}
 	return err
 }
