@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -133,9 +134,13 @@ func (a *app) conditionsOf(f *evalFlags, s suite.Suite, dir string) ([]condition
 		conditions = append(conditions, c)
 	}
 	var err error
+	if !slices.ContainsFunc(conditions, func(c condition) bool { return c.spec.Mode != modeVisual }) {
+		err = f.game.checkView(modeVisual)
+	}
+	used["trials"] = slices.ContainsFunc(s.Conditions, func(c suite.Condition) bool { return c.Trials == 0 })
 	_, known := newConditionFlags()
 	f.flags.Visit(func(flag *pflag.Flag) {
-		if known.Lookup(flag.Name) != nil && !used[flag.Name] {
+		if (known.Lookup(flag.Name) != nil || flag.Name == "trials") && !used[flag.Name] {
 			err = record.Errorf(record.ErrInput, "--%s has no use: the suite settles it for every condition", flag.Name)
 		}
 	})

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"cmp"
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/ofb-project/ofb/internal/eval/bundle"
@@ -17,12 +20,13 @@ func (a *app) exportCommand() *cobra.Command {
 		Short:   "Write a run or an evaluation as one JSON file that `ofb import` and `ofb verify` read, or as a page",
 		Example: "  ofb export last -o match.json\n  ofb export last --html -o match.html\n  ofb export twelve -o twelve.json",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			a.out.streamed = true
 			db, err := a.existingStore()
 			if err != nil {
 				return err
 			}
-			html = html || !a.json && a.outFormat() == "html"
+			html = html || a.outFormat() == "html"
 			runs, isEval, err := selectRuns(db, args[0])
 			switch {
 			case err != nil:
@@ -30,10 +34,10 @@ func (a *app) exportCommand() *cobra.Command {
 			case isEval && html:
 				return a.printReport(db, args[0], "html")
 			case isEval:
-				return a.exportEvaluation(db, args[0], runs)
+				return a.exportEvaluation(cmd.Context(), db, args[0], runs)
 			}
 			export, err := exportOf(db, runs[0].ID)
-			if err != nil {
+			if err := cmp.Or(cmd.Context().Err(), err); err != nil {
 				return err
 			}
 			if html {
@@ -55,14 +59,15 @@ func exportOf(db *store.Store, id string) (record.Export, error) {
 	return export, err
 }
 
-func (a *app) exportEvaluation(db *store.Store, name string, runs []record.Run) error {
+func (a *app) exportEvaluation(ctx context.Context, db *store.Store, name string, runs []record.Run) error {
 	plan, err := db.Evaluation(name)
 	if err != nil {
 		return err
 	}
 	return bundle.Write(a.out, plan, func(yield func(record.Export, error) bool) {
 		for _, run := range runs {
-			if !yield(exportOf(db, run.ID)) {
+			export, err := exportOf(db, run.ID)
+			if !yield(export, cmp.Or(ctx.Err(), err)) {
 				return
 			}
 		}

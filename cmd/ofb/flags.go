@@ -54,14 +54,29 @@ func (c choice) Set(word string) error {
 }
 
 // gameFlags say where the game is, and whether it draws.
-type gameFlags struct{ game, view string }
+type gameFlags struct {
+	game, view string
+	flags      *pflag.FlagSet
+}
 
 func (f *gameFlags) add(fs *pflag.FlagSet, view string) {
+	f.flags = fs
 	fs.StringVar(&f.game, "game", "", "OpenFront checkout or build `DIR`, its URL, or \"practice\"; or $OFB_GAME")
 	choiceVar(fs, &f.view, "view", view, "run the client's display, and check it against the engine", "on", "off")
 }
 
+// checkView refuses --view off for a mode that cannot honour it.
+func (f *gameFlags) checkView(mode string) error {
+	if mode == modeVisual && f.view == "off" && f.flags.Changed("view") {
+		return record.Errorf(record.ErrInput, "visual mode plays from the client's display: drop --view off")
+	}
+	return nil
+}
+
 func (f *gameFlags) apply(a *app, spec *record.Spec) (err error) {
+	if err := f.checkView(spec.Mode); err != nil {
+		return err
+	}
 	spec.View = f.view == "on"
 	spec.Where, err = gameLocation(cmp.Or(f.game, a.env("OFB_GAME")))
 	return err

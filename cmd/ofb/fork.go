@@ -49,8 +49,9 @@ func (a *app) forkCommand() *cobra.Command {
 	}
 	f.add(cmd.Flags())
 	_ = cmd.MarkFlagRequired("at") // it is declared just above
-	cmd.MarkFlagsMutuallyExclusive("all", "pick")
-	cmd.MarkFlagsMutuallyExclusive("all", "max-decisions")
+	for _, single := range []string{"pick", "max-decisions", "step", "speed", "verbose"} {
+		cmd.MarkFlagsMutuallyExclusive("all", single)
+	}
 	return cmd
 }
 

@@ -25,8 +25,8 @@ func (f *siteFlags) add(fs *pflag.FlagSet) {
 
 // applyRequest is applyTask for the upvote task.
 func (f *runFlags) applyRequest(spec *record.Spec, request string) (err error) {
-	if f.game.game != "" || f.scenario.name != "" || f.scenario.seed != "" || spec.Mode != modeHarness {
-		return record.Errorf(record.ErrInput, "--game, --scenario, --seed and --mode are for matches, not for --task hackernews")
+	if f.game.game != "" || f.game.flags.Changed("view") || f.scenario.name != "" || f.scenario.seed != "" || spec.Mode != modeHarness {
+		return record.Errorf(record.ErrInput, "--game, --view, --scenario, --seed and --mode are for matches, not for --task hackernews")
 	}
 	if f.site.site != "" && f.site.site != record.Practice {
 		if spec.Where, err = hackernews.Origin(f.site.site); err != nil {

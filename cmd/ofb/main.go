@@ -66,7 +66,8 @@ func execute(sys system) int {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
 	code := make(chan int, 1)
-	go func() { code <- exitCode(newApp(sys).execute(ctx)) }()
+	app := newApp(sys)
+	go func() { code <- exitCode(app.execute(ctx)) }()
 
 	select {
 	case c := <-code:
@@ -80,6 +81,7 @@ func execute(sys system) int {
 	case <-sys.signals:
 	case <-time.After(config.ExitAfterSignal):
 	}
+	app.out.abandon()
 	return exitInterrupted
 }
 

@@ -44,6 +44,9 @@ func (a *app) mcpCommand() *cobra.Command {
 }
 
 func (h *mcpHost) serve(ctx context.Context) error {
+	if h.outPath != "" {
+		return record.Errorf(record.ErrInput, "-o has no use: an MCP server answers on stdout")
+	}
 	// Bad flags are the user's to hear of, now, and not the client's later.
 	spec, err := h.spec(outside.Request{})
 	if err != nil {

@@ -48,6 +48,8 @@ func (a *app) replay(ctx context.Context, f *replayFlags, source string) error {
 	switch decisions := len(file.Verified()); {
 	case err != nil:
 		return err
+	case f.game.view == "off":
+		return record.Errorf(record.ErrInput, "a replay is shown in the client's display: drop --view off, or use `ofb verify`")
 	case file.Run.Spec.Task != taskOpenFront || decisions == 0:
 		return record.Errorf(record.ErrInput, "%s holds no decisions of a match to replay", source)
 	case f.at < 0 || f.at >= decisions:

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -43,11 +42,6 @@ func (a *app) reportCommand() *cobra.Command {
 
 // formatMatches is the CSV of --matches.
 const formatMatches = "matches"
-
-var formatOfEnding = map[string]string{".md": "markdown", ".csv": "csv", ".json": "json", ".html": "html", ".htm": "html"}
-
-// outFormat is the format that the ending of -o asks for, if any.
-func (a *app) outFormat() string { return formatOfEnding[strings.ToLower(filepath.Ext(a.outPath))] }
 
 // printReport chooses a format if it is given none. The report makes its own text safe for each.
 func (a *app) printReport(db *store.Store, name, format string) error {

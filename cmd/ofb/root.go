@@ -77,10 +77,13 @@ func (a *app) root(started *bool) *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		PersistentPreRunE: func(cmd *cobra.Command, args []string) error {
-			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), checkFlags(cmd, a.args)); err != nil {
 				return err
 			}
 			*started = true
+			if err := a.settleFormat(cmd, args); err != nil {
+				return err
+			}
 			inputs := slices.Clone(args)
 			cmd.Flags().Visit(func(f *pflag.Flag) {
 				if f.Name != "output" {
@@ -93,7 +96,7 @@ func (a *app) root(started *bool) *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.data, "data", "", "folder of the store, or $OFB_DATA (default ./ofb-data)")
 	flags.BoolVar(&a.json, "json", false, "print the result as JSON")
-	flags.StringVarP(&a.outPath, "output", "o", "", "write the result to `FILE`, not to stdout")
+	flags.StringVarP(&a.outPath, "output", "o", "", "write the result to `FILE`, not to stdout; its ending names the format, and .gz compresses it")
 	for _, cmd := range a.commands() {
 		cmd.Args = withUsage(cmd.Args)
 		root.AddCommand(cmd)
@@ -124,7 +127,7 @@ func (a *app) start(inputs []string) error {
 	}
 	a.data = expandHome(cmp.Or(a.data, a.env("OFB_DATA"), defaultData))
 	if a.outPath != "" && a.outPath != "-" {
-		return a.out.redirect(a.outPath, append([]string{store.Path(a.data), dotenvFile}, inputs...))
+		return a.out.redirect(expandHome(a.outPath), append([]string{store.Path(a.data), dotenvFile}, inputs...))
 	}
 	return nil
 }
@@ -142,12 +145,20 @@ func (a *app) execute(ctx context.Context) error {
 	if err != nil && a.json && cmd.Annotations[playsRun] != "" && !a.out.used {
 		_ = a.printJSON(outcomeOf(record.Run{Status: record.StatusAfter(err), Reason: errorText(err)}))
 	}
-	err = errors.Join(err, a.out.close())
+	err = errors.Join(err, a.closeOutput(err))
 	if a.opened != nil {
 		_ = a.opened.Close() // every commit is already in the log
 	}
 	if err != nil {
 		a.notef("ofb: %s", errorText(err))
+	}
+	return err
+}
+
+func (a *app) closeOutput(cause error) error {
+	note, err := a.out.close(cause, a.stdout)
+	if note != "" {
+		a.note(note)
 	}
 	return err
 }

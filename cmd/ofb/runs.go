@@ -17,6 +17,9 @@ func (a *app) runsCommand() *cobra.Command {
 		Short: "List stored runs, the latest first",
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
+			if filter.Limit < 0 {
+				return record.Errorf(record.ErrInput, "--limit takes a number that is 0 or more")
+			}
 			var runs []record.Run
 			if store.Exists(a.data) {
 				db, err := a.store()

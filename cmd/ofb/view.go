@@ -42,6 +42,9 @@ func (a *app) viewCommand() *cobra.Command {
 			} else {
 				a.printf("%s\n", url)
 			}
+			if err := a.closeOutput(nil); err != nil { // the address is of use only now
+				return err
+			}
 			a.notef("Showing the runs in %s. Ctrl+C stops.", a.data)
 			if !noOpen && a.logWidth() > 0 {
 				go openInBrowser(url)
