@@ -55,6 +55,7 @@ linters:
           allow:
             - github.com/ofb-project/ofb/internal/child
             - github.com/ofb-project/ofb/internal/config
+            - github.com/ofb-project/ofb/internal/jsonlimit
             - github.com/ofb-project/ofb/internal/record
             - github.com/ofb-project/ofb/internal/secret
         contract:

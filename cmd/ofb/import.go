@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/eval"
 	"github.com/ofb-project/ofb/internal/eval/bundle"
 	"github.com/ofb-project/ofb/internal/eval/trial"
@@ -126,6 +127,9 @@ func (im *importer) folder(ctx context.Context, dir string) error {
 		return err
 	}
 	defer other.Close()
+	if err := other.CheckLimits(); err != nil {
+		return err
+	}
 	names, namesErr := other.Evaluations()
 	runs, err := other.Runs(store.Filter{})
 	if err := errors.Join(namesErr, err); err != nil {
@@ -155,6 +159,9 @@ func (im *importer) folder(ctx context.Context, dir string) error {
 func (im *importer) plan(theirs record.Evaluation) error {
 	if err := eval.CheckName(theirs.Name); err != nil {
 		return err
+	}
+	if len(theirs.Cells) > config.ImportCells {
+		return record.Errorf(record.ErrInput, "its plan has more than %d pairs of a condition and a scenario, the limit for an import", config.ImportCells)
 	}
 	db, err := im.app.store()
 	if err != nil {
@@ -208,7 +215,7 @@ func isBundle(path string) bool {
 		return false
 	}
 	defer content.Close()
-	start, _ := bufio.NewReader(content).Peek(256) // a shorter file gives what it has
+	start, _ := bufio.NewReaderSize(content, 256).Peek(256) // a shorter file gives what it has
 	return bundle.Begins(start)
 }
 
@@ -220,6 +227,7 @@ func readBundle(path string, plan func(record.Evaluation) error, run func(archiv
 	}
 	defer content.Close()
 	return bundle.Read(content, plan, func(export json.RawMessage) error {
+		content.Release()
 		file, err := archive.Parse(export)
 		if err != nil {
 			return err

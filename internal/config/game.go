@@ -25,6 +25,20 @@ const (
 	// ImportRatio is how many times larger than a gzip file its contents may be, past the first ImportFreeBytes.
 	ImportRatio     = 100
 	ImportFreeBytes = 32 << 20
+	// ImportDecodedBytes is about the most memory that one run or plan may take, beside ImportAllowance times its file's size.
+	ImportDecodedBytes = 384 << 20
+	ImportAllowance    = 3
+	// ImportListLength, ImportTextBytes and ImportDepth bound any list, any text and their nesting.
+	ImportListLength = 200_000
+	ImportTextBytes  = 32 << 20
+	ImportDepth      = 100
+	// ImportBytesPerItem is the least that items take on average, past the first ImportListLength.
+	ImportBytesPerItem = 16
+	// ImportSteps and ImportCells bound a run and a plan. The longest match has 7,200 decisions.
+	ImportSteps = 10_000
+	ImportCells = 10_000
+	// ImportAttempts is the most that a step may have on average, once a run has its square.
+	ImportAttempts = 32
 	// ImportTurns is the longest game record; the engine ends any match by 170 minutes.
 	ImportTurns = 200_000
 )

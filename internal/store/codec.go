@@ -42,14 +42,20 @@ func pack(v any) ([]byte, error) {
 }
 
 func unpack(data []byte, v any) error {
-	if bytes.HasPrefix(data, zstdMagic) {
-		decoder, err := unpacker()
-		if err != nil {
-			return err
-		}
-		if data, err = decoder.DecodeAll(data, nil); err != nil {
-			return err
-		}
+	text, err := inflate(data)
+	if err != nil {
+		return err
 	}
-	return json.Unmarshal(data, v)
+	return json.Unmarshal(text, v)
+}
+
+func inflate(data []byte) ([]byte, error) {
+	if !bytes.HasPrefix(data, zstdMagic) {
+		return data, nil
+	}
+	decoder, err := unpacker()
+	if err != nil {
+		return nil, err
+	}
+	return decoder.DecodeAll(data, nil)
 }

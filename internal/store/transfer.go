@@ -76,6 +76,9 @@ func checkImport(b record.Bundle) error {
 	if !validID.MatchString(b.Run.ID) || b.Run.ID == "last" {
 		return record.Errorf(record.ErrInput, "%.80q is not a run's ID", b.Run.ID)
 	}
+	if err := checkSize(b); err != nil {
+		return err
+	}
 	for i, step := range b.Steps {
 		if step.Index != i {
 			return record.Errorf(record.ErrInput, "run %s: step %d stands where step %d should", b.Run.ID, step.Index, i)

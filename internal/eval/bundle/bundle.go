@@ -85,10 +85,18 @@ func Read(r io.Reader, plan func(record.Evaluation) error, run func(json.RawMess
 			return err
 		}
 	}
-	if err := expect(decoder, '}'); err != nil || hasRuns {
+	if err := expect(decoder, '}'); err != nil {
 		return err
 	}
-	return damaged(errors.New("it has no runs"))
+	switch _, err := decoder.Token(); { // this also reaches a gzip file's checksum
+	case !hasRuns:
+		return damaged(errors.New("it has no runs"))
+	case err == nil:
+		return damaged(errors.New("more follows its end"))
+	case !errors.Is(err, io.EOF):
+		return damaged(err)
+	}
+	return nil
 }
 
 func checkVersion(version int) error {

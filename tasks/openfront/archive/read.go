@@ -11,11 +11,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strconv"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/jsonlimit"
 	"github.com/ofb-project/ofb/internal/record"
 )
 
@@ -60,8 +62,8 @@ func load(path string) ([]byte, error) {
 }
 
 // Open streams a file's text, unzipped and as UTF-8. Reading fails past most
-// bytes, or past what a file of its size may hold. The caller names the path in errors.
-func Open(path string, most int64) (_ io.ReadCloser, err error) {
+// bytes, or past what a file of its size may hold, as text or once decoded. The caller names the path in errors.
+func Open(path string, most int64) (_ *Content, err error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, errors.Unwrap(err)
@@ -87,20 +89,26 @@ func Open(path string, most int64) (_ io.ReadCloser, err error) {
 			return nil, err
 		}
 	}
-	return &bounded{file, transform.NewReader(content, unicode.BOMOverride(transform.Nop)), limit, tooLarge}, nil
+	meter := &jsonlimit.Meter{Allowance: config.ImportAllowance * info.Size()}
+	return &Content{file, meter.Reader(transform.NewReader(content, unicode.BOMOverride(transform.Nop))), meter, limit, tooLarge}, nil
 }
 
-type bounded struct {
+// Content is the text of an open file.
+type Content struct {
 	io.Closer
 	content  io.Reader
+	meter    *jsonlimit.Meter
 	left     int64
 	tooLarge error
 }
 
-func (b *bounded) Read(p []byte) (int, error) {
-	n, err := b.content.Read(p)
-	if b.left -= int64(n); b.left < 0 {
-		return 0, b.tooLarge
+// Release says that what has been read is no longer held in memory.
+func (c *Content) Release() { c.meter.Reset() }
+
+func (c *Content) Read(p []byte) (int, error) {
+	n, err := c.content.Read(p)
+	if c.left -= int64(n); c.left < 0 {
+		return 0, c.tooLarge
 	}
 	return n, err
 }
@@ -117,7 +125,7 @@ func Parse(data []byte) (File, error) {
 func parse(data []byte) (file File, err error) {
 	var head struct {
 		Format        string
-		Version       any
+		Version       json.RawMessage
 		SchemaVersion *int
 		Info          *struct{}
 	}
@@ -139,9 +147,9 @@ func parse(data []byte) (file File, err error) {
 	return file, err
 }
 
-func fromExport(data []byte, version any) (record.Bundle, json.RawMessage, error) {
-	if version != float64(record.ExportVersion) {
-		return record.Bundle{}, nil, fmt.Errorf("it is an export of version %#v, and this ofb reads version %d", version, record.ExportVersion)
+func fromExport(data []byte, version json.RawMessage) (record.Bundle, json.RawMessage, error) {
+	if number, _ := strconv.ParseFloat(string(version), 64); number != record.ExportVersion {
+		return record.Bundle{}, nil, fmt.Errorf("it is an export of version %.20s, and this ofb reads version %d", cmp.Or(string(version), "none"), record.ExportVersion)
 	}
 	var export record.Export
 	if err := json.Unmarshal(data, &export); err != nil {

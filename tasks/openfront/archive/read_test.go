@@ -48,7 +48,7 @@ func TestBadFilesAreRefusedWithTheirCause(t *testing.T) {
 		"empty":         {"", "not a whole JSON object"},
 		"truncated":     {bare[:60], "not a whole JSON object"},
 		"truncated zip": {zipped(bare)[:60], "unexpected EOF"},
-		"nested":        {`{"info":` + strings.Repeat("[", 1e6), "exceeded max depth"},
+		"nested":        {`{"info":` + strings.Repeat("[", 1e6), "nested more than"},
 		"bomb":          {strings.Repeat(zipped(strings.Repeat(" ", 1<<20)), 4096)[:60_000], "limit for a file of its size"},
 		"billion turns": {strings.Replace(bare, `"num_turns":5`, `"num_turns":1000000000`, 1), "from 1 to 200000"},
 		"stray turn":    {strings.Replace(bare, `"turnNumber":0`, `"turnNumber":5`, 1), "turn 5 is out of order"},
