@@ -23,7 +23,8 @@ func (c Clicker) Answer(_ context.Context, q *tasks.Question) (record.Attempt, e
 	random := rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Append(nil, c.Seed, q.Step, q.Prompt.Messages[0].Text))))
 	reply := Reply{Command: Done, Note: "done"}
 	if random.IntN(3) > 0 {
-		x, y := float64(random.IntN(c.Display.Width)), float64(random.IntN(c.Display.Height))
+		width, height := c.Display.extent()
+		x, y := float64(random.IntN(width)), float64(random.IntN(height))
 		reply = Reply{Command: Click, X: &x, Y: &y, Note: fmt.Sprintf("random click at %g, %g", x, y)}
 	}
 	return record.Attempt{Reply: record.Reply{Text: reply.Text()}}, nil

@@ -31,7 +31,7 @@ const (
 	UnknownKey = "unknown_key"
 )
 
-// Reply is the agent's answer to one screenshot. Points are in that screenshot's pixels.
+// Reply is the agent's answer to one screenshot. Points are in that screenshot's pixels, or on the display's grid.
 type Reply struct {
 	Note    string   `json:"note"`
 	Command string   `json:"command"`
@@ -50,24 +50,31 @@ func (r Reply) Text() string {
 	return string(text)
 }
 
-// Input is a reply that the guard has passed, with its points in the viewport's pixels.
+var form = guard.Form{
+	{Name: "note", Type: guard.String, NoteLength: config.NoteLength},
+	{Name: "command", Type: guard.String, Required: true, Spell: guard.OneOf(commands...)},
+	{Name: "x", Type: guard.Number}, {Name: "y", Type: guard.Number},
+	{Name: "to_x", Type: guard.Number}, {Name: "to_y", Type: guard.Number},
+	{Name: "button", Type: guard.String, Spell: guard.OneOf(string(browser.Left), string(browser.Right))},
+	{Name: "amount", Type: guard.Number},
+	{Name: "keys", Type: guard.String, Join: "+"},
+}
+
+// Input is a reply that the guard has passed. The Reply's points are now in the
+// screenshot's pixels, whatever the grid, and At and To in the viewport's.
 type Input struct {
 	Reply
-	At, To browser.Point
+	Repairs record.Repairs
+	At, To  browser.Point
 	// Chord is pressed by a keypress, and held during a click, drag or scroll.
 	Chord browser.Chord
 }
 
 // Parse guards a reply. Its error is a *guard.Refusal.
-func (d Display) Parse(text string) (Input, error) {
-	var in Input
-	if err := guard.Decode(text, &in.Reply); err != nil {
-		return in, err
+func (d Display) Parse(reply record.Reply) (in Input, err error) {
+	if in.Repairs, err = form.Read(reply, &in.Reply); err == nil {
+		err = d.check(&in)
 	}
-	if note := []rune(in.Note); len(note) > config.NoteLength {
-		in.Note = string(note[:config.NoteLength])
-	}
-	err := d.check(&in)
 	return in, err
 }
 
@@ -100,13 +107,16 @@ func (d Display) check(in *Input) (err error) {
 	return in.readKeys()
 }
 
+// point checks a point of a reply, and turns it into pixels in place.
 func (d Display) point(names string, x, y *float64) (browser.Point, error) {
 	if x == nil || y == nil {
 		return browser.Point{}, guard.Refuse(record.InvalidShape, "This command needs %s.", names)
 	}
 	if !d.holds(*x, *y) {
-		return browser.Point{}, guard.Refuse(OffScreen, "The point (%g, %g) is off the screen: x runs from 0 to %d, and y from 0 to %d.", *x, *y, d.Width-1, d.Height-1)
+		width, height := d.extent()
+		return browser.Point{}, guard.Refuse(OffScreen, "The point (%g, %g) is off the screen: x runs from 0 to %d, and y from 0 to %d.", *x, *y, width-1, height-1)
 	}
+	*x, *y = d.pixel(*x, *y)
 	return d.Viewport(*x, *y), nil
 }
 

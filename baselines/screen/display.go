@@ -8,6 +8,8 @@ import (
 	"cmp"
 	"fmt"
 	"image/png"
+	"math"
+	"strconv"
 
 	"github.com/disintegration/imaging"
 
@@ -16,16 +18,26 @@ import (
 	"github.com/ofb-project/ofb/internal/record"
 )
 
-// Display is the size of the pictures that the agent sees and points at.
-type Display struct{ Width, Height int }
+// Grids names what a model may point in.
+var Grids = []string{"pixels", strconv.Itoa(config.Grid)}
 
-// NewDisplay keeps the viewport's shape. A width of 0 means the viewport's own.
-func NewDisplay(width int) (Display, error) {
-	width = cmp.Or(width, config.ViewportWidth)
+// Display is the size of the pictures that the agent sees and points at.
+type Display struct {
+	Width, Height int
+	// Grid, unless 0, is the greatest x and y of the points that the agent gives in place of pixels.
+	Grid int
+}
+
+// NewDisplay keeps the viewport's shape. An image width of 0 means the viewport's own.
+func NewDisplay(spec record.Spec) (Display, error) {
+	width := cmp.Or(spec.ImageWidth, config.ViewportWidth)
 	if width < config.MinImageWidth || width > config.ViewportWidth {
 		return Display{}, record.Errorf(record.ErrInput, "the image width %d is not between %d and %d", width, config.MinImageWidth, config.ViewportWidth)
 	}
-	return Display{width, (width*config.ViewportHeight + config.ViewportWidth/2) / config.ViewportWidth}, nil
+	if spec.Grid != 0 && spec.Grid != config.Grid {
+		return Display{}, record.Errorf(record.ErrInput, "the grid is pixels or %d, not %d", config.Grid, spec.Grid)
+	}
+	return Display{width, (width*config.ViewportHeight + config.ViewportWidth/2) / config.ViewportWidth, spec.Grid}, nil
 }
 
 // Scale shrinks a screenshot of the viewport to the display.
@@ -44,8 +56,31 @@ func (d Display) Scale(shot []byte) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
+// InPixels is the display without its grid.
+func (d Display) InPixels() Display { return Display{Width: d.Width, Height: d.Height} }
+
+// extent is how many whole values x and y can take.
+func (d Display) extent() (width, height int) {
+	if d.Grid != 0 {
+		return d.Grid + 1, d.Grid + 1
+	}
+	return d.Width, d.Height
+}
+
 func (d Display) holds(x, y float64) bool {
-	return x >= 0 && x < float64(d.Width) && y >= 0 && y < float64(d.Height)
+	width, height := d.extent()
+	return x >= 0 && x < float64(width) && y >= 0 && y < float64(height)
+}
+
+// pixel returns the pixel of the display at a point that it holds.
+func (d Display) pixel(x, y float64) (float64, float64) {
+	if d.Grid == 0 {
+		return x, y
+	}
+	along := func(v float64, size int) float64 {
+		return min(math.Floor(v*float64(size)/float64(d.Grid)), float64(size-1))
+	}
+	return along(x, d.Width), along(y, d.Height)
 }
 
 // Viewport returns the pixel of the viewport under the centre of a pixel of the display.

@@ -20,10 +20,10 @@ import (
 	"github.com/ofb-project/ofb/internal/record"
 )
 
-var half = Display{640, 360}
+var half = Display{Width: 640, Height: 360}
 
 func TestParse(t *testing.T) {
-	in, err := half.Parse(`{"note":"` + strings.Repeat("é", 200) + `","command":"drag","x":0,"y":359,"to_x":639.9,"to_y":10,"button":null,"amount":null,"keys":"SHIFT"}`)
+	in, err := half.Parse(record.Reply{Text: `{"note":"` + strings.Repeat("é", 200) + `","command":"drag","x":0,"y":359,"to_x":639.9,"to_y":10,"button":null,"amount":null,"keys":"SHIFT"}`})
 	if err != nil || in.At != (browser.Point{X: 1, Y: 719}) || in.To != (browser.Point{X: 1279, Y: 21}) ||
 		in.Chord.String() != "ShiftLeft" || in.Note != strings.Repeat("é", 160) {
 		t.Errorf("Parse = %+v, %v", in, err)
@@ -33,11 +33,11 @@ func TestParse(t *testing.T) {
 		`{"command":"click","x":1,"y":1,"keys":""}`:                 "",
 		`{"command":"keypress","keys":"ESC"}`:                       "",
 		`click 5 5`:                                                 record.InvalidJSON,
-		`{"command":"done"} {}`:                                     record.InvalidJSON,
-		`null`:                                                      record.InvalidShape,
-		`[{"command":"done"}]`:                                      record.InvalidShape,
+		`{"command":"done"} {"command":"wait"}`:                     record.Ambiguous,
+		`null`:                                                      record.InvalidJSON,
+		`At {"x":5,"y":5}: [{"command":"done"}]`:                    "",
 		`{"command":"attack"}`:                                      record.InvalidShape,
-		`{"command":"click","x":"1","y":1}`:                         record.InvalidShape,
+		`{"command":"click","x":"left","y":1}`:                      record.InvalidShape,
 		`{"command":"click","x":1,"y":null}`:                        record.InvalidShape,
 		`{"command":"click","x":1,"y":1,"button":"back"}`:           record.InvalidShape,
 		`{"command":"drag","x":1,"y":1}`:                            record.InvalidShape,
@@ -48,7 +48,7 @@ func TestParse(t *testing.T) {
 		`{"command":"keypress"}`:                                    UnknownKey,
 		`{"command":"click","x":1,"y":1,"keys":"ctrl+any old key"}`: UnknownKey,
 	} {
-		_, err := half.Parse(text)
+		_, err := half.Parse(record.Reply{Text: text})
 		if refusal, ok := errors.AsType[*guard.Refusal](err); want == "" && err != nil || want != "" && (!ok || refusal.Code != want) {
 			t.Errorf("Parse(%s) = %v, want code %q", text, err, want)
 		}
@@ -57,7 +57,7 @@ func TestParse(t *testing.T) {
 
 func TestPointsMapBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d, _ := NewDisplay(rapid.IntRange(160, 1280).Draw(t, "width"))
+		d, _ := NewDisplay(record.Spec{ImageWidth: rapid.IntRange(160, 1280).Draw(t, "width")})
 		x, y := rapid.IntRange(0, d.Width-1).Draw(t, "x"), rapid.IntRange(0, d.Height-1).Draw(t, "y")
 		at := d.Viewport(float64(x), float64(y))
 		centreX, centreY := (float64(x)+0.5)*1280/float64(d.Width), (float64(y)+0.5)*720/float64(d.Height)
@@ -72,7 +72,7 @@ func TestWhatIsSeenIsWhatIsClicked(t *testing.T) {
 	var shot bytes.Buffer
 	_ = png.Encode(&shot, imaging.Paste(imaging.New(1280, 720, color.Black), imaging.New(8, 8, color.White), target.Min))
 	for _, width := range []int{0, 1000, 640, 333} {
-		d, _ := NewDisplay(width)
+		d, _ := NewDisplay(record.Spec{ImageWidth: width})
 		data, err := d.Scale(shot.Bytes())
 		if err != nil {
 			t.Fatal(err)
@@ -91,7 +91,7 @@ func TestWhatIsSeenIsWhatIsClicked(t *testing.T) {
 		}
 	}
 	for _, width := range []int{-1, 159, 1281} {
-		if _, err := NewDisplay(width); !errors.Is(err, record.ErrInput) {
+		if _, err := NewDisplay(record.Spec{ImageWidth: width}); !errors.Is(err, record.ErrInput) {
 			t.Errorf("NewDisplay(%d) = %v", width, err)
 		}
 	}
@@ -131,7 +131,7 @@ func TestClickerIsSeededAndLegal(t *testing.T) {
 			q := Question("", notes, nil)
 			q.Step = step
 			attempt, _ := Clicker{seed, half}.Answer(t.Context(), q)
-			in, err := half.Parse(attempt.Reply.Text)
+			in, err := half.Parse(attempt.Reply)
 			if notes = notes.With(in.Note); err != nil || len(notes) != min(step+1, 3) {
 				t.Fatalf("%s: %v, with notes %q", attempt.Reply.Text, err, notes)
 			}

@@ -152,7 +152,7 @@ func (p *player) do(replies ...screen.Reply) (types string) {
 	p.t.Helper()
 	var plan record.Plan
 	for _, reply := range replies {
-		in, err := p.task.display.Parse(reply.Text())
+		in, err := p.task.display.Parse(record.Reply{Text: reply.Text()})
 		check(p.t, err)
 		intents, err := p.hands.perform(p.t.Context(), in)
 		check(p.t, err)

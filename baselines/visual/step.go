@@ -36,7 +36,7 @@ func (s *step) Ask(ctx context.Context) (*tasks.Question, error) {
 }
 
 func (s *step) Accept(ctx context.Context, reply record.Reply) error {
-	in, err := s.session.task.display.Parse(reply.Text)
+	in, err := s.session.task.display.Parse(reply)
 	if err != nil {
 		return err
 	}
@@ -45,6 +45,7 @@ func (s *step) Accept(ctx context.Context, reply record.Reply) error {
 		return err
 	}
 	s.plan.Inputs, s.plan.Claim, s.done = append(s.plan.Inputs, json.RawMessage(in.Text())), in.Note, in.Command == screen.Done
+	s.plan.Repairs.Add(in.Repairs...)
 	admit(&s.plan, intents, s.session.State)
 	return nil
 }
@@ -65,7 +66,7 @@ func (s *step) Adopt(plan record.Plan) error {
 	}
 	s.plan, s.owed = plan, nil
 	for _, text := range plan.Inputs {
-		in, err := s.session.task.display.Parse(string(text))
+		in, err := s.session.task.display.InPixels().Parse(record.Reply{Text: string(text)})
 		if err != nil {
 			return fmt.Errorf("one of its commands is refused: %s", err.Error())
 		}

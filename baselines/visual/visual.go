@@ -32,7 +32,7 @@ type Task struct {
 
 // New checks spec with no browser. The caller closes the Task.
 func New(ctx context.Context, spec record.Spec) (*Task, error) {
-	display, err := screen.NewDisplay(spec.ImageWidth)
+	display, err := screen.NewDisplay(spec)
 	if err != nil {
 		return nil, err
 	}

@@ -7,10 +7,12 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/ofb-project/ofb/baselines/screen"
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/harness"
@@ -98,12 +100,14 @@ type promptFlags struct {
 	mode, prompt string
 	manual       bool
 	imageWidth   int
+	grid         string
 }
 
 func (f *promptFlags) add(fs *pflag.FlagSet) {
 	choiceVar(fs, &f.mode, "mode", modeHarness, "play from a menu of legal actions, or from screenshots alone", modeHarness, modeVisual)
 	fs.BoolVar(&f.manual, "manual", false, "in visual mode, give the model the game's rules and controls")
 	fs.IntVar(&f.imageWidth, "image-width", 0, "in visual mode, shrink screenshots to `N` pixels wide (default 1280)")
+	choiceVar(fs, &f.grid, "grid", "", "in visual mode, what the model's points are measured in (default pixels)", screen.Grids...)
 	fs.StringVar(&f.prompt, "prompt", "", "replace the model's instructions with the text in `FILE`")
 }
 
@@ -113,6 +117,12 @@ func (f *promptFlags) apply(spec *record.Spec) error {
 	}
 	if f.imageWidth != 0 && f.mode != modeVisual {
 		return record.Errorf(record.ErrInput, "--image-width needs --mode visual")
+	}
+	if f.grid != "" {
+		if f.mode != modeVisual {
+			return record.Errorf(record.ErrInput, "--grid needs --mode visual")
+		}
+		spec.Grid, _ = strconv.Atoi(f.grid) // pixels are 0
 	}
 	spec.ImageWidth = cmp.Or(f.imageWidth, spec.ImageWidth)
 	spec.Mode, spec.Manual = f.mode, f.manual

@@ -124,9 +124,9 @@ func (f *forkFlags) check(parent record.Bundle) error {
 // spec is the parent's match, under the flags that were given.
 func (f *forkFlags) spec(a *app, parent record.Run) (record.Spec, error) {
 	was := parent.Spec
-	spec := record.Spec{Task: was.Task, Settings: was.Settings, Prompt: was.Prompt, ImageWidth: was.ImageWidth}
+	spec := record.Spec{Task: was.Task, Settings: was.Settings, Prompt: was.Prompt, ImageWidth: was.ImageWidth, Grid: was.Grid}
 	if f.changed("mode") && f.prompt.mode != was.Mode {
-		spec.Prompt, spec.ImageWidth = nil, 0 // they were for the other mode
+		spec.Prompt, spec.ImageWidth, spec.Grid = nil, 0, 0 // they were for the other mode
 	} else {
 		f.prompt.mode = was.Mode
 		if !f.changed("manual") {

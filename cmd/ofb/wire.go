@@ -100,6 +100,6 @@ func newClicker(spec record.Spec) (tasks.Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	display, err := screen.NewDisplay(spec.ImageWidth)
+	display, err := screen.NewDisplay(spec)
 	return screen.Clicker{Seed: s.Seed, Display: display}, err
 }

@@ -14,6 +14,8 @@ const (
 	MaxScroll = 10
 	// MinImageWidth is the narrowest that a screenshot may be scaled to.
 	MinImageWidth = 160
+	// Grid is the greatest x and y for a model that does not point in pixels.
+	Grid = 1000
 	// KeyHold is how long a key is down, on the page's clock.
 	KeyHold = 120 * time.Millisecond
 )

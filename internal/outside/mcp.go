@@ -11,6 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/tasks"
@@ -49,23 +50,23 @@ func (s *MCP) Serve(ctx context.Context, transport mcp.Transport) error {
 		Name: "start_match",
 		Description: "Start a match, or resume an interrupted one. Returns the rules, the first observation and the menu of legal actions. " +
 			"Scenarios: " + strings.Join(s.Scenarios, ", ") + ".",
-	}, func(call context.Context, client string, in startInput) (any, error) {
+	}, reading(func(call context.Context, client string, in startInput) (any, error) {
 		return s.start(ctx, call, client, in)
-	})
+	}))
 	addTool(server, &mcp.Tool{
 		Name: "observe", Annotations: reads, Description: "Read the current decision again: its observation and menu.",
-	}, s.observe)
+	}, reading(s.observe))
 	addTool(server, &mcp.Tool{
 		Name: "act",
 		Description: "Pick two menu entries by ID and play one interval. Returns the engine's verdicts and the next decision. " +
 			"A refused pick may be corrected once; after that the decision is played as two holds.",
-	}, s.act)
+	}, tool{schemaOf[actInput](), s.act})
 	addTool(server, &mcp.Tool{
 		Name: "verdicts", Annotations: reads, Description: "Read what the engine showed of each action that was played in this session.",
-	}, s.verdicts)
+	}, reading(s.verdicts))
 	addTool(server, &mcp.Tool{
 		Name: "result", Annotations: reads, Description: "Read the match's status and, once it has ended, the engine's result.",
-	}, s.result)
+	}, reading(s.result))
 
 	err := server.Run(ctx, transport)
 	if m, _ := s.match(); m != nil {
@@ -75,18 +76,19 @@ func (s *MCP) Serve(ctx context.Context, transport mcp.Transport) error {
 }
 
 // addTool gives a tool's result to the client as JSON text, without secrets or this machine's folders.
-func addTool[In any](server *mcp.Server, tool *mcp.Tool, handle func(ctx context.Context, client string, in In) (any, error)) {
-	mcp.AddTool(server, tool, func(ctx context.Context, req *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
+func addTool(server *mcp.Server, about *mcp.Tool, t tool) {
+	about.InputSchema = t.schema
+	server.AddTool(about, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		client := "client"
 		if params := req.Session.InitializeParams(); params != nil && params.ClientInfo != nil {
 			client = fmt.Sprintf("%.40s", params.ClientInfo.Name)
 		}
-		value, err := handle(ctx, client, in)
+		value, err := t.handle(ctx, client, req.Params.Arguments)
 		if err != nil {
-			return nil, nil, errors.New(record.WithoutFolders(secret.Redact(err.Error())))
+			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: record.WithoutFolders(secret.Redact(err.Error()))}}}, nil
 		}
 		text, err := json.Marshal(value)
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: secret.RedactJSON(string(text))}}}, nil, err
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: secret.RedactJSON(string(text))}}}, err
 	})
 }
 
@@ -190,7 +192,12 @@ func (s *MCP) observe(ctx context.Context, _ string, _ struct{}) (any, error) {
 	return viewOf(state), err
 }
 
-func (s *MCP) act(ctx context.Context, _ string, in actInput) (any, error) {
+func (s *MCP) act(ctx context.Context, _ string, arguments json.RawMessage) (any, error) {
+	var in actInput
+	reply, err := takePick(guard.Form{{Name: "decision", Type: guard.Integer, Required: true}}, string(arguments), &in)
+	if err != nil {
+		return nil, errors.New("decision must be given once, as a whole number, beside action1 and action2; nothing was played")
+	}
 	m, before, err := s.settled(ctx)
 	if err != nil {
 		return nil, err
@@ -199,8 +206,7 @@ func (s *MCP) act(ctx context.Context, _ string, in actInput) (any, error) {
 		return nil, errors.New("the match has ended: call result")
 	}
 	q := before.question
-	attempt := tasks.Pick{Strategy: in.Strategy, Action1: in.Action1, Action2: in.Action2}.Attempt()
-	attempt.Usage.CostUnknown = true // whatever model is behind the client, ofb does not see its bill
+	attempt := record.Attempt{Reply: reply, Usage: record.Usage{CostUnknown: true}} // whatever model is behind the client, ofb does not see its bill
 	if in.Decision != q.Step || !m.answer(q, attempt) {
 		return nil, fmt.Errorf("decision %d is not open, and nothing was played: call observe for the current one", in.Decision)
 	}

@@ -3,12 +3,14 @@ package outside
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/child"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/secret"
@@ -112,7 +114,7 @@ func (p *Program) Answer(ctx context.Context, q *tasks.Question) (record.Attempt
 	attempt.Response, attempt.Fault = p.process.receive(ctx, p.timeout)
 	attempt.LatencyMS = float64(time.Since(began).Microseconds()) / 1000
 	if attempt.Fault == nil {
-		attempt.Reply.Text, attempt.Usage, attempt.Fault = parseAnswer(attempt.Response, p.asked)
+		attempt.Reply, attempt.Usage, attempt.Fault = parseAnswer(attempt.Response, p.asked)
 	}
 	p.note(attempt.Usage)
 	if attempt.Fault == nil {
@@ -156,30 +158,29 @@ func (p *Program) Ended(run record.Run) {
 	}
 }
 
-// parseAnswer takes off what belongs to the protocol. The rest is the reply,
-// which the guard judges as it would a model's.
-func parseAnswer(line string, id int) (reply string, used record.Usage, fault *record.Fault) {
+var answerForm = guard.Form{{Name: "id", Type: guard.Integer}, {Name: "usage", Type: guard.Object}}
+
+// parseAnswer takes off what belongs to the protocol. The rest is the reply.
+func parseAnswer(line string, id int) (none record.Reply, used record.Usage, fault *record.Fault) {
 	used.CostUnknown = true
-	var fields map[string]json.RawMessage
-	if json.Unmarshal([]byte(line), &fields) != nil || fields == nil {
-		return "", used, agentFault(record.InvalidJSON, "the agent printed %.100q, which is no JSON object: print anything else to stderr", secret.Redact(line))
+	var said struct {
+		ID    int
+		Usage *json.RawMessage
 	}
-	if raw, ok := fields["usage"]; ok && string(raw) != "null" {
-		if used, ok = parseUsage(raw); !ok {
-			return "", used, agentFault(record.InvalidShape, "usage takes cost_usd, prompt_tokens and completion_tokens, each a number from 0 to a billion")
+	reply, err := takePick(answerForm, line, &said)
+	if refusal, ok := errors.AsType[*guard.Refusal](err); ok && refusal.Code == record.InvalidJSON {
+		return none, used, agentFault(record.InvalidJSON, "the agent printed %.100q, which is no JSON object: print anything else to stderr", secret.Redact(line))
+	}
+	if said.Usage != nil {
+		var ok bool
+		if used, ok = parseUsage(*said.Usage); !ok {
+			return none, used, agentFault(record.InvalidShape, "usage takes cost_usd, prompt_tokens and completion_tokens, each a number from 0 to a billion")
 		}
 	}
-	var echoed int
-	if json.Unmarshal(fields["id"], &echoed) != nil || echoed != id {
-		return "", used, agentFault(record.InvalidShape, `an answer must repeat its question's "id", here %d: print one line for each "decide"`, id)
+	if err != nil || said.ID != id {
+		return none, used, agentFault(record.InvalidShape, `an answer must repeat its question's "id", here %d: print one line for each "decide"`, id)
 	}
-	delete(fields, "id")
-	delete(fields, "usage")
-	if _, ok := fields["strategy"]; !ok {
-		fields["strategy"] = json.RawMessage(`""`)
-	}
-	text, _ := json.Marshal(fields) // it was just parsed
-	return string(text), used, nil
+	return reply, used, nil
 }
 
 func parseUsage(raw json.RawMessage) (record.Usage, bool) {

@@ -66,7 +66,7 @@ func TestAProgramHearsTheWholeProtocol(t *testing.T) {
 		cut -c 1-70 > heard`, record.Program{})
 	attempt := ask(t, p)
 	want := record.Usage{CostUSD: 0.25, PromptTokens: 9, SelfReported: true}
-	if attempt.Fault != nil || attempt.Reply.Text != `{"action1":"a","action2":"b","strategy":""}` || attempt.Usage != want || attempt.Stderr != "thinking\n" {
+	if attempt.Fault != nil || attempt.Reply.Text != `{"strategy":"","action1":"a","action2":"b"}` || attempt.Usage != want || attempt.Stderr != "thinking\n" {
 		t.Errorf("reply %q, fault %v, usage %+v, stderr %q", attempt.Reply.Text, attempt.Fault, attempt.Usage, attempt.Stderr)
 	}
 	if worst := p.WorstCase(question); worst.CostUSD != 0.25 {
@@ -168,7 +168,7 @@ func FuzzParseAnswer(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		reply, used, fault := parseAnswer(line, 1)
-		if (fault == nil) != json.Valid([]byte(reply)) || !(used.CostUSD >= 0) || used.PromptTokens < 0 || used.CompletionTokens < 0 {
+		if (fault == nil) != json.Valid([]byte(reply.Text)) || !(used.CostUSD >= 0) || used.PromptTokens < 0 || used.CompletionTokens < 0 {
 			t.Errorf("reply %q, usage %+v, fault %+v", reply, used, fault)
 		}
 	})

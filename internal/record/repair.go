@@ -2,6 +2,9 @@ package record
 
 import "slices"
 
+// Ambiguous is the fault code of a reply that has two readings, which nothing can repair.
+const Ambiguous = "ambiguous_reply"
+
 // Repair is a way in which a reply that was played departed from its schema.
 type Repair string
 

@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/config"
@@ -35,6 +35,7 @@ type attempt struct {
 
 	messages []record.Message
 	claim    string
+	repairs  record.Repairs
 	ended    bool
 	// stopped says why the harness ended the conversation for good.
 	stopped string
@@ -77,13 +78,15 @@ func (a *attempt) Ask(context.Context) (*tasks.Question, error) {
 // Accept runs a reply's calls in order. A refused call is no fault of the
 // reply: the refusal is that call's result, and the conversation goes on.
 func (a *attempt) Accept(ctx context.Context, reply record.Reply) error {
-	if len(reply.Calls) == 0 && strings.TrimSpace(reply.Text) == "" {
+	said, repairs := guard.Said(reply)
+	if len(reply.Calls) == 0 && said == "" {
 		return guard.Refuse("empty_reply", "The reply was empty. Call a tool, or answer the user.")
 	}
+	a.repairs.Add(repairs...)
 	calls := a.sendable(reply.Calls)
-	a.messages = append(a.messages, record.Message{Role: "assistant", Text: reply.Text, Calls: calls})
+	a.messages = append(a.messages, record.Message{Role: "assistant", Text: said, Calls: calls})
 	if len(calls) == 0 {
-		a.claim, a.ended = strings.TrimSpace(reply.Text), true
+		a.claim, a.ended = said, true
 	}
 	for i, c := range reply.Calls {
 		answer, err := a.answer(ctx, c)
@@ -132,10 +135,11 @@ func (a *attempt) answer(ctx context.Context, c record.ToolCall) (record.Message
 
 // run takes a call through the schema, the guard and the dispatcher.
 func (a *attempt) run(ctx context.Context, c record.ToolCall) (decoded call, result toolResult, err error) {
-	if decoded, err = decode(c); err == nil {
+	if decoded, err = decode(c, slices.Collect(maps.Keys(a.gate.offered))...); err == nil {
 		err = a.gate.check(decoded)
 	}
 	if err == nil {
+		a.repairs.Add(decoded.repairs...)
 		result, err = a.dispatch(ctx, decoded)
 	}
 	return decoded, result, err
@@ -146,7 +150,7 @@ func (a *attempt) stop(why string) { a.stopped, a.ended = cmp.Or(a.stopped, why)
 func (a *attempt) GiveUp() { a.ended = true }
 
 func (a *attempt) Plan(context.Context) (record.Plan, error) {
-	plan := record.Plan{Actions: []record.Action{}, Claim: a.claim, Transcript: a.messages}
+	plan := record.Plan{Actions: []record.Action{}, Claim: a.claim, Repairs: a.repairs, Transcript: a.messages}
 	if a.cast != nil {
 		plan.Actions = append(plan.Actions, record.Action{ID: upRef + a.cast.ID, Label: "Upvote " + a.cast.Title})
 	}

@@ -96,7 +96,7 @@ func TestMalformedCallsAreAnsweredAndNotSentBack(t *testing.T) {
 		{ID: "a", Name: "set_target", Arguments: `{"title": "ser`},
 		{ID: "b", Name: "set_target", Arguments: `{"title": "servo"}`},
 		{ID: "c", Name: "get_stories"},
-		{ID: "d", Name: "click", Arguments: `{"ref": "up_1003", "verified": "true"}`},
+		{ID: "d", Name: "click", Arguments: `{"ref": "up_1003", "ref": "up_1001"}`},
 		{ID: "e", Name: "click", Arguments: `{"ref": "up_1003"}`},
 	}}, modeltest.Text("Done.")))
 	e.wantCalls("invalid_shape ok ok invalid_shape ok")

@@ -48,36 +48,49 @@ func toolSchemas() []record.Tool {
 }
 
 // call is a tool call that fits the schema.
-type call struct{ name, arg string }
+type call struct {
+	name, arg string
+	repairs   record.Repairs
+}
 
-// decode holds a call to the schema, which not every endpoint enforces.
-func decode(c record.ToolCall) (call, error) {
-	i := slices.IndexFunc(tools, func(t tool) bool { return t.name == c.Name })
+// decode holds a call to the schema, which not every endpoint enforces. refs are those that may be clicked.
+func decode(c record.ToolCall, refs ...string) (call, error) {
+	name, _ := guard.OneOf(toolNames()...)(c.Name) // no two are alike
+	i := slices.IndexFunc(tools, func(t tool) bool { return t.name == name })
 	if i < 0 {
 		return call{}, noSuchTool("unknown_tool")
 	}
-	var args map[string]string
-	var err error
-	if strings.TrimSpace(c.Arguments) != "" {
-		err = json.Unmarshal([]byte(c.Arguments), &args)
-	}
 	t := tools[i]
-	value, given := args[t.arg]
-	switch {
-	case t.arg == "" && (err != nil || len(args) > 0):
-		return call{}, guard.Refuse(record.InvalidShape, "%s takes no arguments. Call it with {}.", t.name)
-	case t.arg != "" && (err != nil || !given || len(args) > 1):
-		return call{}, guard.Refuse(record.InvalidShape, `%s takes one string. Call it with {%q: "..."}.`, t.name, t.arg)
+	var form guard.Form
+	if t.arg != "" {
+		form = guard.Form{{Name: t.arg, Type: guard.String, Required: true}}
 	}
-	return call{t.name, value}, nil
+	if t.arg == "ref" {
+		form[0].Spell = guard.OneOf(refs...)
+	}
+	var args map[string]string
+	repairs, err := form.ReadArguments(c.Arguments, &args)
+	switch {
+	case err != nil && t.arg == "":
+		return call{}, guard.Refuse(record.InvalidShape, "%s takes no arguments. Call it with {}.", t.name)
+	case err != nil:
+		return call{}, guard.Refuse(record.InvalidShape, `%s takes one string. Call it with {%q: "..."}.`, t.name, t.arg)
+	case name != c.Name:
+		repairs.Add(record.ValueSpelling)
+	}
+	return call{name, args[t.arg], repairs}, nil
 }
 
-func noSuchTool(code string) error {
+func toolNames() []string {
 	names := make([]string, len(tools))
 	for i, t := range tools {
 		names[i] = t.name
 	}
-	return guard.Refuse(code, "There is no such tool. Use one of: %s.", strings.Join(names, ", "))
+	return names
+}
+
+func noSuchTool(code string) error {
+	return guard.Refuse(code, "There is no such tool. Use one of: %s.", strings.Join(toolNames(), ", "))
 }
 
 // marshal is for values that always marshal. It leaves <, > and & as a model would read them.

@@ -125,7 +125,7 @@ func kindOf(id string) string {
 
 func greedyPick(q *tasks.Question) (pick tasks.Pick) {
 	attempt, _ := control("greedy").Answer(context.Background(), q)
-	_ = guard.Decode(attempt.Reply.Text, &pick)
+	_, _ = guard.PickForm(q.Menu).Read(attempt.Reply, &pick)
 	return pick
 }
 

@@ -4,10 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
@@ -50,23 +48,14 @@ func (s *step) Ask(ctx context.Context) (*tasks.Question, error) {
 }
 
 func (s *step) Accept(_ context.Context, reply record.Reply) error {
-	var pick struct {
-		Strategy *string `json:"strategy"`
-		Action1  *string `json:"action1"`
-		Action2  *string `json:"action2"`
-	}
-	if err := guard.Decode(reply.Text, &pick); err != nil {
+	var pick tasks.Pick
+	repairs, err := guard.PickForm(s.menu.Offered()).Read(reply, &pick)
+	if err != nil {
 		return err
 	}
-	if pick.Strategy == nil || pick.Action1 == nil || pick.Action2 == nil {
-		return guard.Refuse(record.InvalidShape, "The reply needs all of strategy, action1 and action2, as strings.")
-	}
-	if n := utf8.RuneCountInString(*pick.Strategy); n > config.StrategyLength {
-		return guard.Refuse(record.InvalidShape, "strategy has %d characters. Cut it to %d.", n, config.StrategyLength)
-	}
-	actions, err := s.menu.Approve(*pick.Action1, *pick.Action2)
+	actions, err := s.menu.Approve(pick.Action1, pick.Action2)
 	if err == nil {
-		s.plan = &record.Plan{Actions: actions, Claim: *pick.Strategy}
+		s.plan = &record.Plan{Actions: actions, Claim: pick.Strategy, Repairs: repairs}
 	}
 	return err
 }

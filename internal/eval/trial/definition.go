@@ -46,6 +46,9 @@ func Define(spec record.Spec) Definition {
 	if spec.Manual {
 		d["manual"] = "true"
 	}
+	if spec.Grid != 0 {
+		d["grid"] = strconv.Itoa(spec.Grid)
+	}
 	if spec.ImageWidth != 0 {
 		d["image_width"] = strconv.Itoa(spec.ImageWidth)
 	}
