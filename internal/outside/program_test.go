@@ -132,10 +132,10 @@ func TestAProgramGetsOnlyTheSecretsItIsGiven(t *testing.T) {
 	p := shell(t, `env >&2; echo '{"id":1}'`, record.Program{Env: []string{"MY_KEY"}},
 		"OPENROUTER_API_KEY=hidden", "HN_USERNAME=hidden", "OFB_BASE_URL=hidden", "other_token=hidden", "COPY=hidden sk-ofbs-own", "LANG=C")
 	env := ask(t, p).Stderr
-	if strings.Contains(env, "hidden") || !strings.Contains(env, "LANG=C") || !strings.Contains(env, "MY_KEY=value-of-MY_KEY") {
+	if strings.Contains(env, "hidden") || !strings.Contains(env, "LANG=C") || !strings.Contains(env, "MY_KEY=[redacted]") {
 		t.Errorf("the child saw\n%s", env)
 	}
-	if strings.Contains(secret.Redact(env), "value-of") {
+	if strings.Contains(env, "value-of") {
 		t.Error("the passed value is not redacted")
 	}
 }
