@@ -54,7 +54,7 @@ func TestAnMCPClientPlaysDisconnectsAndResumes(t *testing.T) {
 		t.Errorf("the start was %s", view)
 	}
 	c.call("under way", "start_match", nil)
-	c.call("intent", "act", map[string]any{"decision": 0, "action1": "hold:1", "action2": "hold:2", "intent": map[string]any{"type": "attack"}})
+	c.call("takes only", "start_match", map[string]any{"abandon": true, "intent": map[string]any{"type": "attack"}})
 
 	c.call("unknown_action_id", "act", mcpPick(0, "win:now"))
 	expand := view.Get(`next.menu.#(id%"expand:*").id`).Str
