@@ -68,12 +68,11 @@ func startProcess(cmd *exec.Cmd) (*process, error) {
 func (p *process) live(started chan<- error) {
 	runtime.LockOSThread() // see child.Isolate
 	defer runtime.UnlockOSThread()
-	child.Isolate(p.cmd)
-	err := p.cmd.Start()
+	end, err := child.Start(p.cmd)
 	started <- err
 	if err == nil {
 		_ = p.cmd.Wait() // ProcessState says how it ended
-		child.Kill(p.cmd.Process)
+		end()
 		close(p.exited)
 	}
 }
