@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/tasks"
 )
 
@@ -91,6 +92,7 @@ func (m *match) settled(ctx context.Context) (matchState, error) {
 
 // answer hands the loop an answer to q, unless another call already has.
 func (m *match) answer(q *tasks.Question, attempt record.Attempt) (taken bool) {
+	attempt.Reply.Text = cleanLine(attempt.Reply.Text, secret.Unmistakable())
 	m.update(func(s *matchState) {
 		if taken = s.question == q; taken {
 			s.question = nil

@@ -3,7 +3,7 @@ package record
 import (
 	"encoding/json"
 	"net/url"
-	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -38,12 +38,6 @@ func (e Export) Bundle() Bundle {
 	return Bundle{Run: e.Run, Steps: e.Steps}
 }
 
-// folders matches the folders of a path that starts a word: Unix or Windows, absolute or not.
-var folders = regexp.MustCompile(`(^|[\s"'=(\[])(?:[A-Za-z]:|~|\.\.?)?[/\\](?:[^\s"'/\\]+[/\\])*`)
-
-// WithoutFolders cuts every path in text down to its last name.
-func WithoutFolders(text string) string { return folders.ReplaceAllString(text, "$1") }
-
 // Portable returns the run without what belongs to this machine: the game's
 // place, the folders in paths, and any login or query in the model's URL.
 func (r Run) Portable() Run {
@@ -56,7 +50,7 @@ func (r Run) Portable() Run {
 	case "replay":
 		r.Spec.Agent = kind + ":" + rest[strings.LastIndexAny(rest, `/\`)+1:]
 	case "exec":
-		r.Spec.Agent = kind + ":" + WithoutFolders(rest)
+		r.Spec.Agent = kind + ":" + commandFolders.ReplaceAllString(rest, "$1")
 	}
 	if r.Spec.Program != nil {
 		program := *r.Spec.Program
@@ -73,12 +67,26 @@ func (r Run) Portable() Run {
 	return r
 }
 
-// Portable returns the attempt without the folders that a program's stack trace names.
-func (a Attempt) Portable() Attempt {
-	if a.Stderr != "" && a.Fault != nil {
-		fault := *a.Fault
-		fault.Message, a.Fault = WithoutFolders(fault.Message), &fault
+// Portable returns the step of an agent outside ofb without the folders in what it printed.
+// Its words are cut alike wherever they are repeated, so that the step still verifies.
+func (s Step) Portable() Step {
+	if s.Offer.Observation != nil {
+		s.Offer.Observation = json.RawMessage(EditStrings(string(s.Offer.Observation), WithoutFolders))
 	}
-	a.Stderr = WithoutFolders(a.Stderr)
-	return a
+	s.Attempts = slices.Clone(s.Attempts)
+	for i := range s.Attempts {
+		a := &s.Attempts[i]
+		for _, text := range []*string{&a.Request, &a.Response, &a.Reply.Text, &a.Stderr} {
+			*text = EditStrings(*text, WithoutFolders)
+		}
+		if a.Fault != nil {
+			a.Fault = new(*a.Fault)
+			a.Fault.Message = WithoutFolders(a.Fault.Message)
+		}
+	}
+	if s.Plan != nil {
+		s.Plan = new(*s.Plan)
+		s.Plan.Claim = WithoutFolders(s.Plan.Claim)
+	}
+	return s
 }

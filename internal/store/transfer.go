@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"regexp"
+	"strings"
 
 	"github.com/ofb-project/ofb/internal/record"
 )
@@ -19,9 +20,12 @@ func (s *Store) Export(ref string) (record.Export, error) {
 		Format: record.ExportFormat, Version: record.ExportVersion,
 		Run: b.Run.Portable(), Steps: b.Steps, Images: map[string][]byte{},
 	}
-	for _, step := range b.Steps {
-		for i, a := range step.Attempts {
-			step.Attempts[i] = a.Portable()
+	kind, _, _ := strings.Cut(b.Run.Spec.Agent, ":")
+	for i, step := range b.Steps {
+		if kind == "exec" || kind == "mcp" {
+			e.Steps[i] = step.Portable()
+		}
+		for _, a := range step.Attempts {
 			if a.Image == nil {
 				continue
 			}
