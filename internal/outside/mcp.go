@@ -75,7 +75,7 @@ func (s *MCP) Serve(ctx context.Context, transport mcp.Transport) error {
 	return err
 }
 
-// addTool gives a tool's result to the client as JSON text, without secrets or this machine's folders.
+// addTool gives a tool's result to the client as JSON text, and its error without keys or this machine's folders.
 func addTool(server *mcp.Server, about *mcp.Tool, t tool) {
 	about.InputSchema = t.schema
 	server.AddTool(about, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -85,10 +85,10 @@ func addTool(server *mcp.Server, about *mcp.Tool, t tool) {
 		}
 		value, err := t.handle(ctx, client, req.Params.Arguments)
 		if err != nil {
-			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: record.WithoutFolders(secret.Redact(err.Error()))}}}, nil
+			return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: record.WithoutFolders(secret.Unmistakable().Redact(err.Error()))}}}, nil
 		}
 		text, err := json.Marshal(value)
-		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: secret.RedactJSON(string(text))}}}, err
+		return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}}, err
 	})
 }
 
