@@ -67,6 +67,35 @@ func TestPointsMapBack(t *testing.T) {
 	})
 }
 
+func TestAGridSpansThePicture(t *testing.T) {
+	d, _ := NewDisplay(record.Spec{ImageWidth: 640, Grid: 1000})
+	in, err := d.Parse(record.Reply{Text: `{"command":"drag","x":500,"y":250,"to_x":1000,"to_y":1000}`})
+	if err != nil || in.At != (browser.Point{X: 641, Y: 181}) || in.To != (browser.Point{X: 1279, Y: 719}) || *in.X != 320 || *in.ToY != 359 {
+		t.Errorf("Parse = %+v, %v", in, err)
+	}
+	if _, err := d.Parse(record.Reply{Text: `{"command":"move","x":1001,"y":0}`}); err == nil || !strings.Contains(err.Error(), "y from 0 to 1000") {
+		t.Errorf("off the grid: %v", err)
+	}
+}
+
+func TestTargetsTellTheGridsApart(t *testing.T) {
+	for _, width := range []int{160, 1000, 1280} {
+		d, _ := NewDisplay(record.Spec{ImageWidth: width})
+		targets, err := d.Targets()
+		if err != nil || len(targets) == 0 {
+			t.Fatal(err)
+		}
+		for _, target := range targets {
+			for want, size := range map[string][2]int{"pixels": {d.Width, d.Height}, "1000": {1000, 1000}, "": {1, 1}} {
+				x, y := target.centre.X/1280*float64(size[0]), target.centre.Y/720*float64(size[1])
+				if got := target.Grid(record.Reply{Text: Reply{Command: Click, X: &x, Y: &y}.Text()}); got != want {
+					t.Errorf("at width %d, (%g, %g) is taken for %q, not %q", width, x, y, got, want)
+				}
+			}
+		}
+	}
+}
+
 func TestWhatIsSeenIsWhatIsClicked(t *testing.T) {
 	target := image.Rect(1001, 605, 1009, 613)
 	var shot bytes.Buffer

@@ -74,6 +74,9 @@ func (p *progress) detail(step record.Step) {
 			p.app.notef("  fault of the %s: %s", fault.Party, oneLine(fault.Message))
 		}
 	}
+	for _, repair := range step.Plan.Repairs {
+		p.app.notef("  repaired: %s", oneLine(string(repair)))
+	}
 	if step.Plan.Claim != "" {
 		p.app.notef("  claim (unverified): %s", oneLine(step.Plan.Claim))
 	}
