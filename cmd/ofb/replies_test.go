@@ -2,7 +2,9 @@ package main
 
 import (
 	"cmp"
+	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -191,4 +193,23 @@ func TestNoisyProgramsAndMCPCallsArePlayed(t *testing.T) {
 			t.Errorf("the client's decision %d was %s", i, got)
 		}
 	}
+}
+
+func TestARunOfTheFirstReaderIsResumed(t *testing.T) {
+	data := t.TempDir()
+	env := []string{"OFB_DATA=" + data}
+	wantExit(t, exitLimit, env, withMock(mt.New(t, mt.Replies(mt.Text(grow), mt.Text("So: "+grow))), 1, "run")...)
+	db, err := sql.Open("sqlite", filepath.Join(data, "ofb.db"))
+	if err == nil {
+		_, err = db.Exec(`UPDATE runs SET body = json_remove(body, '$.setup.reader')`)
+		err = errors.Join(err, db.Close())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantExit(t, exitLimit, env, "resume", "last", "--max-decisions", "2")
+	if export := lastRun(t, env); export.Run.Setup.Reader != 0 || played(export.Steps[1]) != "[expand:neutral:25 hold:2] [extra_text]" {
+		t.Errorf("reader %d played %s", export.Run.Setup.Reader, played(export.Steps[1]))
+	}
+	wantExit(t, exitOK, env, "verify", "last")
 }
