@@ -26,6 +26,8 @@ type Message struct {
 	CallID string     `json:"call_id,omitempty"` // the call that a tool message answers
 	// Refused is the guard's code if that call was not carried out. Text then says why.
 	Refused string `json:"refused,omitempty"`
+	// Echo is that of the Reply which an assistant's message repeats.
+	Echo json.RawMessage `json:"echo,omitempty"`
 }
 
 // Image is a PNG. It is stored once, under its hash.
@@ -63,6 +65,9 @@ type Reply struct {
 	Calls []ToolCall `json:"calls,omitempty"`
 	// Thoughts is set only if the reply has neither text nor calls: some servers file the answer as reasoning.
 	Thoughts string `json:"thoughts,omitempty"`
+	// Echo is what the API wants back unchanged when the conversation goes on:
+	// reasoning and its signatures, in that API's own form.
+	Echo json.RawMessage `json:"echo,omitempty"`
 	// Repairs were needed to take Text out of a program's line or an MCP call.
 	Repairs Repairs `json:"repairs,omitempty"`
 }
@@ -75,6 +80,8 @@ type Attempt struct {
 	// image's data replaced by its hash. Scripted agents have neither.
 	Request  string `json:"request,omitempty"`
 	Response string `json:"response,omitempty"`
+	// Sent says how Request was put to a model.
+	Sent *Settled `json:"sent,omitempty"`
 	// Stderr is the end of what an exec: agent wrote there since its last attempt.
 	Stderr string `json:"stderr,omitempty"`
 	// Image is the screenshot that the agent was shown.
@@ -94,6 +101,9 @@ type Attempt struct {
 	Usage        Usage    `json:"usage"`
 }
 
+// Answered reports whether the attempt is the agent's own doing, good or bad.
+func (a Attempt) Answered() bool { return a.Fault == nil || a.Fault.Party == ByAgent }
+
 // Party says whose fault an attempt was, and so what follows it.
 type Party string
 
@@ -102,6 +112,7 @@ const (
 	ByAgent   Party = "agent"   // fed back to the agent, which gets one retry
 	ByService Party = "service" // waited out; never costs the agent a turn
 	BySetup   Party = "setup"   // a bad key, no credit, an unfit pin: stops the run, unscored
+	ByNobody  Party = "nobody"  // a call that was interrupted, or is still under way
 )
 
 // Fault is why an attempt gave no accepted reply.
@@ -111,6 +122,8 @@ type Fault struct {
 	Message string `json:"message"`
 	// RetryAfter is the wait that the service asked for.
 	RetryAfter time.Duration `json:"-"`
+	// Adapted is set if the next request differs so as to avoid the fault, and need not wait.
+	Adapted bool `json:"-"`
 }
 
 // Fault codes that reports count. Others exist.
@@ -122,17 +135,21 @@ const (
 	RateLimited   = "rate_limited"
 )
 
-// Usage is what attempts consumed. Cached and reasoning tokens are part of
-// the prompt and completion counts.
+// Usage is what attempts consumed. Cached, cache-write and reasoning tokens
+// are part of the prompt and completion counts.
 type Usage struct {
 	PromptTokens     int `json:"prompt_tokens"`
 	CompletionTokens int `json:"completion_tokens"`
 	CachedTokens     int `json:"cached_tokens,omitempty"`
+	CacheWriteTokens int `json:"cache_write_tokens,omitempty"`
 	ReasoningTokens  int `json:"reasoning_tokens,omitempty"`
 	// CostUSD is the known cost. If CostUnknown is set it is only a lower
 	// bound, and must not be shown as the cost.
 	CostUSD     float64 `json:"cost_usd"`
 	CostUnknown bool    `json:"cost_unknown,omitempty"`
+	// HeldUSD and HeldTokens are how much more the calls of unknown cost may have used. Limits count them as spent.
+	HeldUSD    float64 `json:"held_usd,omitempty"`
+	HeldTokens int     `json:"held_tokens,omitempty"`
 	// SelfReported marks figures that an outside agent gave.
 	SelfReported bool `json:"self_reported,omitempty"`
 }
@@ -142,8 +159,11 @@ func (u *Usage) Add(v Usage) {
 	u.PromptTokens += v.PromptTokens
 	u.CompletionTokens += v.CompletionTokens
 	u.CachedTokens += v.CachedTokens
+	u.CacheWriteTokens += v.CacheWriteTokens
 	u.ReasoningTokens += v.ReasoningTokens
 	u.CostUSD += v.CostUSD
+	u.HeldUSD += v.HeldUSD
+	u.HeldTokens += v.HeldTokens
 	u.CostUnknown = u.CostUnknown || v.CostUnknown
 	u.SelfReported = u.SelfReported || v.SelfReported
 }

@@ -5,6 +5,8 @@ package record
 type Evaluation struct {
 	Name  string `json:"name"`
 	Cells []Cell `json:"cells"`
+	// MaxCostUSD is the cap under which it was last played in this store; 0 is none.
+	MaxCostUSD *float64 `json:"max_cost_usd,omitempty"`
 }
 
 // Cell is one condition on one scenario.

@@ -193,6 +193,8 @@ type Trial struct {
 	ID        string `json:"id"`
 	Condition string `json:"condition"`
 	Repeat    int    `json:"repeat"`
+	// Shard is the share of the evaluation, such as "2/3", that paid for the run.
+	Shard string `json:"shard,omitempty"`
 	// Setbacks are the faults after which this run was resumed.
 	Setbacks []string `json:"setbacks,omitempty"`
 	// Closed marks a run that the evaluation will not resume: it reached a limit of its own, or cannot be replayed.
