@@ -11,9 +11,17 @@ import (
 const (
 	offerPart   = "offer"
 	attemptPart = "attempt"
+	pendingPart = "pending" // an attempt at its worst, stored before it is made
+	settledPart = "settled" // the attempt that takes that one's place
 	refusalPart = "refusal" // the guard's fault for the attempt before it
 	planPart    = "plan"
 	outcomePart = "outcome"
+)
+
+// The values of pendingPart and settledPart.
+type (
+	pending record.Attempt
+	settled record.Attempt
 )
 
 // FinalFrame is the step under which the frame of a run's result is kept.
@@ -66,6 +74,10 @@ func putPart(tx *sql.Tx, run int64, step int, now progress, value any) error {
 		value = v
 	case record.Attempt:
 		kind, err = attemptPart, putImage(tx, run, v.Image)
+	case pending:
+		kind = pendingPart
+	case settled:
+		kind, err = settledPart, putImage(tx, run, v.Image)
 	case record.Fault:
 		kind = refusalPart
 	case record.Plan:
@@ -118,7 +130,12 @@ func addPart(step *record.Step, kind string, body []byte) error {
 	switch kind {
 	case offerPart:
 		return unpack(body, &step.Offer)
-	case attemptPart:
+	case settledPart:
+		if n := len(step.Attempts); n > 0 {
+			step.Attempts[n-1] = record.Attempt{}
+			return unpack(body, &step.Attempts[n-1])
+		}
+	case attemptPart, pendingPart:
 		step.Attempts = append(step.Attempts, record.Attempt{})
 		return unpack(body, &step.Attempts[len(step.Attempts)-1])
 	case refusalPart:

@@ -26,6 +26,8 @@ type Writer struct {
 	lock  *flock.Flock
 	// origin is when the run would have begun had it never paused.
 	origin time.Time
+	// beforePending has the totals without the last attempt, while that is pending.
+	beforePending *record.Totals
 }
 
 // Create stores a new running run under a new ID.
@@ -106,16 +108,38 @@ func (w *Writer) Offer(offer record.Offer) error {
 	return nil
 }
 
-// Attempt adds an attempt that has ended to the open step.
+// Pending adds an attempt that is about to be made, with the most that it may
+// cost. It stays as it is unless Attempt follows.
+func (w *Writer) Pending(attempt record.Attempt) error {
+	before := w.Run.Totals
+	err := w.add(before, attempt, pending(attempt))
+	if err == nil {
+		w.beforePending = &before
+	}
+	return err
+}
+
+// Attempt adds an attempt that has ended to the open step, in place of a pending one.
 func (w *Writer) Attempt(attempt record.Attempt) error {
+	before := w.beforePending
+	if before == nil {
+		return w.add(w.Run.Totals, attempt, attempt)
+	}
+	w.beforePending = nil
+	return w.add(*before, attempt, settled(attempt))
+}
+
+func (w *Writer) add(totals record.Totals, attempt record.Attempt, part any) error {
 	step, err := w.open(false)
 	if err != nil {
 		return err
 	}
-	totals := w.Run.Totals
 	totals.AddAttempt(attempt)
-	if err := w.put(step.Index, totals, attempt); err != nil {
+	if err := w.put(step.Index, totals, part); err != nil {
 		return err
+	}
+	if _, replaces := part.(settled); replaces {
+		step.Attempts = step.Attempts[:len(step.Attempts)-1]
 	}
 	if attempt.Image != nil {
 		attempt.Image = &record.Image{Hash: attempt.Image.Hash} // a long run's screenshots must not pile up in memory
