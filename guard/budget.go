@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"cmp"
 	"errors"
 	"math"
 	"sync"
@@ -27,7 +26,19 @@ type Budget struct {
 type tally struct{ nanos, tokens int64 }
 
 func tallyOf(u record.Usage) tally {
-	return tally{nanos(u.CostUSD), int64(u.PromptTokens + u.CompletionTokens)}
+	return tally{nanos(u.CostUSD + u.HeldUSD), int64(u.PromptTokens + u.CompletionTokens + u.HeldTokens)}
+}
+
+// Hold returns what an attempt used. One whose cost is unknown holds on to the
+// money of its worst case, and to the tokens too if the server counted none.
+func Hold(worst, used record.Usage) record.Usage {
+	if used.CostUnknown {
+		used.HeldUSD = max(worst.CostUSD-used.CostUSD, 0)
+		if used.PromptTokens+used.CompletionTokens == 0 {
+			used.HeldTokens = worst.PromptTokens + worst.CompletionTokens
+		}
+	}
+	return used
 }
 
 func nanos(usd float64) int64 { return int64(math.Round(min(usd, 1e9) * 1e9)) }
@@ -42,9 +53,7 @@ func NewBudget(limits record.Limits, parent *Budget) *Budget {
 }
 
 // Reserve sets worst aside, or fails with record.ErrLimit. The caller settles
-// with what the attempt really used; only the first settlement counts. An
-// attempt whose cost is unknown keeps the money of its worst case, and the
-// tokens too if the server counted none.
+// with what the attempt really used; only the first settlement counts.
 func (b *Budget) Reserve(worst record.Usage) (settle func(actual record.Usage), err error) {
 	held := tallyOf(worst)
 	b.mu.Lock()
@@ -59,11 +68,8 @@ func (b *Budget) Reserve(worst record.Usage) (settle func(actual record.Usage), 
 	var once sync.Once
 	return func(actual record.Usage) {
 		once.Do(func() {
+			actual = Hold(worst, actual)
 			used := tallyOf(actual)
-			if actual.CostUnknown {
-				used.nanos = max(used.nanos, held.nanos)
-				used.tokens = cmp.Or(used.tokens, held.tokens)
-			}
 			b.mu.Lock()
 			defer b.mu.Unlock()
 			b.count(actual, tally{used.nanos - held.nanos, used.tokens - held.tokens})

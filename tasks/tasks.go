@@ -76,6 +76,9 @@ type Question struct {
 	// Refused is set by the loop on a retry. The Prompt then ends with the
 	// refused reply and this fault's message.
 	Refused *record.Fault
+	// Reserve is set by the loop. An agent calls it before it spends anything, with
+	// the most that the attempt may use, and gives up with any error that it returns.
+	Reserve func(worst record.Usage) error
 }
 
 // Agent answers questions.

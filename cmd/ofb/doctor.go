@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/store"
 	"github.com/ofb-project/ofb/tasks"
@@ -115,6 +116,10 @@ func (d *doctor) checkAgent(ctx context.Context) (string, error) {
 	spec := record.Spec{Task: taskOpenFront, Mode: modeHarness}
 	// Any match will do: the game has its own check.
 	if err := cmp.Or(new(scenarioFlags).apply(&spec), d.agent.apply(d.app, &spec)); err != nil {
+		return "", err
+	}
+	spec.Limits.MaxCostUSD = config.MaxCostUSD
+	if err := d.checkPrice(spec); err != nil {
 		return "", err
 	}
 	_, err := d.newAgent(ctx, spec)

@@ -56,7 +56,10 @@ func (a *app) printRequest(ctx context.Context, spec record.Spec, prompt record.
 	if a.json {
 		return a.printJSON(json.RawMessage(body))
 	}
-	for _, shown := range []string{"messages", "tools", "response_format.json_schema.schema"} {
+	for _, shown := range []string{
+		"messages", "input", "contents", "system", "instructions", "systemInstruction", "tools",
+		"response_format.json_schema.schema", "text.format.schema", "output_config.format.schema", "generationConfig.responseJsonSchema",
+	} {
 		if body, err = sjson.DeleteBytes(body, shown); err != nil {
 			return err
 		}

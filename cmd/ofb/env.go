@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/model"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/secret"
 )
@@ -20,7 +21,7 @@ import (
 const dotenvFile = ".env"
 
 // secretNames are redacted from all output, whether or not the command uses them.
-var secretNames = []string{"OPENROUTER_API_KEY", "OFB_API_KEY", "HN_PASSWORD"}
+var secretNames = append(model.KeyVariables(), "HN_PASSWORD")
 
 // env returns a variable from the environment or else from .env. One that is
 // set but empty hides the file's.

@@ -3,15 +3,10 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
-	"os"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
 	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/eval"
@@ -26,7 +21,7 @@ type evalFlags struct {
 	name, label         string
 	trials, seeds, jobs int
 	maxCost             float64
-	shard               shardFlag
+	shard               eval.Shard
 	dryRun, yes         bool
 
 	game    gameFlags
@@ -55,7 +50,7 @@ func (a *app) evalCommand() *cobra.Command {
 	fs.IntVar(&f.seeds, "seeds", 0, "add `N` fresh seeds to each scenario's own, the same for every condition")
 	fs.IntVarP(&f.jobs, "jobs", "j", 0, "play `N` matches at once (default by cores, memory and agent)")
 	fs.Float64Var(&f.maxCost, "max-cost", config.EvalCostUSD, "stop before the whole evaluation may cost more than `USD`; 0 for no limit")
-	fs.Var(&f.shard, "shard", "play one share of the trials, such as 2/3, and leave the rest to other machines")
+	fs.Var(&f.shard, "shard", "play one share of the trials, such as 2/3, under that share of --max-cost, and leave the rest to other machines")
 	fs.BoolVar(&f.dryRun, "dry-run", false, "check everything, print the plan with its likely cost, and play nothing")
 	fs.BoolVarP(&f.yes, "yes", "y", false, "replace trials whose definition has changed, without asking")
 	fs.StringVar(&f.label, "label", "", "the condition's `NAME` in reports (default the model's or the agent's)")
@@ -126,12 +121,10 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags, suiteName string) erro
 // confirmChanges asks a person. A script must say --yes.
 func (a *app) confirmChanges(ctx context.Context) error {
 	const choices = "pass --yes to replace those trials, or --name or --label to keep both"
-	if file, ok := a.stdin.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+	if !a.interactive() {
 		return record.Errorf(record.ErrInput, "a definition has changed: %s", choices)
 	}
-	a.note("Replace those trials in the report, and play them again? Their runs stay in the store. [y/N]")
-	answer, _ := a.readLine(ctx) // no answer is a no
-	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
+	if !a.confirm(ctx, "Replace those trials in the report, and play them again? Their runs stay in the store.") {
 		return record.Errorf(record.ErrInput, "nothing was played: %s", choices)
 	}
 	return nil
@@ -149,23 +142,4 @@ func (a *app) playPlan(ctx context.Context, f *evalFlags, db *store.Store, plan 
 		},
 	}.Run(ctx, plan)
 	return errors.Join(playErr, a.printReport(db, plan.Evaluation.Name, ""))
-}
-
-// shardFlag is one of several shares, counted from 1. The zero value is all.
-type shardFlag struct{ index, count int }
-
-func (s *shardFlag) Type() string { return "I/N" }
-
-func (s *shardFlag) String() string {
-	if s.count == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%d/%d", s.index, s.count)
-}
-
-func (s *shardFlag) Set(text string) error {
-	if _, err := fmt.Sscanf(text, "%d/%d", &s.index, &s.count); err != nil || s.String() != text || s.index < 1 || s.index > s.count {
-		return errors.New("use I/N with I from 1 to N, such as 2/3")
-	}
-	return nil
 }

@@ -20,7 +20,9 @@ type outline struct {
 	Jobs       int    `json:"jobs"`
 	workload
 	SpentUSD   float64        `json:"spent_usd"`
+	HeldUSD    float64        `json:"held_usd"`
 	MaxCostUSD float64        `json:"max_cost_usd"`
+	Shard      string         `json:"shard,omitempty"`
 	Conditions []*outlined    `json:"conditions"`
 	Changes    []string       `json:"changes"`
 	Order      []plannedTrial `json:"order"`
@@ -45,10 +47,11 @@ type plannedTrial struct {
 }
 
 func (f *evalFlags) outline(plan eval.Plan, standing eval.Standing, changes []eval.Change) outline {
-	pending := standing.Pending(plan.Units)
+	pending, spent := standing.Pending(plan.Units), standing.SpentBy(plan.Share)
 	o := outline{
 		Evaluation: plan.Evaluation.Name, Game: plan.Evaluation.Cells[0].Definition["game"],
-		Jobs: min(cmp.Or(f.jobs, eval.DefaultJobs(pending)), len(pending)), SpentUSD: standing.Spent.CostUSD, MaxCostUSD: f.maxCost,
+		Jobs:     min(cmp.Or(f.jobs, eval.DefaultJobs(pending)), len(pending)),
+		SpentUSD: spent.CostUSD, HeldUSD: spent.HeldUSD, MaxCostUSD: plan.Share.Of(f.maxCost), Shard: plan.Share.String(),
 		Changes: describeChanges(changes, standing), Order: []plannedTrial{},
 	}
 	byName := map[string]*outlined{}
@@ -107,8 +110,15 @@ func (o outline) summary() string {
 		lines[0] += fmt.Sprintf(", %d at once", o.Jobs)
 		money := fmt.Sprintf("Likely cost %s, and about %s on disk.", o.cost(), o.disk())
 		if o.MaxCostUSD > 0 && (o.Likely.Usage.CostUSD > 0 || o.Likely.Usage.CostUnknown) {
-			money += fmt.Sprintf(" The cap is $%g, of which $%.2f is spent.", o.MaxCostUSD, o.SpentUSD)
-			if o.SpentUSD+o.Likely.Usage.CostUSD > o.MaxCostUSD {
+			whose, held := "The cap", ""
+			if o.Shard != "" {
+				whose = "This shard's part of the cap"
+			}
+			if o.HeldUSD > 0 {
+				held = fmt.Sprintf(", and $%.4f is held for calls of unknown cost", o.HeldUSD)
+			}
+			money += fmt.Sprintf(" %s is $%.6g, of which $%.4f is spent%s.", whose, o.MaxCostUSD, o.SpentUSD, held)
+			if o.SpentUSD+o.HeldUSD+o.Likely.Usage.CostUSD > o.MaxCostUSD {
 				money += " That is unlikely to be enough: see --max-cost."
 			}
 		}

@@ -90,10 +90,8 @@ func (a *app) plan(ctx context.Context, f *evalFlags, suiteName string) (eval.Pl
 		cells = append(cells, own...)
 	}
 	plan, err := eval.NewPlan(cmp.Or(f.name, s.Name), cells)
-	if f.shard.count > 0 {
-		plan = plan.Shard(f.shard.index, f.shard.count)
-	}
-	return plan, err
+	plan.Evaluation.MaxCostUSD = &f.maxCost
+	return plan.Shard(f.shard), err
 }
 
 func scenariosOf(s suite.Suite, dir string) ([]scenario.File, error) {
@@ -131,6 +129,13 @@ func (a *app) conditionsOf(f *evalFlags, s suite.Suite, dir string) ([]condition
 		}
 		c.name, c.trials = cmp.Or(f.label, c.name), cmp.Or(c.trials, f.trials, s.Trials)
 		c.spec.View = c.spec.View || c.spec.Mode == modeVisual
+		// Every key has its one server before any is shown to a server.
+		if c.spec.Model != nil {
+			client, err := a.newClient(c.spec)
+			if err := cmp.Or(err, needsPrice(client, f.maxCost)); err != nil {
+				return nil, inPlace(c.place, err)
+			}
+		}
 		conditions = append(conditions, c)
 	}
 	var err error
@@ -162,7 +167,8 @@ func (a *app) cellsOf(ctx context.Context, c condition, files []scenario.File, s
 		cell := eval.Cell{Condition: c.name, Scenario: file.Name, Trials: c.trials, Definition: trial.Define(spec)}
 		cell.Definition.AddSetup(spec, setup)
 		maps.Copy(cell.Definition, c.identity)
-		if cell.Likely, err = eval.Likely(spec, file.Decisions(), pricing); err != nil {
+		cell.Likely = eval.Likely(spec, file.Decisions(), pricing)
+		if err := cell.Likely.Fits(spec.Limits, "--max-match-cost"); err != nil {
 			return nil, fmt.Errorf("%s on %s: %w", c.name, file.Name, err)
 		}
 		for _, seed := range suite.Seeds(file.Seed, seeds) {

@@ -95,7 +95,7 @@ func (a *app) fork(ctx context.Context, f *forkFlags, ref string) error {
 			return err
 		}
 	}
-	return a.play(ctx, &f.play, run.Spec, func(ctx context.Context, job harness.Job) (record.Run, error) {
+	return a.play(ctx, &f.play, run, func(ctx context.Context, job harness.Job) (record.Run, error) {
 		return harness.Run(ctx, job, run)
 	})
 }

@@ -32,6 +32,9 @@ type ranking struct {
 
 // forkAll plays template once for each entry of the menu. The limits on cost and tokens hold over all of them.
 func (a *app) forkAll(ctx context.Context, f *forkFlags, parent record.Bundle, template record.Run) error {
+	if err := a.checkPrice(template.Spec); err != nil {
+		return err
+	}
 	template.Spec.Limits.MaxDecisions = f.horizon
 	keep := f.keep || template.Spec.Model != nil || template.Spec.Program != nil
 	db, discard, err := a.branchStore(parent, keep)

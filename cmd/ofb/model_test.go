@@ -50,9 +50,9 @@ func TestGuaranteesHoldWithAnEmptyPrompt(t *testing.T) {
 
 	exported, _ := wantExit(t, exitOK, env, "export", "last")
 	for path, want := range map[string]string{
-		"steps.#.attempts.#.fault.code":                  `[["invalid_json","unknown_action_id"],["conflicting_action_ids","invalid_shape"],["server_error"]]`,
-		"steps.#.plan.actions.#.intent.type":             `[[],[],["attack"]]`,
-		"run.spec.model.[temperature,max_output_tokens]": `[0.5,512]`,
+		"steps.#.attempts.#.fault.code":                          `[["invalid_json","unknown_action_id"],["conflicting_action_ids","invalid_shape"],["server_error"]]`,
+		"steps.#.plan.actions.#.intent.type":                     `[[],[],["attack"]]`,
+		"run.spec.model.[temperature,settled.max_output_tokens]": `[0.5,512]`,
 	} {
 		if got := gjson.Get(exported, path).Raw; got != want {
 			t.Errorf("%s = %s, want %s", path, got, want)

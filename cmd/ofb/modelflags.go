@@ -2,15 +2,14 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/model"
+	"github.com/ofb-project/ofb/internal/model/api"
 	"github.com/ofb-project/ofb/internal/record"
 )
 
@@ -21,30 +20,28 @@ const agentModel = "model"
 type modelFlags struct {
 	flags *pflag.FlagSet // only these flags, to tell which were given
 
-	model               record.Model
-	timeout             timeoutFlag
-	temperature, cached float64
-	prices              record.Prices
+	model                           record.Model
+	timeout                         timeoutFlag
+	temperature, cached, cacheWrite float64
+	prices                          record.Prices
 }
 
 func (f *modelFlags) add(parent *pflag.FlagSet) {
-	var efforts []string
-	for _, effort := range config.Efforts {
-		efforts = append(efforts, effort.Name)
-	}
 	fs := pflag.NewFlagSet("model", pflag.ContinueOnError)
 	fs.SortFlags = false
 	fs.StringVar(&f.model.Name, "model", "", "the model's `NAME`, or $OFB_MODEL")
 	fs.StringVar(&f.model.Provider, "provider", "", "`SLUG` of the OpenRouter provider to pin, or $OFB_PROVIDER")
-	fs.StringVar(&f.model.BaseURL, "base-url", "", "`URL` of another OpenAI-compatible server, or $OFB_BASE_URL (default OpenRouter)")
-	choiceVar(fs, &f.model.API, "api", "", "what the server speaks (default by its URL)", record.OpenRouter, record.OpenAI)
-	fs.StringVar(&f.model.Reasoning, "reasoning", efforts[0], "`LEVEL` of reasoning: "+strings.Join(efforts, ", "))
-	fs.IntVar(&f.model.MaxOutputTokens, "max-output-tokens", 0, "end a reply after `N` tokens (default 512, more with reasoning)")
+	choiceVar(fs, &f.model.API, "api", "", "what the server speaks (default openrouter, or openai with --base-url)", model.APIs...)
+	fs.StringVar(&f.model.BaseURL, "base-url", "", "the server's `URL`, or $OFB_BASE_URL (default that of the API's maker)")
+	fs.StringVar(&f.model.KeyEnv, "key-env", "", "take the server's key from the variable `NAME` (default its maker's, or OFB_API_KEY)")
+	fs.StringVar(&f.model.Reasoning, "reasoning", "", "`LEVEL` of reasoning: "+strings.Join(api.LevelNames(), ", ")+" (default the lowest that the model takes)")
+	fs.IntVar(&f.model.MaxOutputTokens, "max-output-tokens", 0, "end a reply after `N` tokens (default a limit that grows as replies need)")
 	fs.Float64Var(&f.temperature, "temperature", 0, "sample at temperature `T` (default the server's)")
 	f.timeout.add(fs)
-	fs.Float64Var(&f.prices.Input, "input-price", 0, "`USD` per million input tokens, for a server that reports no cost")
+	fs.Float64Var(&f.prices.Input, "input-price", 0, "`USD` per million input tokens, for a server that reports no cost (default the listed price)")
 	fs.Float64Var(&f.prices.Output, "output-price", 0, "`USD` per million output tokens")
 	fs.Float64Var(&f.cached, "cached-price", 0, "`USD` per million cached input tokens (default --input-price)")
+	fs.Float64Var(&f.cacheWrite, "cache-write-price", 0, "`USD` per million input tokens written to a cache (default 1.25 times --input-price)")
 	f.flags = fs
 	parent.AddFlagSet(fs)
 }
@@ -62,18 +59,17 @@ func (f *modelFlags) given(except ...string) (name string) {
 // wanted reports whether the flags or the environment ask for a model.
 func (f *modelFlags) wanted(a *app) bool { return f.given() != "" || a.env("OFB_MODEL") != "" }
 
-// apply needs spec.Task and spec.Mode.
 func (f *modelFlags) apply(a *app, spec *record.Spec) error {
 	m, err := f.settings(a)
 	if err != nil {
 		return err
 	}
-	m, err = model.WithDefaults(m, needsOf(*spec))
+	m, err = model.Clean(m)
 	spec.Agent, spec.Model = agentModel, &m
 	return err
 }
 
-// settings are what the user gave, without defaults.
+// settings are what the user gave.
 func (f *modelFlags) settings(a *app) (record.Model, error) {
 	m, changed := f.model, f.flags.Changed
 	m.Name = cmp.Or(m.Name, a.env("OFB_MODEL"))
@@ -88,7 +84,7 @@ func (f *modelFlags) settings(a *app) (record.Model, error) {
 	if changed("max-output-tokens") && m.MaxOutputTokens == 0 {
 		return m, record.Errorf(record.ErrInput, "--max-output-tokens must be 1 or more")
 	}
-	if !changed("input-price") && !changed("output-price") && !changed("cached-price") {
+	if !changed("input-price") && !changed("output-price") && !changed("cached-price") && !changed("cache-write-price") {
 		return m, nil
 	}
 	if !changed("input-price") || !changed("output-price") {
@@ -98,6 +94,9 @@ func (f *modelFlags) settings(a *app) (record.Model, error) {
 	if changed("cached-price") {
 		m.Prices.Cached = new(f.cached)
 	}
+	if changed("cache-write-price") {
+		m.Prices.CacheWrite = new(f.cacheWrite)
+	}
 	return m, nil
 }
 
@@ -105,7 +104,7 @@ func (f *modelFlags) settings(a *app) (record.Model, error) {
 type timeoutFlag time.Duration
 
 func (t *timeoutFlag) add(fs *pflag.FlagSet) {
-	fs.Var(t, "timeout", "time for one attempt, such as 30s (default 10s, more for reasoning, images, local servers and exec: agents)")
+	fs.Var(t, "timeout", "time for one attempt, such as 30s (default minutes for a model, growing as needed; 60s for an exec: agent)")
 }
 
 func (t *timeoutFlag) Type() string { return "D" }
@@ -141,27 +140,4 @@ func (t timeoutFlag) apply(spec *record.Spec) {
 		p.TimeoutS = time.Duration(t).Seconds()
 		spec.Program = &p
 	}
-}
-
-func needsOf(spec record.Spec) model.Needs {
-	tools := spec.Task == taskHackerNews
-	return model.Needs{Schema: !tools, Tools: tools, Images: spec.Mode == modeVisual}
-}
-
-// newClient returns spec's model with its key. It contacts no one.
-func (a *app) newClient(spec record.Spec) (*model.Client, error) {
-	key, err := model.Key(*spec.Model, a.env)
-	if err != nil {
-		return nil, err
-	}
-	return model.New(*spec.Model, key, needsOf(spec))
-}
-
-// checkedClient is newClient, after the checks that cost nothing.
-func (a *app) checkedClient(ctx context.Context, spec record.Spec) (*model.Client, error) {
-	client, err := a.newClient(spec)
-	if err != nil {
-		return nil, err
-	}
-	return client, client.Check(ctx)
 }

@@ -2,14 +2,12 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks/hackernews"
 )
@@ -32,6 +30,7 @@ type outcome struct {
 	Fallbacks        int           `json:"fallbacks"`
 	ModelCalls       int           `json:"model_calls"`
 	CostUSD          *float64      `json:"cost_usd"`
+	CostAtMostUSD    *float64      `json:"cost_at_most_usd,omitempty"`
 	SelfReported     bool          `json:"cost_self_reported,omitempty"`
 	WallS            float64       `json:"wall_s"`
 	Fork             *record.Fork  `json:"fork,omitempty"`
@@ -48,6 +47,9 @@ func outcomeOf(run record.Run) outcome {
 	}
 	if !run.Totals.Usage.CostUnknown {
 		o.CostUSD = new(math.Round(run.Totals.Usage.CostUSD*1e9) / 1e9)
+	}
+	if u := run.Totals.Usage; u.HeldUSD > 0 {
+		o.CostAtMostUSD = new(math.Ceil((u.CostUSD+u.HeldUSD)*1e9) / 1e9)
 	}
 	if m := matchOf(run); m != nil {
 		o.Won, o.WinType, o.Placement = &m.Won, orNull(m.WinType), &m.Placement
@@ -70,8 +72,8 @@ func matchOf(run record.Run) *record.Match {
 	return run.Result.Match
 }
 
-// printOutcome prints how a run ended; cause is the error that it ended with.
-func (a *app) printOutcome(run record.Run, claim string, cause error) error {
+// printOutcome prints how a run ended, and the command to type next.
+func (a *app) printOutcome(run record.Run, claim, next string) error {
 	if a.json {
 		return a.printJSON(outcomeOf(run))
 	}
@@ -91,29 +93,11 @@ func (a *app) printOutcome(run record.Run, claim string, cause error) error {
 		rows = append(rows, []string{"Claim", fmt.Sprintf("%q (the agent's last words, unverified)", oneLine(claim))})
 	}
 	rows = append(rows, []string{"Effort", effortText(run)})
-	if next := a.nextCommand(run, cause); next != "" {
+	if next != "" {
 		rows = append(rows, []string{"Next", next})
 	}
 	a.printTable(rows)
 	return nil
-}
-
-func (a *app) nextCommand(run record.Run, cause error) string {
-	data := ""
-	if a.data != expandHome(cmp.Or(a.env("OFB_DATA"), defaultData)) {
-		data = fmt.Sprintf(" --data %q", a.data)
-	}
-	switch {
-	case errors.Is(cause, record.ErrInput):
-		return ""
-	case cause == nil || errors.Is(cause, record.ErrRejected) || run.Spec.Task != taskOpenFront:
-		return "ofb view " + run.ID + data
-	case errors.Is(cause, guard.ErrCost):
-		return "ofb resume " + run.ID + data + " --max-cost USD"
-	case errors.Is(cause, guard.ErrTokens):
-		return "ofb resume " + run.ID + data + " --max-tokens N"
-	}
-	return "ofb resume " + run.ID + data
 }
 
 func effortText(run record.Run) string {
@@ -132,6 +116,8 @@ func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 func costText(u record.Usage) string {
 	switch {
+	case u.HeldUSD > 0:
+		return fmt.Sprintf("$%.4f to $%.4f", u.CostUSD, math.Ceil((u.CostUSD+u.HeldUSD)*1e4)/1e4)
 	case u.CostUnknown:
 		return "cost unknown"
 	case u.SelfReported:

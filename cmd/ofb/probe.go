@@ -105,6 +105,9 @@ func (p *prober) clients(ctx context.Context, spec record.Spec) ([]*model.Client
 	for _, provider := range providers {
 		spec.Model = new(*spec.Model)
 		spec.Model.Provider = provider
+		if err := p.checkPrice(spec); err != nil {
+			return nil, err
+		}
 		client, err := p.checkedClient(ctx, spec)
 		if err != nil {
 			return nil, err

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/ofb-project/ofb/internal/eval"
 	"github.com/ofb-project/ofb/internal/harness"
 	"github.com/ofb-project/ofb/internal/record"
 )
@@ -24,7 +25,8 @@ func (a *app) resumeCommand() *cobra.Command {
 		Short: "Continue a match that was interrupted, stopped or failed",
 		Long: "Resume replays a run's stored turns, checks their hashes, and plays on with the same agent.\n" +
 			"No stored reply is paid for twice. The run keeps its limits on cost and tokens unless\n" +
-			"you give new ones, which count from its start. Its limit on decisions is lifted.",
+			"you give new ones, which count from its start. Its limit on decisions is lifted.\n" +
+			"A run of an evaluation keeps all its limits, and stays under the evaluation's cap.",
 		Args:        cobra.ExactArgs(1),
 		Annotations: map[string]string{playsRun: "yes"},
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -36,12 +38,14 @@ func (a *app) resumeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			spec, err := f.spec(run, cmd.Flags())
-			if err != nil {
+			if run.Spec, err = f.spec(run, cmd.Flags()); err != nil {
 				return err
 			}
-			return a.play(cmd.Context(), &f.play, spec, func(ctx context.Context, job harness.Job) (record.Run, error) {
-				return harness.Resume(ctx, job, run.ID, spec)
+			return a.play(cmd.Context(), &f.play, run, func(ctx context.Context, job harness.Job) (record.Run, error) {
+				if run.Trial != nil {
+					return eval.Resume(ctx, job, run)
+				}
+				return harness.Resume(ctx, job, run.ID, run.Spec)
 			})
 		},
 	}
@@ -60,6 +64,13 @@ func (f *resumeFlags) spec(run record.Run, fs *pflag.FlagSet) (record.Spec, erro
 	err := harness.Resumable(run)
 	if err != nil {
 		return spec, err
+	}
+	if run.Trial != nil {
+		if fs.Changed("max-cost") || fs.Changed("max-tokens") || fs.Changed("max-decisions") || fs.Changed("timeout") && spec.Program != nil {
+			return spec, record.Errorf(record.ErrInput, "run %s is a trial of the evaluation %s, and keeps its limits: "+
+				"to raise the evaluation's cap, repeat its `ofb eval` command with a higher --max-cost", run.ID, run.Trial.Eval)
+		}
+		f.limits.Limits = spec.Limits
 	}
 	if !fs.Changed("max-cost") {
 		f.limits.MaxCostUSD = spec.Limits.MaxCostUSD

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/ofb-project/ofb/internal/model"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/internal/store"
@@ -53,6 +54,7 @@ type app struct {
 	data, outPath string
 	json          bool
 	dotenv        map[string]string
+	models        models
 
 	// typed carries the lines of stdin once readLine has been called.
 	typed chan string
@@ -63,7 +65,9 @@ type app struct {
 }
 
 func newApp(sys system) *app {
-	return &app{system: sys, console: console{out: &output{w: sys.stdout}, log: sys.stderr}}
+	a := &app{system: sys, console: console{out: &output{w: sys.stdout}, log: sys.stderr}}
+	a.models.keys.Getenv, a.models.checked = a.env, map[string]*model.Client{}
+	return a
 }
 
 func (a *app) root(started *bool) *cobra.Command {

@@ -41,8 +41,9 @@ func (a *app) runCommand() *cobra.Command {
 			if f.dryRun {
 				return f.scenario.file.Locate(a.dryRun(cmd.Context(), &f.play.browserFlags, spec))
 			}
-			err = a.play(cmd.Context(), &f.play, spec, func(ctx context.Context, job harness.Job) (record.Run, error) {
-				return harness.Run(ctx, job, record.Run{Version: version(), Spec: spec})
+			run := record.Run{Version: version(), Spec: spec}
+			err = a.play(cmd.Context(), &f.play, run, func(ctx context.Context, job harness.Job) (record.Run, error) {
+				return harness.Run(ctx, job, run)
 			})
 			return f.scenario.file.Locate(err)
 		},

@@ -3,6 +3,11 @@ package main
 import (
 	"bufio"
 	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/term"
 
 	"github.com/ofb-project/ofb/internal/record"
 )
@@ -32,4 +37,17 @@ func (a *app) readLine(ctx context.Context) (string, error) {
 	case <-ctx.Done():
 		return "", context.Cause(ctx)
 	}
+}
+
+// interactive reports whether a person can be asked.
+func (a *app) interactive() bool {
+	file, ok := a.stdin.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// confirm asks a person a question. No answer is a no.
+func (a *app) confirm(ctx context.Context, question string) bool {
+	a.note(question + " [y/N]")
+	answer, _ := a.readLine(ctx)
+	return slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer)))
 }

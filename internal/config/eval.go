@@ -46,6 +46,8 @@ const (
 	BytesPerToken = 4
 	// ReasoningShare divides the output limit to give a reasoning model's likely thoughts.
 	ReasoningShare = 8
+	// EstimateMargin multiplies an estimate to give the limit that ofb suggests.
+	EstimateMargin = 1.25
 )
 
 // Bounds on reports.

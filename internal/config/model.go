@@ -2,32 +2,14 @@ package config
 
 import "time"
 
-// OpenRouterURL is the default endpoint.
-const OpenRouterURL = "https://openrouter.ai/api/v1"
-
-// Effort is the default room for one attempt at a level of reasoning.
-type Effort struct {
-	Name            string
-	MaxOutputTokens int
-	Timeout         time.Duration
-}
-
-// Efforts lists the levels of reasoning, the default first.
-var Efforts = []Effort{
-	{"none", 512, 10 * time.Second},
-	{"minimal", 4096, 2 * time.Minute},
-	{"low", 4096, 2 * time.Minute},
-	{"medium", 8192, 4 * time.Minute},
-	{"high", 16384, 8 * time.Minute},
-	{"xhigh", 32768, 15 * time.Minute},
-	{"max", 32768, 15 * time.Minute},
-}
-
-// Timeouts of the model's endpoint.
+// Deadlines of the model's endpoint. Game time stands still, so they only catch a call that hangs.
 const (
-	// ImageTimeout and LocalModelTimeout are floors under an attempt's default timeout.
-	ImageTimeout      = time.Minute
-	LocalModelTimeout = 5 * time.Minute
+	// An attempt has BaseTimeout, or LocalTimeout on the user's own server, and TokenTime for each token of its output limit.
+	BaseTimeout  = 2 * time.Minute
+	LocalTimeout = 10 * time.Minute
+	TokenTime    = 50 * time.Millisecond
+	// MaxGrownTimeout is how far a default deadline doubles when it is missed.
+	MaxGrownTimeout = 30 * time.Minute
 	// MaxAttemptTimeout is the most that a user may ask for.
 	MaxAttemptTimeout = 24 * time.Hour
 	// ListingTimeout covers one request for a listing, which is tried ListingTries times.
@@ -40,12 +22,18 @@ const (
 const (
 	// MaxOutputTokens is the most that a user may ask for.
 	MaxOutputTokens = 1_000_000
+	// FairOutputTokens is the least room in which a reply that the server cut short counts against the model.
+	FairOutputTokens = 4096
+	// SmallestContext is less than any server holds, so a reply that ends before it was not cut for want of room.
+	SmallestContext = 2000
 	// MaxResponseBytes is how much of a response is read.
-	MaxResponseBytes = 24 << 20
+	MaxResponseBytes = 64 << 20
 	// StoredResponseBytes is how much of a response is kept: its start and its end.
 	StoredResponseBytes = 256 << 10
-	// MaxReplyBytes is the longest reply that is passed to the guard.
-	MaxReplyBytes = 64 << 10
+	// MaxReplyBytes is the longest reply that is passed to the guard. Reasoning may be part of it.
+	MaxReplyBytes = 1 << 20
+	// StoredThoughtBytes is how much reasoning is kept for reading.
+	StoredThoughtBytes = 64 << 10
 	// FaultyReplyBytes is how much of a faulty reply is shown to the model again.
 	FaultyReplyBytes = 2 << 10
 	// FaultMessageBytes is how much of a server's error message is quoted.

@@ -1,7 +1,9 @@
 package eval
 
 import (
+	"math"
 	"runtime"
+	"strings"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
@@ -15,6 +17,8 @@ type Estimate struct {
 	Decisions int          `json:"decisions"`
 	Usage     record.Usage `json:"usage"`
 	DiskBytes int64        `json:"disk_bytes"`
+	// lastCall is the worst case of one attempt, which must still fit when the last is made.
+	lastCall record.Usage
 }
 
 // Add counts f into e.
@@ -25,16 +29,15 @@ func (e *Estimate) Add(f Estimate) {
 
 // Pricing is what a model's client knows before it is called.
 type Pricing interface {
+	Model() record.Model
 	Prices() *record.Prices
 	WorstCase(record.Prompt) record.Usage
 }
 
 func visual(spec record.Spec) bool { return spec.Mode == "visual" }
 
-// Likely estimates a match of so many decisions, and refuses limits under
-// which it would be stopped short: that would spend money and score nothing.
-// model is nil for other agents.
-func Likely(spec record.Spec, decisions int, model Pricing) (Estimate, error) {
+// Likely estimates a match of so many decisions. model is nil for other agents.
+func Likely(spec record.Spec, decisions int, model Pricing) Estimate {
 	if n := spec.Limits.MaxDecisions; n > 0 {
 		decisions = min(decisions, n)
 	}
@@ -48,14 +51,14 @@ func Likely(spec record.Spec, decisions int, model Pricing) (Estimate, error) {
 	e := Estimate{Decisions: decisions, DiskBytes: int64(decisions * typical.DiskBytes)}
 	if model == nil {
 		e.Usage.CostUnknown = trial.Prompted(spec) // an outside agent may spend anything
-		return e, nil
+		return e
 	}
 
 	if spec.Prompt != nil {
 		typical.PromptTokens += len(*spec.Prompt) / config.BytesPerToken
 	}
-	if spec.Model.Reasoning != config.Efforts[0].Name {
-		typical.CompletionTokens += spec.Model.MaxOutputTokens / config.ReasoningShare
+	if settled := model.Model().Settled; settled.Reasoning != record.NoReasoning || spec.Model.MaxOutputTokens == 0 {
+		typical.CompletionTokens = max(typical.CompletionTokens, settled.MaxOutputTokens/config.ReasoningShare)
 	}
 	calls := decisions * typical.Calls
 	e.Usage = record.Usage{PromptTokens: calls * typical.PromptTokens, CompletionTokens: calls * typical.CompletionTokens, CostUnknown: true}
@@ -63,18 +66,48 @@ func Likely(spec record.Spec, decisions int, model Pricing) (Estimate, error) {
 		e.Usage.CostUSD, e.Usage.CostUnknown = prices.Cost(e.Usage), false
 	}
 
-	// The last attempt starts only if its worst case still fits.
-	need := model.WorstCase(record.Prompt{Instructions: string(make([]byte, typical.PromptTokens*config.BytesPerToken))})
-	need.Add(e.Usage)
-	if limit := spec.Limits.MaxCostUSD; limit > 0 && need.CostUSD > limit {
-		return e, record.Errorf(record.ErrInput, "a whole match of %d decisions needs about $%.3f, and its cap is $%g: raise --max-match-cost",
-			decisions, need.CostUSD, limit)
+	e.lastCall = model.WorstCase(record.Prompt{Instructions: strings.Repeat("x", typical.PromptTokens*config.BytesPerToken)})
+	return e
+}
+
+// After returns the estimate for a run that has come so far, if its own pace is dearer.
+func (e Estimate) After(so record.Totals) Estimate {
+	times := float64(e.Decisions) / float64(max(so.Decisions, 1))
+	e.Usage.CostUSD = max(e.Usage.CostUSD, so.Usage.CostUSD*max(times, 1)) + so.Usage.HeldUSD
+	e.Usage.PromptTokens = max(e.Usage.PromptTokens, int(float64(so.Usage.PromptTokens)*max(times, 1))) + so.Usage.HeldTokens
+	e.Usage.CompletionTokens = max(e.Usage.CompletionTokens, int(float64(so.Usage.CompletionTokens)*max(times, 1)))
+	return e
+}
+
+func (e Estimate) need() (usd float64, tokens int) {
+	need := e.Usage
+	need.Add(e.lastCall)
+	return need.CostUSD, need.PromptTokens + need.CompletionTokens
+}
+
+// Enough returns round limits that leave a match some room to spare.
+func (e Estimate) Enough() (usd float64, tokens int) {
+	usd, tokens = e.need()
+	roundUp := func(x float64) float64 {
+		step := math.Pow(10, math.Floor(math.Log10(max(x, 0.1)))-1)
+		return math.Round(math.Ceil(x/step)*step*100) / 100
 	}
-	if limit, tokens := spec.Limits.MaxTokens, need.PromptTokens+need.CompletionTokens; limit > 0 && tokens > limit {
-		return e, record.Errorf(record.ErrInput, "a whole match of %d decisions needs about %d tokens, and its cap is %d: raise --max-tokens",
-			decisions, tokens, limit)
+	return roundUp(usd * config.EstimateMargin), int(roundUp(float64(tokens) * config.EstimateMargin))
+}
+
+// Fits says why a match would be stopped short under limits, which would spend money and score nothing, or returns nil.
+func (e Estimate) Fits(limits record.Limits, costFlag string) error {
+	usd, tokens := e.need()
+	enoughUSD, enoughTokens := e.Enough()
+	if limits.MaxCostUSD > 0 && usd > limits.MaxCostUSD {
+		return record.Errorf(record.ErrInput, "a whole match of %d decisions needs about $%.2f, and its cap is $%g: pass %s %g",
+			e.Decisions, usd, limits.MaxCostUSD, costFlag, enoughUSD)
 	}
-	return e, nil
+	if limits.MaxTokens > 0 && tokens > limits.MaxTokens {
+		return record.Errorf(record.ErrInput, "a whole match of %d decisions needs about %d tokens, and its cap is %d: pass --max-tokens %d",
+			e.Decisions, tokens, limits.MaxTokens, enoughTokens)
+	}
+	return nil
 }
 
 // DefaultJobs is how many of units this machine should play at once.

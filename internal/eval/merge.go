@@ -21,7 +21,7 @@ type Change struct {
 // smaller command cannot drop a result. The exception is a cell whose
 // condition or scenario has changed under its name: it is replaced, and listed.
 func Merge(stored, asked record.Evaluation) (record.Evaluation, []Change) {
-	merged := record.Evaluation{Name: asked.Name}
+	merged := record.Evaluation{Name: asked.Name, MaxCostUSD: asked.MaxCostUSD}
 	var changes []Change
 	fresh := slices.Clone(asked.Cells)
 	for _, old := range stored.Cells {
@@ -44,7 +44,7 @@ func Merge(stored, asked record.Evaluation) (record.Evaluation, []Change) {
 // Adopt adds a plan from elsewhere to the stored one, and replaces nothing. A
 // condition that means something else here is kept apart under a longer name.
 func Adopt(stored, theirs record.Evaluation) record.Evaluation {
-	merged := record.Evaluation{Name: theirs.Name, Cells: slices.Clone(stored.Cells)}
+	merged := record.Evaluation{Name: theirs.Name, Cells: slices.Clone(stored.Cells), MaxCostUSD: stored.MaxCostUSD}
 	for _, cell := range theirs.Cells {
 		if i := twin(merged.Cells, cell); i >= 0 {
 			merged.Cells[i].Trials = slices.Concat(merged.Cells[i].Trials, cell.Trials)

@@ -42,6 +42,7 @@ type Plan struct {
 	Evaluation record.Evaluation
 	// Units are in the order of play.
 	Units []Unit
+	Share Shard
 }
 
 var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM ._+-]{0,79}$`)
@@ -137,9 +138,11 @@ func interleave(name string, cells []Cell) []Unit {
 	return units
 }
 
-// Shard keeps the index-th of count shares of the rounds, counting from 1. The
-// stored plan stays whole, so that a report shows what the other shares owe.
-func (p Plan) Shard(index, count int) Plan {
-	p.Units = slices.DeleteFunc(slices.Clone(p.Units), func(u Unit) bool { return u.Round%count != index-1 })
+// Shard keeps one share of the rounds. The stored plan stays whole, so that a report shows what the other shares owe.
+func (p Plan) Shard(s Shard) Plan {
+	p.Share, p.Units = s, slices.DeleteFunc(slices.Clone(p.Units), func(u Unit) bool { return s.Count > 0 && u.Round%s.Count != s.Index-1 })
+	for i := range p.Units {
+		p.Units[i].Trial.Shard = s.String()
+	}
 	return p
 }

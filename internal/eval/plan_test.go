@@ -36,7 +36,7 @@ func shape(plan record.Evaluation) string {
 
 func TestConditionsAreInterleavedAndShardsKeepPairsTogether(t *testing.T) {
 	plan := mustPlan(t, named("a", "a", "X", 1, 2), named("a", "a", "Y", 1, 2), named("b", "b", "X", 1, 2), named("b", "b", "Y", 1, 1))
-	got := []string{order(plan), order(plan.Shard(1, 2)), order(plan.Shard(2, 2))}
+	got := []string{order(plan), order(plan.Shard(eval.Shard{Index: 1, Count: 2})), order(plan.Shard(eval.Shard{Index: 2, Count: 2}))}
 	if diff := cmp.Diff([]string{"aX1 bX1 bY1 aY1 aX2 bX2 aY2", "aX1 bX1 aX2 bX2", "bY1 aY1 aY2"}, got); diff != "" {
 		t.Error(diff)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/harness"
 	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/store"
 )
 
 // play tries a trial until it has a result. After a fault it resumes the same
@@ -62,8 +63,12 @@ func (s *session) once(ctx context.Context, w *work) error {
 		w.run, err = harness.Run(ctx, job, record.Run{Version: s.Version, Spec: spec, Trial: &w.Trial})
 		return err
 	}
-	if err := s.keepSetback(w.run); err != nil {
+	if err := keepSetback(s.Store, w.run); err != nil {
 		return err
+	}
+	if spec.Model != nil && w.run.Spec.Model.Settled != nil {
+		spec.Model = new(*spec.Model)
+		spec.Model.Settled = w.run.Spec.Model.Settled
 	}
 	run, err := harness.Resume(ctx, job, w.run.ID, spec)
 	if run.ID != "" {
@@ -73,11 +78,11 @@ func (s *session) once(ctx context.Context, w *work) error {
 }
 
 // keepSetback puts a failure on record before resuming overwrites it.
-func (s *session) keepSetback(run record.Run) error {
+func keepSetback(db *store.Store, run record.Run) error {
 	if run.Status != record.Failed {
 		return nil
 	}
-	return s.Store.Amend(run.ID, func(r *record.Run) {
+	return db.Amend(run.ID, func(r *record.Run) {
 		r.Trial.Setbacks = append(r.Trial.Setbacks, r.Portable().Reason)
 		r.Status = record.Interrupted
 	})
@@ -87,5 +92,9 @@ func (s *session) keepSetback(run record.Run) error {
 func (s *session) close(w *work) error {
 	id := w.run.ID
 	w.run = record.Run{}
-	return s.Store.Amend(id, func(r *record.Run) { r.Trial.Closed = true })
+	return closeRun(s.Store, id)
+}
+
+func closeRun(db *store.Store, id string) error {
+	return db.Amend(id, func(r *record.Run) { r.Trial.Closed = true })
 }

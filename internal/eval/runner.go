@@ -59,16 +59,18 @@ type work struct {
 // Run plays the plan's pending trials. The error is nil only if every trial of
 // the plan is then scored; otherwise it says how many are, and why not all.
 func (r Runner) Run(ctx context.Context, plan Plan) error {
+	stored, planErr := r.Store.Evaluation(plan.Evaluation.Name)
 	standing, err := ReadStanding(r.Store, plan.Evaluation.Name)
-	if err != nil {
+	if err := errors.Join(planErr, err); err != nil {
 		return err
 	}
 	s := &session{
-		Runner: r, budget: guard.NewBudget(record.Limits{MaxCostUSD: r.MaxCostUSD}, nil), backoff: &harness.Backoff{First: r.Pause},
+		Runner: r, budget: standing.budget(r.MaxCostUSD, plan.Share), backoff: &harness.Backoff{First: r.Pause},
 		failures: map[string]int{}, halted: map[string]bool{},
 	}
-	s.budget.Charge(standing.Spent)
-	for _, u := range standing.Pending(plan.Units) {
+	pending := standing.Pending(plan.Units)
+	standing.pin(stored, pending)
+	for _, u := range pending {
 		s.queue = append(s.queue, &work{Unit: u, run: standing.unfinished(u.Trial.ID)})
 	}
 	s.progress = newTracker(r.Watch, s.budget, len(plan.Units), len(s.queue))
@@ -149,6 +151,9 @@ func (s *session) verdict(plan Plan) error {
 		return nil
 	case scored + capped:
 		return record.Errorf(record.ErrLimit, "%s; the rest reached a match's own limit", done)
+	}
+	if errors.Is(s.cause, harness.ErrSetup) || errors.Is(s.cause, guard.ErrShared) {
+		return fmt.Errorf("%w\n%s; the command goes on from there once that is changed", s.cause, done)
 	}
 	return fmt.Errorf("%w\n%s; repeat the command to go on", cmp.Or(s.cause, errors.New("a match ended without a score")), done)
 }

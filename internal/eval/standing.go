@@ -10,9 +10,8 @@ import (
 
 // Standing is how far an evaluation has got, as the store has it.
 type Standing struct {
-	// Spent covers every run under the evaluation's name, whatever became of it.
-	Spent record.Usage
-	runs  map[string][]record.Run // by trial, the latest first
+	// runs has every run under the evaluation's name, whatever became of it: by trial, the latest first.
+	runs map[string][]record.Run
 }
 
 // ReadStanding reads the runs of the evaluation.
@@ -20,7 +19,6 @@ func ReadStanding(s *store.Store, name string) (Standing, error) {
 	runs, err := s.Runs(store.Filter{Eval: name})
 	standing := Standing{runs: map[string][]record.Run{}}
 	for _, run := range runs {
-		standing.Spent.Add(run.Totals.Usage)
 		standing.runs[run.Trial.ID] = append(standing.runs[run.Trial.ID], run)
 	}
 	return standing, err
@@ -51,4 +49,27 @@ func (s Standing) unfinished(id string) record.Run {
 		}
 	}
 	return record.Run{}
+}
+
+// pin gives each model's units the level of reasoning that its condition settled on in its earliest run.
+func (s Standing) pin(plan record.Evaluation, units []Unit) {
+	earliest := map[string]record.Run{}
+	for _, cell := range plan.Cells {
+		condition := trial.Definition(cell.Definition).Condition().Key()
+		for _, t := range cell.Trials {
+			for _, run := range s.runs[t.ID] {
+				first, found := earliest[condition]
+				if m := run.Spec.Model; m != nil && m.Settled != nil && (!found || trial.Earlier(run, first) < 0) {
+					earliest[condition] = run
+				}
+			}
+		}
+	}
+	for i, u := range units {
+		if run, found := earliest[u.Cell.Definition.Condition().Key()]; found && u.Seed.Spec.Model != nil {
+			m, settled := *u.Seed.Spec.Model, run.Spec.Model.Settled
+			m.Settled = &record.Settled{Reasoning: settled.Reasoning, Quirks: settled.Quirks}
+			units[i].Seed.Spec.Model = &m
+		}
+	}
 }

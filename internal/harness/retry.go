@@ -15,6 +15,9 @@ func retry(q *tasks.Question, refused record.Attempt) *tasks.Question {
 	said := record.Message{Role: "assistant", Text: fmt.Sprintf("%.*s", config.MaxEchoedReply, refused.Reply.Text)}
 	if !slices.ContainsFunc(refused.Reply.Calls, malformed) {
 		said.Calls = refused.Reply.Calls
+		if len(said.Calls) > 0 || said.Text == refused.Reply.Text {
+			said.Echo = refused.Reply.Echo
+		}
 	}
 	problem := fmt.Sprintf("Refused: %.*s", config.MaxEchoedFault, refused.Fault.Message)
 

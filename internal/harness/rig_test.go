@@ -30,7 +30,9 @@ type rig struct {
 func newRig(t *testing.T, steps int, script modeltest.Script) *rig {
 	t.Helper()
 	r := &rig{t: t, task: &counter{steps: steps}, server: modeltest.New(t, script)}
-	client, err := model.New(r.server.OpenRouter(), secret.Value{}, model.Needs{})
+	m := r.server.OpenRouter()
+	m.MaxOutputTokens = 512
+	client, err := model.New(m, secret.Value{}, model.Needs{})
 	if err == nil {
 		err = client.Check(t.Context())
 	}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -25,13 +27,13 @@ func wantError(t *testing.T, err error, parts ...string) {
 func TestPinIsChecked(t *testing.T) {
 	server := mt.New(t, mt.Replies(mt.Text(answer)))
 	loose := mt.NewRoute("loose", "Loose")
-	loose.Parameters = []string{"max_tokens", "response_format"}
+	loose.Parameters = []string{"response_format"}
 	server.Routes = append(server.Routes, loose, mt.NewRoute("acme-cloud/turbo", mt.ProviderName), mt.NewRoute("two/fp4", "Two"), mt.NewRoute("two/fp8", "Two"))
 
 	for _, c := range []struct{ name, provider, want string }{
 		{mt.ModelName, "", "needs --provider"},
 		{mt.ModelName, "nobody", `"nobody" does not serve`},
-		{mt.ModelName, "loose", "without structured outputs"},
+		{mt.ModelName, "loose", "without an output limit"},
 		{mt.ModelName, "two", "several variants"},
 		{"mock1", "two", `the nearest name is "acme/mock-1"`},
 	} {
@@ -55,48 +57,32 @@ func TestPinIsChecked(t *testing.T) {
 	wantFields(t, server.Requests()[0], map[string]string{"provider.ignore": `["acme-cloud/turbo"]`})
 }
 
-func TestKeyBelongsToItsHost(t *testing.T) {
-	env := map[string]string{"OPENROUTER_API_KEY": " router-key\r\n", "OFB_API_KEY": "other-key"}
-	for base, want := range map[string]string{
-		"":                                      "router-key",
-		"https://EU.OpenRouter.ai/api/v1":       "router-key",
-		"https://openrouter.ai.example/api/v1":  "other-key",
-		"https://not-openrouter.ai/api/v1":      "other-key",
-		"http://localhost/openrouter.ai/api/v1": "other-key",
-	} {
-		key, err := model.Key(record.Model{BaseURL: base, API: record.OpenRouter}, func(name string) string { return env[name] })
-		if err != nil || key.Reveal() != want {
-			t.Errorf("%q gets %q, %v; want %q", base, key.Reveal(), err, want)
-		}
+func TestOpenRoutersFirstSuggestionIsNeitherSlowNorLoose(t *testing.T) {
+	server := mt.New(t, mt.Replies(mt.Text(answer)))
+	flex, loose := mt.NewRoute("acme-cloud/flex", mt.ProviderName), mt.NewRoute("loose", "Loose")
+	flex.Pricing["prompt"], loose.Pricing["prompt"], loose.Parameters = "0.0000005", "0.0000001", []string{"max_tokens", "response_format"}
+	server.Routes = append([]mt.Route{flex, loose}, server.Routes...)
+	m := server.OpenRouter()
+	m.Provider = ""
+	client, _ := model.New(m, secret.Value{}, model.Needs{Schema: true})
+	if err := client.Check(t.Context()); err == nil || !regexp.MustCompile(`:\n  --provider acme-cloud .*out\n.*loose.*enforces no schema\n.*flex.*slow$`).MatchString(err.Error()) {
+		t.Errorf("the choices were %v", err)
 	}
-}
-
-func TestKeyStaysWithTheConfiguredServer(t *testing.T) {
-	env := map[string]string{"OFB_API_KEY": "other-key", "OFB_BASE_URL": "https://One.example/v1/"}
-	for base, want := range map[string]string{"https://one.example/v1": "other-key", "https://two.example/v1": "", "http://one.example/v1": ""} {
-		if key, err := model.Key(record.Model{BaseURL: base}, func(name string) string { return env[name] }); err != nil || key.Reveal() != want {
-			t.Errorf("%q gets %q, %v; want %q", base, key.Reveal(), err, want)
-		}
-	}
-}
-
-func TestKeyThatWouldBlankTheAddressIsRefused(t *testing.T) {
-	m := record.Model{BaseURL: "http://gpu-rack:11434/v1"}
-	_, err := model.Key(m, func(name string) string { return map[string]string{"OFB_API_KEY": "gpu-rack"}[name] })
-	wantError(t, err, "also stands in the server's address")
-	if _, err := model.Key(m, func(name string) string { return map[string]string{"OFB_API_KEY": "v1"}[name] }); err != nil {
-		t.Errorf("a key too short to be redacted: %v", err)
-	}
+	m.Provider = "loose"
+	ask(t, connect(t, m), question)
+	wantFields(t, server.Requests()[0], map[string]string{"response_format": `{"type":"json_object"}`})
 }
 
 func TestKeyStaysOutOfErrorsAndAttempts(t *testing.T) {
 	const key = "sk-canary-1234567890"
 	server := mt.New(t, nil)
 	server.Key = "another"
-	for _, m := range []record.Model{server.Model(), server.OpenRouter()} {
-		c, _ := model.New(m, secret.New(key), model.Needs{})
+	for _, api := range model.APIs {
+		c, _ := model.New(server.Speaking(api), secret.New(key), model.Needs{})
 		err := c.Check(t.Context())
-		wantError(t, err, "rejects the key in OFB_API_KEY")
+		if api != record.Gemini { // the mock has no listing for it
+			wantError(t, err, "rejects the key in OFB_API_KEY")
+		}
 		attempt := ask(t, c, question)
 		wantFault(t, attempt.Fault, record.BySetup, model.BadKey)
 		if all := fmt.Sprintf("%v %+v %+v", err, attempt, attempt.Fault); strings.Contains(all, key) || !strings.Contains(all, secret.Mask) {
@@ -105,14 +91,21 @@ func TestKeyStaysOutOfErrorsAndAttempts(t *testing.T) {
 	}
 }
 
-func TestNothingIsTakenFromOpenAIVariables(t *testing.T) {
-	t.Setenv("OPENAI_API_KEY", "canary")
-	t.Setenv("OPENAI_ORG_ID", "canary")
+func TestNothingIsTakenFromTheSDKsVariables(t *testing.T) {
+	for _, name := range []string{"OPENAI_API_KEY", "OPENAI_ORG_ID", "ANTHROPIC_API_KEY", "ANTHROPIC_WORKSPACE_ID", "GEMINI_API_KEY", "GOOGLE_API_KEY"} {
+		t.Setenv(name, "canary")
+	}
 	t.Setenv("OPENAI_CUSTOM_HEADERS", "X-Secret: canary")
-	server := mt.New(t, mt.Replies(mt.Text(answer)))
-	ask(t, connect(t, server.Model()), question)
-	if header := server.Requests()[0].Header; strings.Contains(fmt.Sprint(header), "canary") || header.Get("Authorization") != "" {
-		t.Errorf("headers %v", header)
+	for _, api := range model.APIs {
+		server := mt.New(t, mt.Replies(mt.Text(answer)))
+		c, err := (&model.Keys{Getenv: os.Getenv}).Open(server.Speaking(api), model.Needs{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		ask(t, c, question)
+		if header := server.Requests()[0].Header; strings.Contains(fmt.Sprint(header), "canary") || header.Get("Authorization") != "" {
+			t.Errorf("%s: headers %v", api, header)
+		}
 	}
 }
 
@@ -127,24 +120,30 @@ func TestRedirectIsNotFollowed(t *testing.T) {
 
 func TestDefaults(t *testing.T) {
 	for _, c := range []struct {
-		model  record.Model
-		images bool
-		want   string
+		model record.Model
+		want  string
 	}{
-		{record.Model{}, false, "https://openrouter.ai/api/v1 openrouter none 512 10"},
-		{record.Model{}, true, "https://openrouter.ai/api/v1 openrouter none 512 60"},
-		{record.Model{Reasoning: " High"}, true, "https://openrouter.ai/api/v1 openrouter high 16384 480"},
-		{record.Model{BaseURL: "https://api.openai.com/v1/chat/completions/"}, false, "https://api.openai.com/v1 openai none 512 10"},
-		{record.Model{BaseURL: "http://LocalHost:11434/v1/"}, false, "http://localhost:11434/v1 openai none 512 300"},
-		{record.Model{BaseURL: "http://192.168.1.9/v1", TimeoutS: 2, MaxOutputTokens: 9}, false, "http://192.168.1.9/v1 openai none 9 2"},
+		{record.Model{}, "https://openrouter.ai/api/v1 openrouter none 512 146"},
+		{record.Model{Reasoning: " High"}, "https://openrouter.ai/api/v1 openrouter high 16384 939"},
+		{record.Model{BaseURL: "https://api.openai.com/v1/chat/completions/"}, "https://api.openai.com/v1 openai none 512 146"},
+		{record.Model{BaseURL: "https://api.anthropic.com/v1"}, "https://api.anthropic.com/v1 openai none 512 146"},
+		{record.Model{API: record.Responses}, "https://api.openai.com/v1 responses none 512 146"},
+		{record.Model{API: record.Anthropic}, "https://api.anthropic.com anthropic none 512 146"},
+		{record.Model{API: record.Gemini}, "https://generativelanguage.googleapis.com gemini minimal 4096 325"},
+		{record.Model{BaseURL: "http://LocalHost:11434/v1/"}, "http://localhost:11434/v1 openai none 512 626"},
+		{record.Model{BaseURL: "http://192.168.1.9/v1", TimeoutS: 2, MaxOutputTokens: 9}, "http://192.168.1.9/v1 openai none 9 2"},
 	} {
 		c.model.Name = "m"
-		m, err := model.WithDefaults(c.model, model.Needs{Images: c.images})
-		if got := fmt.Sprint(m.BaseURL, " ", m.API, " ", m.Reasoning, " ", m.MaxOutputTokens, m.TimeoutS); err != nil || got != c.want {
-			t.Errorf("got %s, %v; want %s", got, err, c.want)
+		client, err := model.New(c.model, secret.Value{}, model.Needs{})
+		if err != nil {
+			t.Fatal(err)
 		}
-		if again, _ := model.WithDefaults(m, model.Needs{}); again != m {
-			t.Errorf("%+v became %+v", m, again)
+		m := client.Model()
+		if got := fmt.Sprint(m.BaseURL, " ", m.API, " ", m.Settled.Reasoning, " ", m.Settled.MaxOutputTokens, m.Settled.TimeoutS); got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+		if again, _ := model.Clean(m); again != m || m.MaxOutputTokens != c.model.MaxOutputTokens || m.TimeoutS != c.model.TimeoutS {
+			t.Errorf("%+v became %+v, then %+v", c.model, m, again)
 		}
 	}
 }
@@ -154,8 +153,11 @@ func TestBadSettings(t *testing.T) {
 		"http or https":       {BaseURL: "localhost:8080"},
 		"no login or query":   {BaseURL: "https://example.com/v1?key=canary"},
 		"needs https":         {BaseURL: "http://openrouter.ai/api/v1"},
-		"neither":             {API: "anthropic"},
-		"any provider":        {API: record.OpenAI},
+		"not one of":          {API: "bedrock"},
+		"--api responses":     {API: record.OpenAI},
+		"any provider":        {API: record.OpenAI, BaseURL: "https://openrouter.ai/api/v1"},
+		"com needs https":     {API: record.Anthropic, BaseURL: "http://api.anthropic.com"},
+		"none, low, medium":   {API: record.Anthropic, Reasoning: "minimal"},
 		"only OpenRouter":     {BaseURL: "http://localhost/v1", Provider: "acme"},
 		"none, minimal":       {Reasoning: "lots"},
 		"--max-output-tokens": {MaxOutputTokens: -1},
@@ -164,7 +166,7 @@ func TestBadSettings(t *testing.T) {
 		"a price":             {Prices: &record.Prices{Output: math.Inf(1)}},
 	} {
 		m.Name = "m"
-		_, err := model.WithDefaults(m, model.Needs{})
+		_, err := model.New(m, secret.Value{}, model.Needs{})
 		wantError(t, err, want)
 		if !errors.Is(err, record.ErrInput) || strings.Contains(err.Error(), "canary") {
 			t.Errorf("error %v", err)

@@ -1,160 +1,158 @@
-// Package model calls a language model through OpenRouter or another
-// OpenAI-compatible server. It makes one attempt at a time, and says what the
-// attempt cost and whose fault a failure was. Retries are the loop's.
+// Package model calls a language model through any of five APIs. It makes one
+// attempt at a time, and says what the attempt cost and whose fault a failure
+// was. Retries are the loop's.
 package model
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
-	"github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
-
 	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/model/api"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/secret"
 )
 
-const completionsPath = "chat/completions"
-
-// Client calls one model at one endpoint. After Check it is safe for concurrent use.
+// Client calls one model at one endpoint. After Check it is safe for concurrent
+// use, and runs that share it settle on one level of reasoning.
 type Client struct {
-	model record.Model
-	needs Needs
-	base  *url.URL
-	api   openai.Client
-	keyed bool
+	model    record.Model
+	needs    Needs
+	base     *url.URL
+	api      api.API
+	endpoint api.Endpoint
+	keyed    bool
+	keyName  string
 	// route is the pinned provider's entry in OpenRouter's listing, if there is one.
-	route   Route
-	dialect dialect
-	meter   meter
+	route Route
+	fit   fit
+	meter meter
 }
 
 // New returns a client without contacting anyone. Call Check before spending.
 func New(m record.Model, key secret.Value, needs Needs) (*Client, error) {
-	m, err := WithDefaults(m, needs)
+	m, err := Clean(m)
 	if err != nil {
 		return nil, err
 	}
-	base, err := parseBaseURL(m.BaseURL)
-	if err != nil {
-		return nil, err
-	}
-	c := &Client{model: m, needs: needs, base: base, keyed: !key.Empty()}
-	// Not openai.NewClient, which would send keys and headers from OPENAI_* variables to any host.
-	c.api.Options = []option.RequestOption{
-		option.WithBaseURL(m.BaseURL + "/"),
-		option.WithAPIKey(key.Reveal()),
-		option.WithMaxRetries(0),
-		option.WithHTTPClient(&http.Client{
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		}),
-		option.WithMiddleware(capBody),
-	}
-	c.dialect.quirks.completionTokens = within(base, "openai.com", "azure.com")
-	c.meter.prices = m.Prices
-	c.meter.openRouter = m.API == record.OpenRouter
-	return c, nil
+	c := &Client{model: m, needs: needs, api: apis[m.API].API, keyed: !key.Empty(), keyName: anyServerKey}
+	c.base, _ = parseBaseURL(m.BaseURL) // Clean has parsed it
+	c.endpoint = c.api.Endpoint(m, key.Reveal())
+	c.meter.rates, c.meter.source = ratesOf(m, c.base)
+	return c, c.start(c.api.Abilities(nil))
 }
 
-// Model returns the settings in force, defaults included.
-func (c *Client) Model() record.Model { return c.model }
-
-func capBody(req *http.Request, next option.MiddlewareNext) (*http.Response, error) {
-	res, err := next(req)
-	if err == nil {
-		res.Body = struct {
-			io.Reader
-			io.Closer
-		}{io.LimitReader(res.Body, config.MaxResponseBytes), res.Body}
-	}
-	return res, err
+// Model returns what the user asked for, with what has been settled so far.
+func (c *Client) Model() record.Model {
+	m := c.model
+	m.Settled = new(c.fit.current())
+	return m
 }
 
-// send returns any response that came, whatever its status. The caller closes its body.
-func (c *Client) send(ctx context.Context, method, path string, body any) (*http.Response, error) {
-	var res *http.Response
-	err := c.api.Execute(ctx, method, path, body, &res)
-	if res != nil {
-		return res, nil //nolint:nilerr // the library's error drops the body of a reply that is not shaped like OpenAI's
-	}
-	return nil, err
+// Request returns the body that Ask would send for prompt, with each image's data replaced by its hash.
+func (c *Client) Request(prompt record.Prompt) ([]byte, error) {
+	_, stored, err := encode(c.api, api.NewRequest(c.model, prompt, c.fit.current()))
+	return stored, err
 }
 
-// Ask makes one attempt. A failed attempt has a Fault. If ctx ends, Ask returns
-// its cause along with the attempt, which may have cost money.
+func encode(a api.API, r api.Request) (sent, stored []byte, err error) {
+	if sent, err = a.Encode(r); err != nil {
+		return nil, nil, fmt.Errorf("build request: %w", err)
+	}
+	stored = sent
+	for _, m := range r.Messages {
+		if m.Image != nil && len(m.Image.PNG) > 0 {
+			for _, data := range []string{api.DataURL(m.Image), api.Base64(m.Image)} {
+				stored = bytes.ReplaceAll(stored, []byte(`"`+data+`"`), []byte(`"sha256:`+m.Image.Hash+`"`))
+			}
+		}
+	}
+	return sent, stored, nil
+}
+
+// Call is one attempt that is ready to be made.
+type Call struct {
+	// Worst is the most that it should use.
+	Worst record.Usage
+
+	client       *Client
+	request      api.Request
+	sent, stored []byte
+	// ownLimit is set if the output limit must not change.
+	ownLimit bool
+}
+
+// Prepare builds an attempt at prompt. A limit other than 0 replaces that on output tokens.
+func (c *Client) Prepare(prompt record.Prompt, limit int) (call Call, err error) {
+	settled := c.fit.current()
+	settled.MaxOutputTokens = cmp.Or(limit, settled.MaxOutputTokens)
+	call = Call{client: c, request: api.NewRequest(c.model, prompt, settled), ownLimit: limit+c.model.MaxOutputTokens > 0}
+	call.sent, call.stored, err = encode(c.api, call.request)
+	call.request.Settled = settled
+	call.Worst = c.meter.worstCase(call.request, len(call.stored))
+	return call, err
+}
+
+// WorstCase is the most that an attempt at prompt should use now.
+func (c *Client) WorstCase(prompt record.Prompt) record.Usage {
+	call, _ := c.Prepare(prompt, 0) // whoever makes the attempt hears of the error
+	return call.Worst
+}
+
+// Ask is Prepare and Send.
 func (c *Client) Ask(ctx context.Context, prompt record.Prompt) (record.Attempt, error) {
-	return c.AskWithin(ctx, prompt, c.model.MaxOutputTokens)
+	call, err := c.Prepare(prompt, 0)
+	if err != nil {
+		return record.Attempt{}, err
+	}
+	return call.Send(ctx)
 }
 
-// AskWithin is Ask with another limit on output tokens.
-func (c *Client) AskWithin(ctx context.Context, prompt record.Prompt, limit int) (record.Attempt, error) {
-	q := c.dialect.current()
-	sent, err := c.body(prompt, limit, q, inline)
-	if err != nil {
-		return record.Attempt{}, fmt.Errorf("build request: %w", err)
-	}
-	stored, err := c.body(prompt, limit, q, byHash)
-	if err != nil {
-		return record.Attempt{}, fmt.Errorf("build request: %w", err)
-	}
-
-	r := c.exchange(ctx, sent)
+// Send makes the attempt. A failed one has a Fault. If ctx ends, Send returns
+// its cause along with the attempt, which may have cost money.
+func (call Call) Send(ctx context.Context) (record.Attempt, error) {
+	c, sent := call.client, call.request.Settled
+	r := c.exchange(ctx, http.MethodPost, c.endpoint.Call, call.sent, seconds(sent.TimeoutS))
+	r.decode(c.api)
 	attempt := record.Attempt{
-		Called:       true,
-		Request:      secret.RedactJSON(string(stored)),
-		Response:     clip(secret.Redact(r.raw.String()), config.StoredResponseBytes),
-		Provider:     oneLine(r.provider),
-		Model:        oneLine(r.model),
-		LatencyMS:    milliseconds(time.Since(r.started)),
-		FirstTokenMS: r.firstTokenMS,
-		Usage:        c.meter.charge(r),
+		Called: true, Request: string(call.stored), Sent: &sent, Response: r.stored(),
+		Reply: r.reply(len(call.request.Schema) > 0), Thoughts: clip(secret.Unmistakable().Redact(strings.TrimSpace(r.Thoughts)), config.StoredThoughtBytes),
+		Provider: c.base.Host, Model: oneLine(r.Model),
+		LatencyMS: milliseconds(r.took), FirstTokenMS: r.firstTokenMS(), Usage: c.meter.charge(r, c.model.API == record.OpenRouter),
 	}
-	if c.model.API == record.OpenAI {
-		attempt.Provider = c.base.Host
+	if c.model.API == record.OpenRouter {
+		attempt.Provider = oneLine(r.provider())
 	}
-	attempt.Reply, attempt.Thoughts = r.reply(len(prompt.Schema) > 0)
-	if attempt.Fault = c.judge(r, attempt.Reply, q); attempt.Fault != nil {
-		// Half a tool call must not enter the conversation, nor a flood of text the retry.
-		attempt.Reply = record.Reply{Text: clip(attempt.Reply.Text, config.FaultyReplyBytes)}
-	}
-	if ctx.Err() != nil && r.broken != nil {
+	if ctx.Err() != nil && r.broken != nil && !r.Complete {
+		attempt.Reply = record.Reply{}
 		return attempt, context.Cause(ctx)
+	}
+	if attempt.Fault = call.judge(r, attempt.Reply); attempt.Fault != nil {
+		attempt.Reply = faulty(attempt.Reply)
 	}
 	return attempt, nil
 }
 
-// exchange sends body and reads the whole response within the timeout.
-func (c *Client) exchange(ctx context.Context, body []byte) *response {
-	ctx, cancel := context.WithTimeout(ctx, c.timeout())
-	defer cancel()
-	r := &response{started: time.Now()}
-	res, err := c.send(ctx, http.MethodPost, completionsPath, body)
-	if err != nil {
-		r.broken = err
-	} else {
-		r.read(res)
-		_ = res.Body.Close()
-	}
-	r.timedOut = r.broken != nil && ctx.Err() != nil
-	return r
+// faulty keeps half a tool call out of the conversation, and a flood of text out of the retry.
+func faulty(reply record.Reply) record.Reply {
+	return record.Reply{Text: clip(reply.Text, config.FaultyReplyBytes)}
 }
 
-func (c *Client) timeout() time.Duration {
-	return time.Duration(c.model.TimeoutS * float64(time.Second))
-}
-
+func seconds(s float64) time.Duration      { return time.Duration(s * float64(time.Second)) }
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+const leftOut = " bytes left out]\n"
 
 // clip keeps the start and the end of a long text, as valid UTF-8.
 func clip(text string, limit int) string {
 	if len(text) > limit {
-		text = fmt.Sprintf("%s\n[%d bytes left out]\n%s", text[:limit/2], len(text)-limit, text[len(text)-limit/2:])
+		text = fmt.Sprintf("%s\n[%d%s%s", text[:limit/2], len(text)-limit, leftOut, text[len(text)-limit/2:])
 	}
 	return strings.ToValidUTF8(text, "\uFFFD")
 }

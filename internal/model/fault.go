@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/model/api"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/secret"
 )
@@ -26,7 +28,9 @@ const (
 	BadResponse   = "bad_response"
 	ServerError   = "server_error"
 	WrongProvider = "wrong_provider"
+	// Nobody's: the next request is adapted.
 	RejectedField = "rejected_field"
+	LimitRaised   = "limit_raised"
 	// The set-up's.
 	BadKey          = "bad_key"
 	NoCredit        = "no_credit"
@@ -42,41 +46,68 @@ func newFault(party record.Party, code, format string, args ...any) *record.Faul
 	return &record.Fault{Party: party, Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
-// judge returns why a response gives no reply for the guard, or nil. The
-// service is judged first: the model answers only for a reply that arrived whole.
-func (c *Client) judge(r *response, reply record.Reply, q quirks) *record.Fault {
-	if r.status != 0 && (r.status != http.StatusOK || present(r.failure)) {
-		return c.reported(r, q)
-	}
-	if fault := c.deliveryFault(r); fault != nil {
-		return fault
-	}
-	return c.replyFault(r, reply)
+func adapted(code, format string, args ...any) *record.Fault {
+	fault := newFault(record.ByNobody, code, format, args...)
+	fault.Adapted = true
+	return fault
 }
 
-func (c *Client) deliveryFault(r *response) *record.Fault {
-	for _, provider := range r.providers {
+// judge returns why a response gives no reply for the guard, or nil. The
+// service is judged first: the model answers only for a reply that arrived whole.
+func (call Call) judge(r *response, reply record.Reply) *record.Fault {
+	c, stop := call.client, r.Stop
+	if r.failed() {
+		if stop = errorOf(r).stop(); stop == api.Unsaid {
+			return call.reported(r)
+		}
+	} else if fault := call.deliveryFault(r); fault != nil {
+		return fault
+	}
+	sent := call.request.Settled
+	switch {
+	case !c.fit.pin(sent):
+		return adapted(RejectedField, "another run has changed the level of reasoning since")
+	case c.model.Reasoning == record.NoReasoning && sent.Quirks.NoReasoningField && r.Usage.ReasoningTokens+len(r.Thoughts) > 0:
+		return newFault(record.BySetup, BadRequest, "%s reasons, and its server has no field to turn that off: drop --reasoning none", c.model.Name)
+	// llama.cpp's Responses API calls a cut reply complete.
+	case !call.ownLimit && (stop == api.OutputLimit || stop == api.Done && r.Usage.CompletionTokens == sent.MaxOutputTokens) && c.fit.grow(sent):
+		return adapted(LimitRaised, "the reply filled the default %d output tokens, so the limit grows to %d", sent.MaxOutputTokens, c.fit.current().MaxOutputTokens)
+	case stop == api.OutputLimit || stop == api.ContextFull:
+		return call.cut(r.Usage)
+	}
+	return replyFault(stop, reply)
+}
+
+func (call Call) deliveryFault(r *response) *record.Fault {
+	c := call.client
+	for _, provider := range r.Providers {
 		if !c.isPinned(provider) {
 			return newFault(record.ByService, WrongProvider, "%s served the reply, not the pinned provider %s", oneLine(provider), c.model.Provider)
 		}
 	}
 	switch {
-	case r.timedOut:
-		return newFault(record.ByService, Timeout, "no complete reply within %s (--timeout)", c.timeout())
+	case r.timedOut && !r.Complete:
+		c.fit.wait(call.request.Settled)
+		return newFault(record.ByService, Timeout, "no complete reply within %s", seconds(call.request.TimeoutS))
 	case r.status == 0:
 		return c.connectionFault(r.broken)
+	}
+	return r.formFault()
+}
+
+// formFault returns what is wrong with a body that reports no error.
+func (r *response) formFault() *record.Fault {
+	switch {
 	case r.raw.Len() >= config.MaxResponseBytes:
 		return newFault(record.ByService, BadResponse, "the response went on past %d MB", config.MaxResponseBytes>>20)
-	case !r.complete && (r.choices || r.broken != nil):
+	case !r.Complete && !r.ended && (r.Begun || r.broken != nil):
 		return newFault(record.ByService, CutStream, "the stream ended before the reply did")
-	case !r.complete || r.garbled:
-		return newFault(record.ByService, BadResponse, "the response is not a chat completion: %q", oneLine(r.raw.String()))
-	case !r.choices:
-		return newFault(record.ByService, BadResponse, "the response has no choices")
-	case r.finish == "error":
-		return newFault(record.ByService, ServerError, "the provider failed while it wrote the reply")
-	case r.finish == "" && r.firstTokenMS == nil:
+	case r.garbled || !r.Begun:
+		return newFault(record.ByService, BadResponse, "the response holds no reply in this API's form: %q", oneLine(r.raw.String()))
+	case !r.Complete:
 		return newFault(record.ByService, BadResponse, "the provider generated nothing and gave no reason")
+	case r.Stop == api.Aborted:
+		return newFault(record.ByService, ServerError, "the provider failed while it wrote the reply")
 	}
 	return nil
 }
@@ -89,33 +120,38 @@ func (c *Client) connectionFault(err error) *record.Fault {
 	return newFault(record.ByService, Unreachable, "cannot reach %s: %s", c.base.Host, oneLine(err.Error()))
 }
 
+// cut judges a reply that ran out of room which cannot grow.
+func (call Call) cut(used record.Usage) *record.Fault {
+	limit := call.request.MaxOutputTokens
+	room := min(cmp.Or(used.CompletionTokens, limit), limit)
+	if room < config.FairOutputTokens && used.PromptTokens+room >= config.SmallestContext && (!call.ownLimit || room < limit/2) {
+		return newFault(record.BySetup, ContextOverflow, "the server ended the reply after %d tokens, for want of room: "+
+			"give it a larger context, or pass --max-output-tokens %d to count longer replies against the model", room, max(room/2, 1))
+	}
+	return newFault(record.ByAgent, Truncated, "Your reply ran past the limit of %d output tokens. Answer more briefly.", limit)
+}
+
 // replyFault words its messages for the model, which gets them with its retry.
-func (c *Client) replyFault(r *response, reply record.Reply) *record.Fault {
-	size := len(reply.Text)
+func replyFault(stop api.Stop, reply record.Reply) *record.Fault {
+	size := len(reply.Text) + len(reply.Thoughts)
 	for _, call := range reply.Calls {
 		size += len(call.ID) + len(call.Name) + len(call.Arguments)
 	}
 	switch {
-	case r.refusal.Len() > 0 || r.finish == "content_filter":
-		return refused()
-	case r.finish == "length" || size > config.MaxReplyBytes:
-		return c.truncated()
+	case stop == api.Refused:
+		return newFault(record.ByAgent, Refusal, "Your reply was a refusal. Answer in the required format.")
+	case stop == api.Malformed:
+		return newFault(record.ByAgent, record.InvalidJSON, "Your reply could not be parsed. Answer in the required format.")
+	case size > config.MaxReplyBytes:
+		return newFault(record.ByAgent, Truncated, "Your reply ran past %d MB. Answer more briefly.", config.MaxReplyBytes>>20)
 	case size == 0:
 		return newFault(record.ByAgent, EmptyReply, "Your reply was empty. Answer in the required format.")
 	}
 	return nil
 }
 
-func refused() *record.Fault {
-	return newFault(record.ByAgent, Refusal, "Your reply was a refusal. Answer in the required format.")
-}
-
-func (c *Client) truncated() *record.Fault {
-	return newFault(record.ByAgent, Truncated, "Your reply ran past the limit of %d output tokens. Answer more briefly.", c.model.MaxOutputTokens)
-}
-
 // oneLine makes a server's words safe for a terminal and for the store.
 func oneLine(text string) string {
-	text = clip(strings.TrimSpace(secret.Redact(text)), config.FaultMessageBytes)
+	text = clip(strings.TrimSpace(secret.Redact(clip(text, config.StoredResponseBytes))), config.FaultMessageBytes)
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 }

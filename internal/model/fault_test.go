@@ -73,10 +73,7 @@ func TestRepliesThatAreAccepted(t *testing.T) {
 		cost  float64
 	}{
 		"plain":                       {mt.Text(answer), mt.Cost},
-		"fenced":                      {mt.Text("```json\n" + answer + "\n```"), mt.Cost},
-		"fenced among prose":          {mt.Text("Sure:\r\n```\r\n" + answer + "\r\n```\r\nGood luck!"), mt.Cost},
-		"think tags":                  {mt.Text("<think>```a```?</think>\n```json\n" + answer + "```"), mt.Cost},
-		"closing tag only":            {mt.Text("hmm</think>" + answer), mt.Cost},
+		"content as a list":           {mt.Body(200, `{"choices":[{"finish_reason":"stop","message":{"content":[{"type":"text","text":"{\"pick\":\"a\"}"}]}}]}`), unknown},
 		"whitespace in reply":         {mt.Text(megabyte + answer), mt.Cost},
 		"not streamed":                {mt.Body(200, whole), 0.5},
 		"whitespace then JSON":        {mt.Body(200, megabyte+whole), 0.5},
@@ -93,18 +90,6 @@ func TestRepliesThatAreAccepted(t *testing.T) {
 				t.Errorf("%d bytes kept, first token at %v of %v ms", len(got.Response), got.FirstTokenMS, got.LatencyMS)
 			}
 		})
-	}
-}
-
-func TestTextForTheGuardIsLeftAlone(t *testing.T) {
-	for _, text := range []string{
-		`{"why":"</think> or ` + "```b```" + `","pick":"a"}`,
-		"```json\n{\"pick\":\"a\"}\n``` or ```json\n{\"pick\":\"b\"}\n```",
-		"not JSON",
-	} {
-		if got := ask(t, connect(t, mt.New(t, mt.Replies(mt.Text(text))).Model()), question); got.Fault != nil || got.Reply.Text != text {
-			t.Errorf("%q became %q, fault %+v", text, got.Reply.Text, got.Fault)
-		}
 	}
 }
 
@@ -132,12 +117,11 @@ func TestFaults(t *testing.T) {
 		cost  float64
 	}{
 		"empty":                 {mt.Text(""), agent, model.EmptyReply, mt.Cost},
-		"only thoughts":         {mt.Text("<think>on and on"), agent, model.EmptyReply, mt.Cost},
 		"only whitespace":       {mt.Text(strings.Repeat(" ", 1<<20)), agent, model.EmptyReply, mt.Cost},
 		"truncated":             {mt.Reply{Text: `{"pi`, Finish: "length"}, agent, model.Truncated, mt.Cost},
 		"reasoned to the limit": {mt.Reply{Thoughts: "hmm", Finish: "length"}, agent, model.Truncated, mt.Cost},
 		"truncated call":        {mt.Reply{Calls: mt.Call("f", `{"a`).Calls, Finish: "length"}, agent, model.Truncated, mt.Cost},
-		"flood of text":         {mt.Text(strings.Repeat("é", 1<<19)), agent, model.Truncated, mt.Cost},
+		"flood of text":         {mt.Text(strings.Repeat("é", 1<<20)), agent, model.Truncated, mt.Cost},
 		"refusal":               {mt.Reply{Refusal: "I won't."}, agent, model.Refusal, mt.Cost},
 		"filtered":              {mt.Reply{Text: answer, Finish: "content_filter"}, agent, model.Refusal, mt.Cost},
 		"refusal as 400":        {failure(400, `{"message":"no","metadata":{"error_type":"refusal"}}`), agent, model.Refusal, 0},
@@ -179,7 +163,7 @@ func TestFaults(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			server := mt.New(t, mt.Replies(c.reply))
 			m := server.OpenRouter()
-			m.TimeoutS = 120
+			m.MaxOutputTokens, m.Reasoning = 512, "none"
 			got := ask(t, connect(t, m), question)
 			wantFault(t, got.Fault, c.party, c.code)
 			wantCost(t, got.Usage, c.cost)
@@ -193,17 +177,18 @@ func TestFaults(t *testing.T) {
 	}
 }
 
-func TestNoCutOfAStreamIsAccepted(t *testing.T) {
-	stream := ask(t, connect(t, mt.New(t, mt.Replies(mt.Text(answer))).Model()), question).Response
-	end := strings.Index(stream, "[DONE]") + len("[DONE]")
-	c := connect(t, mt.New(t, func(r mt.Request) mt.Reply { return mt.Body(200, stream[:r.N]) }).Model())
-	for n := range end {
-		if fault := ask(t, c, question).Fault; fault == nil || fault.Party != record.ByService {
-			t.Fatalf("cut after %d of %d bytes: fault %+v", n, end, fault)
+func TestNoCutOfAStreamIsAcceptedUntilTheReplyIsWhole(t *testing.T) {
+	for api, last := range map[string]string{record.OpenAI: `"stop"`, record.Responses: "response.completed", record.Anthropic: "end_turn", record.Gemini: "STOP"} {
+		stream := ask(t, connect(t, mt.New(t, mt.Replies(mt.Text(answer))).Speaking(api)), question).Response
+		end := strings.LastIndex(stream, last)
+		end += strings.Index(stream[end:], "\n")
+		c := connect(t, mt.New(t, func(r mt.Request) mt.Reply { return mt.Body(200, stream[:r.N]) }).Speaking(api))
+		for n := range len(stream) + 1 {
+			got := ask(t, c, question)
+			if n < end && (got.Fault == nil || got.Fault.Party != record.ByService) || n >= end && (got.Fault != nil || got.Reply.Text != answer) {
+				t.Fatalf("%s cut after %d bytes, whole after %d: %q, fault %+v", api, n, end, got.Reply.Text, got.Fault)
+			}
 		}
-	}
-	if got := ask(t, c, question); got.Fault != nil || got.Reply.Text != answer {
-		t.Errorf("uncut: %q, fault %+v", got.Reply.Text, got.Fault)
 	}
 }
 
@@ -252,6 +237,7 @@ func TestRetryAfter(t *testing.T) {
 		{failure(429, `{"availability":{"retryable":true,"retry_after":2.5}}`), 2500 * time.Millisecond, 2500 * time.Millisecond},
 		{mt.Error(429, "wait", "Retry-After", "1e300"), time.Hour, config.MaxAttemptTimeout},
 		{mt.Error(429, "wait", "Retry-After", "soon"), 0, 0},
+		{failure(429, `{"status":"RESOURCE_EXHAUSTED","details":[{"links":[]},{"retryDelay":"9s"}]}`), 9 * time.Second, 9 * time.Second},
 	} {
 		fault := ask(t, connect(t, mt.New(t, mt.Replies(c.reply)).Model()), question).Fault
 		if fault.RetryAfter < c.min || fault.RetryAfter > c.max {

@@ -2,53 +2,71 @@ package model
 
 import (
 	"errors"
-	"math"
 	"net"
 	"net/http"
+	"net/url"
 	"sync"
-
-	"github.com/tidwall/gjson"
+	"time"
 
 	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/model/api"
+	"github.com/ofb-project/ofb/internal/model/prices"
 	"github.com/ofb-project/ofb/internal/record"
 )
 
 // meter works out what attempts cost, and may cost.
 type meter struct {
-	openRouter bool
-	// prices stand in where a reply gives no cost. They are the user's, else the listing's, else nil.
-	prices *record.Prices
-	// ceiling is the most that the listing says the route may charge.
-	ceiling ceiling
+	// rates stand in where a reply gives no cost. They are nil if none are known.
+	rates  prices.Schedule
+	source string
+	// route is OpenRouter's listing, which says the most that may be charged whatever the user's prices.
+	route Route
 
 	mu      sync.Mutex
 	dearest float64
 }
 
-// ceiling is a route's highest prices, and what it charges beside tokens.
-type ceiling struct {
-	prices               record.Prices
-	perRequest, perImage float64
+// ratesOf returns the user's prices, else the listed ones, and says which. A
+// gateway that speaks a maker's own API is taken to pass on that maker's prices.
+func ratesOf(m record.Model, base *url.URL) (rates prices.Schedule, source string) {
+	if m.Prices != nil {
+		return prices.Schedule{{Prices: *m.Prices}}, "given"
+	}
+	rates = prices.Find(base.Hostname(), m.Name)
+	if home, err := url.Parse(apis[m.API].home); rates == nil && err == nil {
+		rates = prices.Find(home.Hostname(), m.Name)
+	}
+	if rates == nil {
+		return nil, ""
+	}
+	return rates, prices.Source()
+}
+
+// Prices returns those of an ordinary request now, or nil if none are known.
+func (c *Client) Prices() *record.Prices {
+	if c.meter.rates == nil {
+		return nil
+	}
+	return new(c.meter.rates.At(time.Now(), 0))
+}
+
+// Unbounded reports whether calls may cost money that no limit can see: a hosted model has no known price.
+func (c *Client) Unbounded() bool {
+	return c.meter.rates == nil && c.model.API != record.OpenRouter && !isLocal(c.base)
 }
 
 // charge returns what a response used.
-func (m *meter) charge(r *response) record.Usage {
-	usage := tokensIn(r.usage)
-	counted := usage.PromptTokens+usage.CompletionTokens > 0
-	cost, billed := amount(r.usage.Get("cost"))
-	if r.usage.Get("is_byok").Bool() {
-		// cost is then only OpenRouter's fee. Otherwise the upstream figure repeats it.
-		upstream, known := amount(r.usage.Get("cost_details.upstream_inference_cost"))
-		cost, billed = cost+upstream, known
-	}
-	usage.CostUSD = cost
+func (m *meter) charge(r *response, openRouter bool) record.Usage {
+	usage := r.Usage
+	used := usage.PromptTokens+usage.CompletionTokens > 0
 	switch {
-	case billed:
-	case counted && m.prices != nil:
-		usage.CostUSD += m.prices.Cost(usage)
-	case m.prices != nil && m.prices.Input+m.prices.Output == 0:
+	case r.Billed:
+	case used && m.rates != nil:
+		usage.CostUSD += m.rates.At(time.Now().Add(-r.took), usage.PromptTokens).Cost(usage)
+		usage.CostUnknown = !r.Counted
+	case m.rates != nil && m.rates[0].Input+m.rates[0].Output == 0:
 	default:
-		usage.CostUnknown = counted || !m.unbilled(r)
+		usage.CostUnknown = used || !unbilled(r, openRouter)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -58,14 +76,15 @@ func (m *meter) charge(r *response) record.Usage {
 
 // unbilled reports whether a response without usage is known to be free. An
 // abandoned one is not: several providers finish it and charge for it.
-func (m *meter) unbilled(r *response) bool {
+func unbilled(r *response, openRouter bool) bool {
 	if r.status == 0 {
 		return neverSent(r.broken)
 	}
-	if m.openRouter {
-		return r.status != http.StatusOK || present(r.failure) || r.finish == "error"
+	if openRouter {
+		return r.failed() || r.Stop == api.Aborted
 	}
-	return r.status != http.StatusOK && r.status != http.StatusRequestTimeout && r.status != http.StatusGatewayTimeout
+	late := r.status == http.StatusRequestTimeout || r.status == http.StatusGatewayTimeout || r.status == 524 // Cloudflare's
+	return r.status != http.StatusOK && !late && errorOf(r).stop() == api.Unsaid
 }
 
 // neverSent reports whether err came before there was a connection.
@@ -74,56 +93,25 @@ func neverSent(err error) bool {
 	return ok && (op.Op == "dial" || op.Op == "proxyconnect")
 }
 
-func amount(value gjson.Result) (usd float64, ok bool) {
-	if value.Type != gjson.Number || !between(value.Num, 0, math.MaxFloat32) {
-		return 0, false
-	}
-	return value.Num, true
-}
-
-func tokensIn(usage gjson.Result) record.Usage {
-	count := func(path string) int { return int(min(max(usage.Get(path).Float(), 0), 1e9)) }
-	u := record.Usage{
-		PromptTokens:     count("prompt_tokens"),
-		CompletionTokens: count("completion_tokens"),
-		CachedTokens:     count("prompt_tokens_details.cached_tokens"),
-		ReasoningTokens:  count("completion_tokens_details.reasoning_tokens"),
-	}
-	// Some servers leave reasoning out of the completion, and count it only in the total.
-	u.CompletionTokens = max(u.CompletionTokens, count("total_tokens")-u.PromptTokens)
-	return u
-}
-
-// WorstCase is the most that one attempt at prompt should use. It counts each
-// byte of text as a token, which no tokenizer exceeds. A server may charge more
-// than it lists, or list nothing, so the cost is at least twice the dearest attempt so far.
-func (c *Client) WorstCase(prompt record.Prompt) record.Usage {
-	body, _ := c.Request(prompt) // Ask reports the error, before it sends anything
+// worstCase counts each byte of text as a token, which no tokenizer exceeds. A server may charge
+// more than it lists, or list nothing, so the cost is at least twice the dearest attempt so far.
+func (m *meter) worstCase(r api.Request, size int) record.Usage {
 	images := 0
-	for _, message := range prompt.Messages {
+	for _, message := range r.Messages {
 		if message.Image != nil {
 			images++
 		}
 	}
-	worst := record.Usage{
-		PromptTokens:     len(body) + config.TemplateTokens + images*config.ImageTokens,
-		CompletionTokens: c.model.MaxOutputTokens,
-	}
-	m := &c.meter
-	listed := m.ceiling.prices.Cost(worst) + m.ceiling.perRequest + float64(images)*m.ceiling.perImage
+	worst := record.Usage{PromptTokens: size + config.TemplateTokens + images*config.ImageTokens, CompletionTokens: r.MaxOutputTokens}
+	now := time.Now()
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	worst.CostUSD = max(listed, 2*m.dearest)
-	switch {
-	case m.prices != nil:
-		worst.CostUSD = max(worst.CostUSD, m.prices.Cost(worst))
-	case m.openRouter:
+	listed := m.route.rates.Most(now, worst) + m.route.perRequest + float64(images)*m.route.perImage
+	worst.CostUSD = max(listed, m.rates.Most(now, worst), 2*m.dearest)
+	if m.rates == nil && r.Model.API == record.OpenRouter {
 		worst.CostUSD = max(worst.CostUSD, record.Prices{Input: config.AssumedInputPrice, Output: config.AssumedOutputPrice}.Cost(worst))
-	default:
-		worst.CostUnknown = true
+	} else {
+		worst.CostUnknown = m.rates == nil
 	}
 	return worst
 }
-
-// Prices returns the user's prices, else the listed ones, else nil.
-func (c *Client) Prices() *record.Prices { return c.meter.prices }

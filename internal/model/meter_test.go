@@ -43,10 +43,11 @@ func TestCost(t *testing.T) {
 	}
 }
 
-func TestWorstCaseTakesTheDearestTier(t *testing.T) {
+func TestWorstCaseTakesTheDearestTierWithinReach(t *testing.T) {
 	server := mt.New(t, nil)
 	server.Routes[0].Pricing["request"] = "0.01"
 	server.Routes[0].Pricing["overrides"] = []map[string]any{{"utc_start": 100, "utc_end": 400, "completion": "0.001"}}
+	server.Routes[0].Pricing["overrides"] = append(server.Routes[0].Pricing["overrides"].([]map[string]any), map[string]any{"min_prompt_tokens": 272000, "prompt": "0.1"})
 	c := connect(t, server.OpenRouter())
 	worst := c.WorstCase(question)
 	body, _ := c.Request(question)

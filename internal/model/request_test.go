@@ -1,10 +1,7 @@
 package model_test
 
 import (
-	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/ofb-project/ofb/internal/model"
 	mt "github.com/ofb-project/ofb/internal/model/modeltest"
@@ -79,51 +76,11 @@ func TestRejectedFieldIsLeftOutOnce(t *testing.T) {
 			"response_format.json_schema.schema.properties": `{"why":{"type":"string","description":"maxLength: 9."},"pick":{"enum":["a","b"]}}`,
 		},
 	} {
-		server := mt.New(t, mt.Replies(mt.Error(400, complaint)))
+		server := mt.New(t, mt.Replies(mt.Error(400, complaint), mt.Error(400, "something else")))
 		c := connect(t, server.Model())
-		wantFault(t, ask(t, c, question).Fault, record.ByService, model.RejectedField)
+		wantFault(t, ask(t, c, question).Fault, record.ByNobody, model.RejectedField)
 		wantFault(t, ask(t, c, question).Fault, record.BySetup, model.BadRequest)
 		wantFields(t, server.Requests()[1], want)
-	}
-}
-
-func TestReasoningLevelIsNeverDropped(t *testing.T) {
-	for level, complaint := range map[string]string{
-		"high": "Unrecognized request argument supplied: reasoning_effort",
-		"none": "Unsupported value: 'reasoning_effort' does not support 'none' with this model.",
-	} {
-		m := mt.New(t, mt.Replies(mt.Error(400, complaint))).Model()
-		m.Reasoning = level
-		fault := ask(t, connect(t, m), question).Fault
-		wantFault(t, fault, record.BySetup, model.BadRequest)
-		if !strings.Contains(fault.Message, "--reasoning "+level) {
-			t.Errorf("message %q", fault.Message)
-		}
-	}
-}
-
-func TestToolsAndImagesMakeTheRoundTrip(t *testing.T) {
-	calls := []record.ToolCall{{ID: "1", Name: "click", Arguments: `{"ref":"é"}`}, {ID: "2", Name: "read", Arguments: `{}`}}
-	image := record.NewImage([]byte("pixels, pixels"))
-	prompt := record.Prompt{
-		Instructions: "Browse.",
-		Tools:        []record.Tool{{Name: "click", Description: "Click.", Parameters: []byte(`{"type":"object"}`)}},
-		Messages: []record.Message{
-			{Role: "user", Text: "Look.", Image: image},
-			{Role: "assistant", Calls: calls[:1]},
-			{Role: "tool", CallID: "1", Text: "clicked"},
-		},
-	}
-	server := mt.New(t, mt.Replies(mt.Reply{Calls: calls, Thoughts: "both"}))
-	got := ask(t, connect(t, server.OpenRouter()), prompt)
-	if diff := cmp.Diff(prompt, server.Requests()[0].Prompt); diff != "" {
-		t.Errorf("prompt: %s", diff)
-	}
-	if diff := cmp.Diff(record.Reply{Calls: calls}, got.Reply); diff != "" || got.Fault != nil || got.Thoughts != "both" {
-		t.Errorf("reply: %s, fault %v, thoughts %q", diff, got.Fault, got.Thoughts)
-	}
-	if strings.Contains(got.Request, "base64") || !strings.Contains(got.Request, image.Hash) {
-		t.Errorf("stored request %s", got.Request)
 	}
 }
 

@@ -3,12 +3,10 @@ package model
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/rand"
-	"encoding/json"
 	"io"
 	"net/http"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,177 +14,155 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/model/api"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/secret"
 )
 
-// response gathers what came back from one request. It reads the events
-// itself, since the library's typed stream takes a cut for an end, and drops
-// the cost, the provider and the usage that comes with an error.
+// transport follows no redirect, which would take the key along. No SDK sends
+// for ofb: each would retry by itself, and add keys from the environment.
+var transport = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+
+// response is what came back from one request.
 type response struct {
-	started time.Time
-	status  int // 0 if no response came
-	header  http.Header
-	raw     bytes.Buffer
+	api.Response
+	status int // 0 if no response came
+	header http.Header
+	raw    strings.Builder
 	// broken is why the connection failed.
 	broken   error
 	timedOut bool
-	// complete is set by [DONE], or by a whole JSON body from a server that does not stream.
-	complete bool
-	garbled  bool // an event was not JSON
-	failure  gjson.Result
+	took     time.Duration
 
-	provider, model         string
-	providers               []string // every provider that an event named
-	choices                 bool
-	text, thoughts, refusal strings.Builder
-	calls                   []*partialCall
-	finish                  string
-	firstTokenMS            *float64
-	usage                   gjson.Result
+	events []string
+	// arrivals has the time of each event.
+	arrivals []time.Duration
+	// ended is set by [DONE], or by a whole JSON body from a server that does not stream.
+	ended bool
+	// garbled is set if an event before the last was not JSON.
+	garbled bool
 }
 
-// partialCall is a tool call that arrives in pieces.
-type partialCall struct {
-	index     int64
-	id, name  string
-	arguments strings.Builder
+// exchange sends a request and reads the whole response within the timeout.
+func (c *Client) exchange(ctx context.Context, method, url string, body []byte, timeout time.Duration) *response {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	r, started := new(response), time.Now()
+	req, err := http.NewRequestWithContext(ctx, method, url, bytes.NewReader(body))
+	if err != nil {
+		return &response{broken: err}
+	}
+	req.Header = c.endpoint.Header.Clone()
+	req.Header.Set("User-Agent", "ofb")
+	if body != nil {
+		req.Header.Set("Content-Type", "application/json")
+	}
+	res, err := transport.Do(req)
+	if r.broken = err; err == nil {
+		r.status, r.header = res.StatusCode, res.Header
+		r.read(io.LimitReader(res.Body, config.MaxResponseBytes), started)
+		_ = res.Body.Close()
+	}
+	r.took, r.timedOut = time.Since(started), r.broken != nil && ctx.Err() != nil
+	return r
 }
 
-func (r *response) read(res *http.Response) {
-	r.status, r.header = res.StatusCode, res.Header
-	body := io.TeeReader(res.Body, &r.raw)
+func (r *response) read(body io.Reader, started time.Time) {
+	body = io.TeeReader(body, &r.raw)
 	if r.status != http.StatusOK {
 		_, _ = io.Copy(io.Discard, body) // the status says enough if the rest is lost
-		r.failure = errorIn(r.raw.String())
-		r.usage = gjson.Get(r.raw.String(), "usage")
-		r.provider = r.failure.Get("metadata.provider_name").String()
 		return
 	}
+	add := func(event string) {
+		r.events, r.arrivals = append(r.events, event), append(r.arrivals, time.Since(started))
+	}
 	// The blank line flushes a last event that the server left open.
-	events := ssestream.NewDecoder(&http.Response{Body: io.NopCloser(io.MultiReader(body, strings.NewReader("\n\n")))})
-	for events.Next() {
-		switch data := strings.TrimSpace(string(events.Event().Data)); {
+	stream := ssestream.NewDecoder(&http.Response{Body: io.NopCloser(io.MultiReader(body, strings.NewReader("\n\n")))})
+	for torn := false; stream.Next(); {
+		data := strings.TrimSpace(string(stream.Event().Data))
+		switch r.garbled = r.garbled || torn; {
 		case data == "[DONE]":
-			r.complete = true
+			r.ended = true
 			return
 		case gjson.Valid(data):
-			r.add(gjson.Parse(data), "delta")
+			add(data)
 		case data != "":
-			r.garbled = true
+			torn = true
 		}
 	}
-	if r.broken = events.Err(); r.broken == nil && gjson.ValidBytes(r.raw.Bytes()) {
-		r.complete = true
-		r.add(gjson.Parse(r.raw.String()), "message")
+	if r.broken = stream.Err(); r.broken == nil && gjson.Valid(r.raw.String()) {
+		// To Array, an object is a list of one.
+		for _, whole := range gjson.Parse(r.raw.String()).Array() {
+			add(whole.Raw)
+		}
+		r.ended = true
+	}
+}
+
+// decode reads the events, or the error that came in their place.
+func (r *response) decode(a api.API) {
+	if r.status == http.StatusOK {
+		r.Response = a.Decode(r.events)
+		r.Complete = r.Complete || r.ended && r.Begun && r.FirstOutput > 0
+		r.Counted = r.Counted || r.ended && r.Usage.PromptTokens+r.Usage.CompletionTokens > 0
+	} else if r.status != 0 {
+		r.Failure = errorIn(r.raw.String())
 	}
 }
 
 // errorIn finds the error in the body of a failed request, however the server wraps it.
 func errorIn(body string) gjson.Result {
 	if !gjson.Valid(body) {
-		return gjson.Result{Type: gjson.String, Str: body}
+		return gjson.Result{Type: gjson.String, Str: body, Raw: body}
 	}
 	for _, path := range []string{"error", "0.error"} {
-		if e := gjson.Get(body, path); present(e) {
+		if e := gjson.Get(body, path); e.Type != gjson.Null {
 			return e
 		}
 	}
 	return gjson.Parse(body)
 }
 
-func present(value gjson.Result) bool { return value.Type != gjson.Null }
-
-// add takes in one chunk, or a whole completion. field names where its choice keeps the text.
-func (r *response) add(chunk gjson.Result, field string) {
-	if provider := chunk.Get("provider").Str; provider != "" && provider != r.provider {
-		r.provider, r.providers = provider, append(r.providers, provider)
-	}
-	r.model = cmp.Or(chunk.Get("model").Str, r.model)
-	if usage := chunk.Get("usage"); usage.IsObject() {
-		r.usage = usage
-	}
-	choice := chunk.Get("choices.0")
-	for _, e := range []gjson.Result{chunk.Get("error"), choice.Get("error")} {
-		if present(e) {
-			r.failure = e
-		}
-	}
-	if !choice.IsObject() {
-		return
-	}
-	r.choices = true
-	r.finish = cmp.Or(choice.Get("finish_reason").Str, r.finish)
-	delta := choice.Get(field)
-	r.text.WriteString(delta.Get("content").Str)
-	r.refusal.WriteString(delta.Get("refusal").Str)
-	r.thoughts.WriteString(cmp.Or(delta.Get("reasoning").Str, delta.Get("reasoning_content").Str))
-	for _, piece := range delta.Get("tool_calls").Array() {
-		r.addCall(piece)
-	}
-	if r.firstTokenMS == nil && r.text.Len()+r.thoughts.Len()+r.refusal.Len()+len(r.calls) > 0 {
-		r.firstTokenMS = new(milliseconds(time.Since(r.started)))
-	}
+func (r *response) failed() bool {
+	return r.status != 0 && (r.status != http.StatusOK || r.Failure.Exists())
 }
 
-// addCall joins pieces by their index. Some servers give every call the same
-// index or none, so a new ID, or a second name without one, starts a new call.
-func (r *response) addCall(piece gjson.Result) {
-	index, id, name := piece.Get("index").Int(), piece.Get("id").Str, piece.Get("function.name").Str
-	var call *partialCall
-	for _, earlier := range slices.Backward(r.calls) {
-		if earlier.index == index {
-			call = earlier
-			break
-		}
+// stored is the body as it is kept. An error may quote the key; a reply can only hold it if it is no ordinary word.
+func (r *response) stored() string {
+	if r.failed() {
+		return secret.Redact(clip(r.raw.String(), config.StoredResponseBytes))
 	}
-	if call == nil || (id != "" && call.id != "" && id != call.id) || (id == "" && name != "" && call.name != "") {
-		call = &partialCall{index: index}
-		r.calls = append(r.calls, call)
-	}
-	call.id, call.name = cmp.Or(call.id, id), cmp.Or(call.name, name)
-	call.arguments.WriteString(piece.Get("function.arguments").String())
+	return secret.Unmistakable().Redact(clip(r.raw.String(), config.StoredResponseBytes))
 }
 
-// reply returns what the model said, apart from what it thought.
-func (r *response) reply(wantJSON bool) (reply record.Reply, thoughts string) {
-	text, thoughts := splitThoughts(strings.TrimSpace(r.text.String()))
-	if wantJSON {
-		text = unfence(text)
+func (r *response) provider() string {
+	if n := len(r.Providers); n > 0 {
+		return r.Providers[n-1]
 	}
-	reply.Text = secret.Redact(strings.ToValidUTF8(text, "\uFFFD"))
-	for _, call := range r.calls {
-		reply.Calls = append(reply.Calls, record.ToolCall{
-			ID:        cmp.Or(call.id, "call_"+rand.Text()),
-			Name:      call.name,
-			Arguments: cmp.Or(strings.TrimSpace(call.arguments.String()), "{}"),
-		})
-	}
-	return reply, clip(secret.Redact(strings.TrimSpace(r.thoughts.String()+thoughts)), config.MaxReplyBytes)
+	return r.Failure.Get("metadata.provider_name").String()
 }
 
-// splitThoughts takes out reasoning that a server left in the text. Its chat
-// template may have eaten the opening tag.
-func splitThoughts(text string) (answer, thoughts string) {
-	if json.Valid([]byte(text)) {
-		return text, ""
+func (r *response) firstTokenMS() *float64 {
+	if r.FirstOutput == 0 {
+		return nil
 	}
-	thoughts, answer, closed := strings.Cut(text, "</think>")
-	thoughts, opened := strings.CutPrefix(thoughts, "<think>")
-	if !closed && !opened {
-		return text, ""
-	}
-	return strings.TrimSpace(answer), thoughts
+	return new(milliseconds(r.arrivals[r.FirstOutput-1]))
 }
 
-var fenced = regexp.MustCompile("(?s)```[A-Za-z]*(.*?)```")
-
-// unfence returns the content of the text's one code block. With two blocks
-// the model has not said which it means, and the guard refuses the text.
-func unfence(text string) string {
-	blocks := fenced.FindAllStringSubmatch(text, 2)
-	if len(blocks) != 1 || json.Valid([]byte(text)) {
-		return text
+// reply returns what the model said. Its reasoning stands in for an answer in JSON that is missing.
+func (r *response) reply(wantJSON bool) record.Reply {
+	clean := func(text string) string {
+		return secret.Unmistakable().Redact(strings.ToValidUTF8(strings.TrimSpace(text), "\uFFFD"))
 	}
-	return strings.TrimSpace(blocks[0][1])
+	reply := record.Reply{Text: clean(cmp.Or(r.Text, r.Failure.Get("failed_generation").Str))}
+	if echo := string(r.Echo); echo != "" && secret.Unmistakable().Redact(echo) == echo {
+		reply.Echo = r.Echo
+	}
+	for _, call := range r.Calls {
+		reply.Calls = append(reply.Calls, record.ToolCall{ID: cmp.Or(call.ID, "call_"+rand.Text()), Name: call.Name, Arguments: cmp.Or(clean(call.Arguments), "{}")})
+	}
+	if wantJSON && reply.Text == "" && reply.Calls == nil {
+		reply.Thoughts, reply.Echo = clean(r.Thoughts), nil
+	}
+	return reply
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -11,6 +13,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/ofb-project/ofb/internal/model/api"
+	"github.com/ofb-project/ofb/internal/model/prices"
 	"github.com/ofb-project/ofb/internal/record"
 )
 
@@ -18,48 +22,102 @@ import (
 type Route struct {
 	// Slug is what --provider takes. Name is what replies call the provider.
 	Slug, Name string
-	Prices     *record.Prices // nil if the listing has none
 	// Lacks lists what the run needs and the route does not offer.
 	Lacks []string
 
-	parameters []string
-	ceiling    ceiling
+	abilities            api.Abilities
+	rates                prices.Schedule // nil if the listing has none
+	perRequest, perImage float64
 	// variants are the other routes that OpenRouter would match to the same pin.
 	variants []string
 }
 
-func (r Route) takes(parameter string) bool { return slices.Contains(r.parameters, parameter) }
+// tier returns the route's class of service if it is not the usual one. Only its full slug selects it.
+func (r Route) tier() string {
+	if tier := path.Base(r.Slug); tier != r.Slug && slices.Contains([]string{"flex", "priority", "fast", "batch"}, tier) {
+		return tier
+	}
+	return ""
+}
 
-// routesIn reads an endpoint listing, cheapest first.
-func (c *Client) routesIn(listing gjson.Result) []Route {
+// caveat says what makes the route a worse first choice, or is empty.
+func (r Route) caveat() string {
+	switch {
+	case r.tier() == "flex" || r.tier() == "batch":
+		return "slow"
+	case r.abilities.Quirks.Format != "":
+		return "enforces no schema"
+	}
+	return ""
+}
+
+// routesIn reads an endpoint listing. The cheapest comes first, of those without a caveat.
+func (c *Client) routesIn(listing, reasoning gjson.Result) []Route {
 	modalities := listing.Get("architecture.input_modalities")
-	blind := modalities.IsArray() && !modalities.Get(`#(=="image")`).Exists()
 	var routes []Route
 	for _, endpoint := range listing.Get("endpoints").Array() {
-		route := Route{Slug: oneLine(endpoint.Get("tag").Str), Name: oneLine(endpoint.Get("provider_name").Str)}
-		for _, parameter := range endpoint.Get("supported_parameters").Array() {
-			route.parameters = append(route.parameters, parameter.Str)
+		takes := func(parameter string) bool {
+			return endpoint.Get(`supported_parameters.#(=="` + parameter + `")`).Exists()
 		}
-		route.Prices, route.ceiling = pricesIn(endpoint.Get("pricing"))
-		route.Lacks = c.lacking(route, blind, int(endpoint.Get("max_completion_tokens").Int()))
+		pricing := endpoint.Get("pricing")
+		route := Route{
+			Slug: oneLine(endpoint.Get("tag").Str), Name: oneLine(endpoint.Get("provider_name").Str),
+			rates: ratesIn(pricing), perRequest: pricing.Get("request").Float(), perImage: pricing.Get("image").Float(),
+			abilities: api.Abilities{
+				Levels: levelsIn(reasoning), MaxOutputTokens: int(endpoint.Get("max_completion_tokens").Int()),
+				NoImages: modalities.IsArray() && !modalities.Get(`#(=="image")`).Exists(),
+				Quirks:   record.Quirks{CompletionTokens: !takes("max_tokens"), NoReasoningField: !takes("reasoning")},
+			},
+		}
+		switch can := &route.abilities; {
+		case !c.needs.Schema || takes("structured_outputs"):
+		case takes("response_format"):
+			can.Quirks.Format = record.AnyJSON
+		default:
+			can.Quirks.Format = record.NoFormat
+		}
+		if !takes("reasoning") {
+			route.abilities.Levels = slices.DeleteFunc(route.abilities.Levels, func(level string) bool { return level != record.NoReasoning })
+		}
+		route.Lacks = c.lacking(route.abilities, takes)
 		routes = append(routes, route)
 	}
-	slices.SortStableFunc(routes, func(a, b Route) int { return cmp.Compare(a.ceiling.prices.Input, b.ceiling.prices.Input) })
+	slices.SortStableFunc(routes, func(a, b Route) int {
+		return cmp.Or(cmp.Compare(a.caveat(), b.caveat()), cmp.Compare(a.inputPrice(), b.inputPrice()))
+	})
 	return routes
 }
 
-func (c *Client) lacking(route Route, blind bool, maxOutput int) (lacks []string) {
+func (r Route) inputPrice() float64 {
+	if r.rates == nil {
+		return math.Inf(1)
+	}
+	return r.rates[0].Input
+}
+
+// levelsIn reads which levels of reasoning a model takes. OpenRouter can turn off all that is not mandatory.
+func levelsIn(reasoning gjson.Result) []string {
+	efforts, mandatory := reasoning.Get("supported_efforts"), reasoning.Get("mandatory").Bool()
+	return slices.DeleteFunc(api.LevelNames(), func(level string) bool {
+		if level == record.NoReasoning {
+			return mandatory
+		}
+		return efforts.IsArray() && !efforts.Get(`#(=="`+level+`")`).Exists()
+	})
+}
+
+func (c *Client) lacking(can api.Abilities, takes func(parameter string) bool) (lacks []string) {
+	m := c.model
 	for _, need := range []struct {
 		what    string
 		missing bool
 	}{
-		{"structured outputs", c.needs.Schema && !route.takes("structured_outputs")},
-		{"tool calls", c.needs.Tools && !route.takes("tools")},
-		{"image input", c.needs.Images && blind},
-		{"reasoning", c.model.Reasoning != noReasoning && !route.takes("reasoning")},
-		{"temperature", c.model.Temperature != nil && !route.takes("temperature")},
-		{"an output limit", !route.takes("max_tokens") && !route.takes("max_completion_tokens")},
-		{fmt.Sprintf("room for %d output tokens", c.model.MaxOutputTokens), maxOutput > 0 && maxOutput < c.model.MaxOutputTokens},
+		{"tool calls", c.needs.Tools && !takes("tools")},
+		{"image input", c.needs.Images && can.NoImages},
+		{fmt.Sprintf("reasoning %s (it has %s)", m.Reasoning, cmp.Or(strings.Join(can.Levels, ", "), "no levels")), m.Reasoning != "" && !slices.Contains(can.Levels, m.Reasoning)},
+		{"temperature", m.Temperature != nil && !takes("temperature")},
+		{"an output limit", !takes("max_tokens") && !takes("max_completion_tokens")},
+		{fmt.Sprintf("room for %d output tokens", m.MaxOutputTokens), can.MaxOutputTokens > 0 && can.MaxOutputTokens < m.MaxOutputTokens},
 	} {
 		if need.missing {
 			lacks = append(lacks, need.what)
@@ -68,22 +126,32 @@ func (c *Client) lacking(route Route, blind bool, maxOutput int) (lacks []string
 	return lacks
 }
 
-// pricesIn reads a listing's prices, which are strings of dollars per token.
-func pricesIn(pricing gjson.Result) (*record.Prices, ceiling) {
-	perMillion := func(value gjson.Result) float64 { return math.Round(value.Float()*1e15) / 1e9 }
-	prices := record.Prices{Input: perMillion(pricing.Get("prompt")), Output: perMillion(pricing.Get("completion"))}
-	if cached := pricing.Get("input_cache_read"); present(cached) {
-		prices.Cached = new(perMillion(cached))
+// ratesIn reads a listing's prices, which are strings of dollars per token. An override takes what it leaves out from the base.
+func ratesIn(pricing gjson.Result) (rates prices.Schedule) {
+	for _, tier := range append([]gjson.Result{pricing}, pricing.Get("overrides").Array()...) {
+		price := func(key string) *float64 {
+			for _, value := range []gjson.Result{tier.Get(key), pricing.Get(key)} {
+				if value.Type != gjson.Null {
+					return new(math.Round(value.Float()*1e15) / 1e9)
+				}
+			}
+			return nil
+		}
+		if price("prompt") == nil || price("completion") == nil {
+			return nil
+		}
+		rate := prices.Rate{Above: int(tier.Get("min_prompt_tokens").Int()), Prices: record.Prices{
+			Input: *price("prompt"), Output: max(*price("completion"), *cmp.Or(price("internal_reasoning"), new(0.0))),
+			Cached: price("input_cache_read"), CacheWrite: price("input_cache_write"),
+		}}
+		if start, end := tier.Get("utc_start").Int(), tier.Get("utc_end").Int(); start != end {
+			rate.Hours = fmt.Sprintf("%02d:%02d-%02d:%02d", start/100, start%100, end/100, end%100)
+		}
+		if rates = append(rates, rate); !validPrices(rate.Prices) {
+			return nil
+		}
 	}
-	if !present(pricing.Get("prompt")) || !validPrices(prices) {
-		return nil, ceiling{}
-	}
-	most := ceiling{perRequest: pricing.Get("request").Float(), perImage: pricing.Get("image").Float()}
-	for _, tier := range append(pricing.Get("overrides").Array(), pricing) {
-		most.prices.Input = max(most.prices.Input, perMillion(tier.Get("prompt")), perMillion(tier.Get("input_cache_write")))
-		most.prices.Output = max(most.prices.Output, perMillion(tier.Get("completion")), perMillion(tier.Get("internal_reasoning")))
-	}
-	return &prices, most
+	return rates
 }
 
 // pick returns the one route that the pin names. OpenRouter matches a bare slug
@@ -98,7 +166,7 @@ func (c *Client) pick(routes []Route) (Route, error) {
 	}
 	var matches []Route
 	for _, route := range routes {
-		if route.Slug == pin || strings.HasPrefix(route.Slug, pin+"/") {
+		if route.Slug == pin || strings.HasPrefix(route.Slug, pin+"/") && route.tier() == "" {
 			matches = append(matches, route)
 		}
 	}
@@ -121,6 +189,8 @@ func (c *Client) pick(routes []Route) (Route, error) {
 	return route, nil
 }
 
+var lineEnds = regexp.MustCompile(` +\n`)
+
 // choices lists the routes that fit or, if none does, what each one lacks.
 func choices(routes []Route) string {
 	var text strings.Builder
@@ -128,11 +198,11 @@ func choices(routes []Route) string {
 	if fit := Fitting(routes); len(fit) > 0 {
 		text.WriteString("These fit (dollars per million tokens):\n")
 		for _, route := range fit {
-			prices := "prices unknown"
-			if p := route.Prices; p != nil {
-				prices = fmt.Sprintf("$%g in\t$%g out", p.Input, p.Output)
+			cost := "prices unknown\t"
+			if route.rates != nil {
+				cost = fmt.Sprintf("$%g in\t$%g out", route.rates[0].Input, route.rates[0].Output)
 			}
-			_, _ = fmt.Fprintf(table, "  --provider %s\t%s\t%s\n", route.Slug, route.Name, prices)
+			_, _ = fmt.Fprintf(table, "  --provider %s\t%s\t%s\t%s\n", route.Slug, route.Name, cost, route.caveat())
 		}
 	} else {
 		text.WriteString("No provider fits.\n")
@@ -141,7 +211,7 @@ func choices(routes []Route) string {
 		}
 	}
 	_ = table.Flush() // a strings.Builder cannot fail
-	return strings.TrimRight(text.String(), "\n")
+	return lineEnds.ReplaceAllString(strings.TrimSpace(text.String()), "\n")
 }
 
 // Fitting returns the routes that lack nothing.

@@ -5,14 +5,34 @@ import (
 	"math"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/internal/model/anthropic"
+	"github.com/ofb-project/ofb/internal/model/api"
+	"github.com/ofb-project/ofb/internal/model/chat"
+	"github.com/ofb-project/ofb/internal/model/gemini"
+	"github.com/ofb-project/ofb/internal/model/responses"
 	"github.com/ofb-project/ofb/internal/record"
-	"github.com/ofb-project/ofb/internal/secret"
 )
+
+// APIs lists the names that record.Model.API may have.
+var APIs = []string{record.OpenRouter, record.OpenAI, record.Responses, record.Anthropic, record.Gemini}
+
+// apis has each API, and its maker's base URL. Chat completions are everyone's.
+var apis = map[string]struct {
+	api.API
+	home string
+}{
+	record.OpenRouter: {chat.API{}, "https://openrouter.ai/api/v1"},
+	record.OpenAI:     {chat.API{}, ""},
+	record.Responses:  {responses.API{}, "https://api.openai.com/v1"},
+	record.Anthropic:  {anthropic.API{}, "https://api.anthropic.com"},
+	record.Gemini:     {gemini.API{}, "https://generativelanguage.googleapis.com"},
+}
 
 // Needs is what a task asks of a model.
 type Needs struct {
@@ -21,74 +41,48 @@ type Needs struct {
 	Images bool
 }
 
-// WithDefaults checks m and fills its empty fields, so that a run records every
-// setting that it was played with. It changes nothing the second time.
-func WithDefaults(m record.Model, needs Needs) (record.Model, error) {
-	m.Name = strings.TrimSpace(m.Name)
+// Clean checks m, and spells it in one way. It changes nothing the second time.
+func Clean(m record.Model) (record.Model, error) {
+	m.Name, m.KeyEnv, m.API = strings.TrimSpace(m.Name), strings.TrimSpace(m.KeyEnv), API(m)
 	m.Provider = strings.ToLower(strings.TrimSpace(m.Provider))
-	m.Reasoning = cmp.Or(strings.ToLower(strings.TrimSpace(m.Reasoning)), noReasoning)
-	base, err := parseBaseURL(m.BaseURL)
+	m.Reasoning = strings.ToLower(strings.TrimSpace(m.Reasoning))
+	address := cmp.Or(strings.TrimSpace(m.BaseURL), apis[m.API].home)
+	switch {
+	case !slices.Contains(APIs, m.API):
+		return m, badInput("--api %q is not one of %s", m.API, strings.Join(APIs, ", "))
+	case address == "":
+		return m, badInput("--api openai needs --base-url; for OpenAI itself, pass --api responses")
+	}
+	base, err := parseBaseURL(address)
 	if err != nil {
 		return m, err
 	}
 	m.BaseURL = base.String()
-	m.API = API(m)
-	effort, err := effortNamed(m.Reasoning)
-	if err != nil {
-		return m, err
-	}
-	timeout := effort.Timeout
-	if needs.Images {
-		timeout = max(timeout, config.ImageTimeout)
-	}
-	if m.API == record.OpenAI && isLocal(base) {
-		timeout = max(timeout, config.LocalModelTimeout)
-	}
-	m.TimeoutS = cmp.Or(m.TimeoutS, timeout.Seconds())
-	m.MaxOutputTokens = cmp.Or(m.MaxOutputTokens, effort.MaxOutputTokens)
 	return m, validate(m, base)
 }
 
-// API returns the dialect that m names, or else the one that its URL suggests.
+// API returns the API that m names. Otherwise it is OpenRouter's there, and chat completions anywhere else.
 func API(m record.Model) string {
-	if isOpenRouter(m.BaseURL) {
+	if u, err := parseBaseURL(m.BaseURL); strings.TrimSpace(m.BaseURL) == "" || err == nil && within(u, openRouterDomain) {
 		return cmp.Or(m.API, record.OpenRouter)
 	}
 	return cmp.Or(m.API, record.OpenAI)
-}
-
-func isOpenRouter(baseURL string) bool {
-	u, err := parseBaseURL(baseURL)
-	return err == nil && within(u, "openrouter.ai")
-}
-
-const noReasoning = "none"
-
-func effortNamed(name string) (config.Effort, error) {
-	var names []string
-	for _, effort := range config.Efforts {
-		if effort.Name == name {
-			return effort, nil
-		}
-		names = append(names, effort.Name)
-	}
-	return config.Effort{}, badInput("--reasoning %q is not one of %s", name, strings.Join(names, ", "))
 }
 
 func validate(m record.Model, base *url.URL) error {
 	switch {
 	case m.Name == "":
 		return badInput("no model is named: pass --model or set OFB_MODEL")
-	case m.API != record.OpenRouter && m.API != record.OpenAI:
-		return badInput("--api %q is neither openrouter nor openai", m.API)
-	case m.API == record.OpenAI && within(base, "openrouter.ai"):
-		return badInput("--api openai would let OpenRouter choose any provider: pass --base-url for another server")
-	case m.API == record.OpenAI && m.Provider != "":
-		return badInput("only OpenRouter can pin a provider, and %s is taken for a plain OpenAI-compatible server: "+
-			"drop --provider, or pass --api openrouter", base.Host)
-	case m.MaxOutputTokens < 1 || m.MaxOutputTokens > config.MaxOutputTokens:
+	case m.Reasoning != "" && !slices.Contains(api.LevelNames(), m.Reasoning):
+		return badInput("--reasoning %q is not one of %s", m.Reasoning, strings.Join(api.LevelNames(), ", "))
+	case m.API != record.OpenRouter && within(base, openRouterDomain):
+		return badInput("--api %s would let OpenRouter choose any provider: drop --api, or pass --base-url for another server", m.API)
+	case m.API != record.OpenRouter && m.Provider != "":
+		return badInput("only OpenRouter can pin a provider, and %s is called with --api %s: "+
+			"drop --provider, or pass --api openrouter if it is a gateway to OpenRouter", base.Host, m.API)
+	case m.MaxOutputTokens < 0 || m.MaxOutputTokens > config.MaxOutputTokens:
 		return badInput("--max-output-tokens must be between 1 and %d", config.MaxOutputTokens)
-	case !between(m.TimeoutS, time.Millisecond.Seconds(), config.MaxAttemptTimeout.Seconds()):
+	case m.TimeoutS != 0 && !between(m.TimeoutS, time.Millisecond.Seconds(), config.MaxAttemptTimeout.Seconds()):
 		return badInput("--timeout must be between 1ms and %s", config.MaxAttemptTimeout)
 	case m.Temperature != nil && !between(*m.Temperature, 0, 2):
 		return badInput("--temperature must be between 0 and 2")
@@ -99,8 +93,9 @@ func validate(m record.Model, base *url.URL) error {
 }
 
 func validPrices(p record.Prices) bool {
-	valid := func(price float64) bool { return between(price, 0, math.MaxFloat32) }
-	return valid(p.Input) && valid(p.Output) && (p.Cached == nil || valid(*p.Cached))
+	return !slices.ContainsFunc([]*float64{&p.Input, &p.Output, p.Cached, p.CacheWrite}, func(price *float64) bool {
+		return price != nil && !between(*price, 0, math.MaxFloat32)
+	})
 }
 
 // between is false for NaN.
@@ -110,19 +105,22 @@ func badInput(format string, args ...any) error {
 	return record.Errorf(record.ErrInput, format, args...)
 }
 
+// pastedPath matches the end of a URL that was copied from an example of a request.
+var pastedPath = regexp.MustCompile(`(/chat/completions|/responses|/messages)?/*$`)
+
 // parseBaseURL never quotes its input, which may hold a pasted key.
 func parseBaseURL(text string) (*url.URL, error) {
-	u, err := url.Parse(cmp.Or(strings.TrimSpace(text), config.OpenRouterURL))
+	u, err := url.Parse(strings.TrimSpace(text))
 	switch {
 	case err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https"):
 		return nil, badInput("--base-url must be an http or https URL, such as http://127.0.0.1:8080/v1")
 	case u.User != nil || u.RawQuery != "" || u.Fragment != "":
 		return nil, badInput("--base-url is stored with the run, so it takes no login or query: put the key in OFB_API_KEY")
-	case u.Scheme == "http" && within(u, "openrouter.ai"):
-		return nil, badInput("OpenRouter needs https, or the key would travel in the clear")
 	}
-	u.Host = strings.ToLower(u.Host)
-	u.Path = strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/"+completionsPath)
+	u.Host, u.Path = strings.ToLower(u.Host), pastedPath.ReplaceAllString(u.Path, "")
+	if u.Scheme == "http" && makerAt(u).domain != "" {
+		return nil, badInput("%s needs https, or the key would travel in the clear", u.Hostname())
+	}
 	return u, nil
 }
 
@@ -130,54 +128,13 @@ func within(u *url.URL, domains ...string) bool {
 	return slices.ContainsFunc(domains, func(domain string) bool { return strings.HasSuffix("."+u.Hostname(), "."+domain) })
 }
 
+// tailnet is the range of addresses that Tailscale and its like give to a user's machines.
+var tailnet = netip.MustParsePrefix("100.64.0.0/10")
+
 // isLocal guesses from the name alone whether a server is the user's own.
 func isLocal(u *url.URL) bool {
 	if ip, err := netip.ParseAddr(u.Hostname()); err == nil {
-		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified()
+		return ip.IsLoopback() || ip.IsPrivate() || ip.IsUnspecified() || tailnet.Contains(ip)
 	}
-	return !strings.Contains(u.Hostname(), ".") || within(u, "localhost", "local", "lan", "internal")
-}
-
-// The variables that hold keys.
-const (
-	openRouterKey = "OPENROUTER_API_KEY"
-	otherKey      = "OFB_API_KEY"
-)
-
-// keyName goes by the host, never by the dialect: a gateway that speaks like
-// OpenRouter must not be handed the OpenRouter key.
-func keyName(m record.Model) string {
-	if isOpenRouter(m.BaseURL) {
-		return openRouterKey
-	}
-	return otherKey
-}
-
-func origin(baseURL string) string {
-	u, err := parseBaseURL(baseURL)
-	if err != nil {
-		return ""
-	}
-	return u.Scheme + "://" + u.Host
-}
-
-// Key returns the key that belongs to m's endpoint, which may be none. Where
-// OFB_BASE_URL is set, OFB_API_KEY belongs to that server alone, so that an old
-// run or a flag cannot send it elsewhere.
-func Key(m record.Model, getenv func(string) string) (secret.Value, error) {
-	name := keyName(m)
-	if owner := strings.TrimSpace(getenv("OFB_BASE_URL")); name == otherKey && owner != "" && origin(owner) != origin(m.BaseURL) {
-		return secret.Value{}, nil
-	}
-	key := strings.TrimSpace(getenv(name))
-	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return secret.Value{}, badInput("%s holds a space or another character that no key has", name)
-	}
-	value := secret.New(key)
-	// The store would redact it there too, and the run could then not be resumed.
-	if secret.Redact(key) != key && strings.Contains(m.BaseURL+" "+m.Name, key) {
-		return secret.Value{}, badInput("%s also stands in the server's address or the model's name, which are stored: "+
-			"unset it if the server needs no key, or choose another", name)
-	}
-	return value, nil
+	return !strings.Contains(u.Hostname(), ".") || within(u, "localhost", "local", "lan", "internal", "home.arpa", "ts.net")
 }

@@ -97,6 +97,12 @@ func (p *Program) Answer(ctx context.Context, q *tasks.Question) (record.Attempt
 	if len(q.Menu) == 0 {
 		return record.Attempt{}, record.Errorf(record.ErrInput, "an exec: agent picks from a menu, and this mode has none")
 	}
+	// ofb knows nothing of what a program may spend but its dearest answer so far.
+	worst := p.dearest
+	worst.SelfReported = true
+	if err := q.Reserve(worst); err != nil {
+		return record.Attempt{}, err
+	}
 	if p.process == nil {
 		cmd := &exec.Cmd{Path: p.path, Args: p.argv, Dir: p.dir, Env: p.env}
 		var err error
@@ -138,9 +144,6 @@ func (p *Program) note(used record.Usage) {
 	p.dearest.PromptTokens = max(p.dearest.PromptTokens, used.PromptTokens)
 	p.dearest.CompletionTokens = max(p.dearest.CompletionTokens, used.CompletionTokens)
 }
-
-// WorstCase is the dearest answer so far: ofb knows nothing else of what a program may spend.
-func (p *Program) WorstCase(*tasks.Question) record.Usage { return p.dearest }
 
 // Verified tells the program what came of a decision.
 func (p *Program) Verified(step record.Step) {

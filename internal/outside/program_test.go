@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,7 +24,8 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // question is longer than a pipe holds, so that a child which does not read would block a careless writer.
 var question = &tasks.Question{
-	Step: 7, Menu: []record.Entry{{ID: "hold:1"}}, Observation: json.RawMessage(`"` + strings.Repeat("x", 100_000) + `"`),
+	Reserve: func(record.Usage) error { return nil },
+	Step:    7, Menu: []record.Entry{{ID: "hold:1"}}, Observation: json.RawMessage(`"` + strings.Repeat("x", 100_000) + `"`),
 	Prompt: record.Prompt{Instructions: "the rules"},
 }
 
@@ -69,8 +71,10 @@ func TestAProgramHearsTheWholeProtocol(t *testing.T) {
 	if attempt.Fault != nil || attempt.Reply.Text != `{"strategy":"","action1":"a","action2":"b"}` || attempt.Usage != want || attempt.Stderr != "thinking\n" {
 		t.Errorf("reply %q, fault %v, usage %+v, stderr %q", attempt.Reply.Text, attempt.Fault, attempt.Usage, attempt.Stderr)
 	}
-	if worst := p.WorstCase(question); worst.CostUSD != 0.25 {
-		t.Errorf("worst case %+v", worst)
+	dear := *question
+	dear.Reserve = func(worst record.Usage) error { return fmt.Errorf("$%g is too much", worst.CostUSD) }
+	if _, err := p.Answer(t.Context(), &dear); err == nil || err.Error() != "$0.25 is too much" {
+		t.Errorf("with no budget left: %v", err)
 	}
 	p.Verified(record.Step{Index: 7, Plan: &record.Plan{}, Outcome: &record.Outcome{}})
 	p.Ended(record.Run{Status: record.Finished})

@@ -59,26 +59,33 @@ func (p *Probe) Run(ctx context.Context, budget *guard.Budget) (Report, error) {
 
 // send gives a failing service only a few tries: how often it fails is one of the findings.
 func (p *Probe) send(ctx context.Context, budget *guard.Budget, t trial) (attempts []record.Attempt, err error) {
-	for {
-		settle, err := budget.Reserve(p.client.WorstCase(t.prompt))
+	limit := 0
+	if t.kind == tightLimit {
+		limit = config.ProbeOutputTokens
+	}
+	for tries := 1; ; tries++ {
+		call, err := p.client.Prepare(t.prompt, limit)
 		if err != nil {
 			return attempts, err
 		}
-		limit := p.client.Model().MaxOutputTokens
-		if t.kind == tightLimit {
-			limit = config.ProbeOutputTokens
+		settle, err := budget.Reserve(call.Worst)
+		if err != nil {
+			return attempts, err
 		}
-		attempt, err := p.client.AskWithin(ctx, t.prompt, limit)
+		attempt, err := call.Send(ctx)
 		settle(attempt.Usage)
 		attempts = append(attempts, attempt)
 		switch fault := attempt.Fault; {
-		case err != nil || fault == nil || fault.Party == record.ByAgent:
+		case err != nil || attempt.Answered():
 			return attempts, err
+		case fault.Adapted:
+			tries--
+			continue
 		case fault.Party == record.BySetup && t.kind == tightLimit && fault.Code == model.BadRequest:
 			return attempts, nil // a reasoning model may take no limit so low
 		case fault.Party == record.BySetup:
 			return attempts, errors.New(fault.Message)
-		case len(attempts) == config.ProbeTries || fault.RetryAfter > config.MaxProbePause:
+		case tries == config.ProbeTries || fault.RetryAfter > config.MaxProbePause:
 			if t.first {
 				return attempts, errors.New(fault.Message)
 			}

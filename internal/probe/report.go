@@ -83,7 +83,7 @@ func summarize(m record.Model, results []result) Report {
 			continue
 		}
 		report.noteReply(r)
-		if m.Reasoning == config.Efforts[0].Name {
+		if r.Sent.Reasoning == record.NoReasoning {
 			report.NoReasoning.note(!reasoned(r))
 		}
 		if r.kind == ordinary {

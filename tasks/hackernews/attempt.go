@@ -84,7 +84,7 @@ func (a *attempt) Accept(ctx context.Context, reply record.Reply) error {
 	}
 	a.repairs.Add(repairs...)
 	calls := a.sendable(reply.Calls)
-	a.messages = append(a.messages, record.Message{Role: "assistant", Text: said, Calls: calls})
+	a.messages = append(a.messages, record.Message{Role: "assistant", Text: said, Calls: calls, Echo: reply.Echo})
 	if len(calls) == 0 {
 		a.claim, a.ended = said, true
 	}

@@ -38,8 +38,12 @@ func Define(spec record.Spec) Definition {
 	}
 	d.add("limits", spec.Limits)
 	d.add("agent", spec.Program)
-	d.add("model", spec.Model)
-	delete(d, "model.timeout_s") // game time stands still, and a late reply is asked for again
+	if m := spec.Model; m != nil {
+		asked := *m
+		// Game time stands still, and a late reply is asked for again.
+		asked.TimeoutS, asked.KeyEnv, asked.Settled = 0, "", nil
+		d.add("model", asked)
+	}
 	if spec.Prompt != nil {
 		d["prompt"] = Short(record.Digest([]byte(*spec.Prompt)))
 	}

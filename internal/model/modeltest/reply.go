@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/ofb-project/ofb/internal/record"
 )
 
@@ -23,7 +25,9 @@ const (
 type Reply struct {
 	Text, Thoughts, Refusal string
 	Calls                   []record.ToolCall
-	// Finish is "stop" or "tool_calls" unless set.
+	// Signature seals the reasoning, which the maker's own APIs then want back.
+	Signature string
+	// Finish is "stop" or "tool_calls" unless set. The maker's own APIs have their word for "length" and "content_filter".
 	Finish string
 	// Provider replaces the name of the pinned provider.
 	Provider string
@@ -92,13 +96,16 @@ func stream(w http.ResponseWriter, events []string) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	_, _ = io.WriteString(w, ": OPENROUTER PROCESSING\n\n")
 	for _, data := range events {
+		if kind := gjson.Get(data, "type").Str; kind != "" {
+			_, _ = fmt.Fprintf(w, "event: %s\n", kind)
+		}
 		_, _ = fmt.Fprintf(w, "data: %s\n\n", data)
 	}
 	_ = http.NewResponseController(w).Flush()
 }
 
 // serve writes the reply. provider is empty unless the server speaks as OpenRouter.
-func (reply Reply) serve(w http.ResponseWriter, r *http.Request, provider string) {
+func (reply Reply) serve(w http.ResponseWriter, r *http.Request, api, provider string) {
 	if !pause(r, reply.Delay) {
 		return
 	}
@@ -107,6 +114,13 @@ func (reply Reply) serve(w http.ResponseWriter, r *http.Request, provider string
 		return
 	}
 	var events []string
+	if speaks, ok := native[api]; ok {
+		for _, event := range speaks.events(reply) {
+			events = append(events, marshal(event))
+		}
+		stream(w, events)
+		return
+	}
 	send := func(chunk object) {
 		chunk["id"], chunk["object"], chunk["model"] = "gen-1", "chat.completion.chunk", ModelName
 		if provider != "" {

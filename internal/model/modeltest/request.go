@@ -15,9 +15,9 @@ import (
 // Request is one completion request, as the server got it.
 type Request struct {
 	// N counts the server's completion requests from 0.
-	N      int
-	Body   string
-	Header http.Header
+	N         int
+	API, Body string
+	Header    http.Header
 	// Prompt is decoded from Body, images included.
 	Prompt record.Prompt
 }
@@ -55,18 +55,21 @@ func (s *Server) route(r Request) (route Route, problem string) {
 	return route, ""
 }
 
-func promptIn(body string) (prompt record.Prompt) {
-	for _, m := range gjson.Get(body, "messages").Array() {
+func promptIn(api string, body gjson.Result) (prompt record.Prompt) {
+	if speaks, ok := native[api]; ok {
+		return speaks.prompt(body)
+	}
+	for _, m := range body.Get("messages").Array() {
 		if m.Get("role").Str == "system" {
 			prompt.Instructions += m.Get("content").Str
 		} else {
 			prompt.Messages = append(prompt.Messages, messageIn(m))
 		}
 	}
-	if schema := gjson.Get(body, "response_format.json_schema.schema"); schema.Exists() {
+	if schema := body.Get("response_format.json_schema.schema"); schema.Exists() {
 		prompt.Schema = json.RawMessage(schema.Raw)
 	}
-	for _, f := range gjson.Get(body, "tools.#.function").Array() {
+	for _, f := range body.Get("tools.#.function").Array() {
 		prompt.Tools = append(prompt.Tools, record.Tool{
 			Name: f.Get("name").Str, Description: f.Get("description").Str, Parameters: json.RawMessage(f.Get("parameters").Raw),
 		})
@@ -79,8 +82,7 @@ func messageIn(m gjson.Result) record.Message {
 	for _, part := range m.Get("content").Array() {
 		message.Text += part.Get("text").Str
 		if data, ok := strings.CutPrefix(part.Get("image_url.url").Str, "data:image/png;base64,"); ok {
-			png, _ := base64.StdEncoding.DecodeString(data) // a test then sees a broken image
-			message.Image = record.NewImage(png)
+			message.Image = imageIn(data)
 		}
 	}
 	for _, call := range m.Get("tool_calls").Array() {
@@ -89,4 +91,9 @@ func messageIn(m gjson.Result) record.Message {
 		})
 	}
 	return message
+}
+
+func imageIn(data string) *record.Image {
+	png, _ := base64.StdEncoding.DecodeString(data) // a test then sees a broken image
+	return record.NewImage(png)
 }

@@ -1,14 +1,17 @@
 // Package modeltest is a scriptable model server. It speaks as OpenRouter does
-// under one path and as a plain OpenAI-compatible server under another.
+// under one path, and each of the other APIs under its usual one.
 package modeltest
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"sync"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/ofb-project/ofb/internal/record"
 )
@@ -36,6 +39,8 @@ type Server struct {
 	Key string
 	// Routes are the providers that it lists for ModelName.
 	Routes []Route
+	// Reasoning is the JSON of what OpenRouter lists of ModelName's, and Capabilities of what Anthropic does.
+	Reasoning, Capabilities string
 
 	http     *httptest.Server
 	script   Script
@@ -70,16 +75,25 @@ func New(t interface{ Cleanup(func()) }, script Script) *Server {
 // Start starts a server on loopback. The caller closes it.
 func Start(script Script) *Server {
 	s := &Server{script: script, Routes: []Route{NewRoute(ProviderSlug, ProviderName)}}
-	models := func(w http.ResponseWriter, _ *http.Request) { list(w, []object{{"id": ModelName}}) }
+	models := func(w http.ResponseWriter, _ *http.Request) {
+		list(w, []object{{"id": ModelName, "reasoning": json.RawMessage(cmp.Or(s.Reasoning, "null"))}})
+	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /v1/models", s.keyed(models))
-	mux.Handle("POST /v1/chat/completions", s.keyed(s.complete(false)))
+	mux.Handle("POST /v1/chat/completions", s.keyed(s.complete(record.OpenAI)))
 	mux.HandleFunc("GET /api/v1/models", models)
 	mux.HandleFunc("GET /api/v1/models/"+ModelName+"/endpoints", func(w http.ResponseWriter, _ *http.Request) {
 		list(w, object{"id": ModelName, "architecture": object{"input_modalities": []string{"text", "image"}}, "endpoints": s.Routes})
 	})
 	mux.Handle("GET /api/v1/key", s.keyed(func(w http.ResponseWriter, _ *http.Request) { list(w, object{"label": "mock"}) }))
-	mux.Handle("POST /api/v1/chat/completions", s.keyed(s.complete(true)))
+	mux.Handle("POST /api/v1/chat/completions", s.keyed(s.complete(record.OpenRouter)))
+	mux.Handle("POST /v1/responses", s.keyed(s.complete(record.Responses)))
+	mux.Handle("POST /v1/messages", s.keyed(s.complete(record.Anthropic)))
+	mux.Handle("POST /v1beta/models/{call}", s.keyed(s.complete(record.Gemini)))
+	mux.Handle("GET /v1/models/{name}", s.keyed(func(w http.ResponseWriter, r *http.Request) {
+		info := object{"type": "model", "id": r.PathValue("name"), "max_tokens": 64000, "capabilities": json.RawMessage(cmp.Or(s.Capabilities, "null"))}
+		Body(http.StatusOK, marshal(info)).Raw(w, r)
+	}))
 	s.http = httptest.NewServer(mux)
 	return s
 }
@@ -104,6 +118,17 @@ func (s *Server) OpenRouter() record.Model {
 	return record.Model{Name: ModelName, Provider: ProviderSlug, BaseURL: s.OpenRouterURL(), API: record.OpenRouter}
 }
 
+// Speaking returns settings for one of the APIs.
+func (s *Server) Speaking(api string) record.Model {
+	switch api {
+	case record.OpenRouter:
+		return s.OpenRouter()
+	case record.Anthropic, record.Gemini:
+		return record.Model{Name: ModelName, BaseURL: s.http.URL, API: api}
+	}
+	return record.Model{Name: ModelName, BaseURL: s.URL(), API: api}
+}
+
 // Requests returns the completion requests so far, in the order of their arrival.
 func (s *Server) Requests() []Request {
 	s.mu.Lock()
@@ -120,7 +145,7 @@ func list(w http.ResponseWriter, data any) {
 
 func (s *Server) keyed(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if sent := r.Header.Get("Authorization"); s.Key != "" && sent != "Bearer "+s.Key {
+		if sent := cmp.Or(r.Header.Get("Authorization"), "Bearer "+r.Header.Get("X-Goog-Api-Key")); s.Key != "" && sent != "Bearer "+s.Key {
 			// Some real servers quote the key too.
 			Error(http.StatusUnauthorized, "Incorrect API key provided: "+sent).Raw(w, r)
 			return
@@ -129,30 +154,30 @@ func (s *Server) keyed(next http.HandlerFunc) http.HandlerFunc {
 	}
 }
 
-func (s *Server) complete(openRouter bool) http.HandlerFunc {
+func (s *Server) complete(api string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
 		if err != nil {
 			return
 		}
-		request := Request{Body: string(body), Header: r.Header, Prompt: promptIn(string(body))}
+		request := Request{API: api, Body: string(body), Header: r.Header, Prompt: promptIn(api, gjson.ParseBytes(body))}
 		s.mu.Lock()
 		request.N = len(s.requests)
 		s.requests = append(s.requests, request)
 		s.mu.Unlock()
 
 		provider := ""
-		if openRouter {
+		if api == record.OpenRouter {
 			route, problem := s.route(request)
 			if problem != "" {
 				Error(http.StatusNotFound, problem).Raw(w, r)
 				return
 			}
 			provider = route.Name
-		} else if field := request.firstOf("provider", "reasoning"); field != "" {
+		} else if field := request.firstOf("provider", "reasoning"); api == record.OpenAI && field != "" {
 			Error(http.StatusBadRequest, "Unrecognized request argument supplied: "+field).Raw(w, r)
 			return
 		}
-		s.script(request).serve(w, r, provider)
+		s.script(request).serve(w, r, api, provider)
 	}
 }
