@@ -13,6 +13,7 @@ import (
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
 	"github.com/ofb-project/ofb/tasks/openfront/audit"
+	"github.com/ofb-project/ofb/verify"
 )
 
 type replayFlags struct {
@@ -55,6 +56,9 @@ func (a *app) replay(ctx context.Context, f *replayFlags, source string) error {
 	case f.at < 0 || f.at >= decisions:
 		return record.Errorf(record.ErrInput, "--at must be between 0 and %d for %s", decisions-1, source)
 	}
+	if err := verify.Record(file.Bundle); err != nil {
+		return record.Errorf(record.ErrRejected, "%s contradicts itself: %w", source, err)
+	}
 	var given record.Spec
 	if err := f.game.apply(a, &given); err != nil {
 		return err
@@ -80,7 +84,7 @@ func (a *app) replay(ctx context.Context, f *replayFlags, source string) error {
 			return err
 		}
 		defer session.Close()
-		found = audit.NewRun(file, session.Setup())
+		found = audit.NewRun(file, session.Setup(), a.sourcesOf(file.Run))
 		return spectator.replay(ctx, session, file, f.at, found)
 	})
 	if errors.Is(context.Cause(ctx), browser.ErrClosed) {
@@ -105,7 +109,7 @@ func (s *spectator) replay(ctx context.Context, session tasks.Session, file arch
 				return err
 			}
 		}
-		if err := harness.Replay(ctx, session, steps[i:i+1], func(stored, fresh record.Step) error {
+		if err := harness.Rehear(ctx, session, found.Run, steps[i:i+1], func(stored, fresh record.Step) error {
 			found.Step(stored, fresh)
 			if i+1 < at && found.OK {
 				return nil

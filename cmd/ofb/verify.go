@@ -15,6 +15,7 @@ import (
 	"github.com/ofb-project/ofb/tasks/openfront/audit"
 	"github.com/ofb-project/ofb/tasks/openfront/host"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
+	"github.com/ofb-project/ofb/verify"
 )
 
 type verifier struct {
@@ -33,7 +34,8 @@ func (a *app) verifyCommand() *cobra.Command {
 		Use:   "verify RUN|FILE|EVALUATION...",
 		Short: "Play a recorded match again with no model, and compare",
 		Long: "Verify takes a stored run or evaluation, an export, a published run or a bare OpenFront game record.\n" +
-			"It plays the match again in the client, compares all that the record holds, and names the first difference.",
+			"It plays the match again in the client, checks each link from the plan through prompts and replies to the score,\n" +
+			"and names the first difference. No record can prove " + verify.Unprovable + ".",
 		Example: "  ofb verify last\n  ofb verify --game ~/openfront match.json",
 		Args:    cobra.MinimumNArgs(1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return v.verifyAll(cmd.Context(), args) },
@@ -59,33 +61,43 @@ func (v *verifier) verifyAll(ctx context.Context, sources []string) error {
 			failed++
 		}
 	}
+	if !v.json && failed < len(sources) {
+		v.printf("No record can prove %s.\n", verify.Unprovable)
+	}
 	if failed > 0 {
 		return record.Errorf(record.ErrRejected, "%d of %d did not verify", failed, len(sources))
 	}
 	return nil
 }
 
-func (v *verifier) verify(ctx context.Context, source string) (audit.Report, error) {
+func (v *verifier) verifyOne(ctx context.Context, source string) (verify.Report, error) {
 	file, err := v.readRun(source)
-	if err != nil {
-		return audit.Report{}, err
-	}
-	return v.verifyFile(ctx, file, !isFile(source))
-}
-
-// verifyFile keeps its finding if the run is a stored one.
-func (v *verifier) verifyFile(ctx context.Context, file archive.File, stored bool) (audit.Report, error) {
 	switch {
+	case err != nil:
+		return verify.Report{}, err
 	case file.Bare():
 		return v.verifyGame(ctx, file.Game)
 	case file.Run.Spec.Task != taskOpenFront:
-		return audit.Report{}, record.Errorf(record.ErrInput, "a %s run cannot be played again, since its site has moved on", file.Run.Spec.Task)
+		return verify.Report{}, record.Errorf(record.ErrInput, "a %s run cannot be played again, since its site has moved on", file.Run.Spec.Task)
 	case len(file.Verified()) == 0:
-		return audit.Report{}, record.Errorf(record.ErrInput, "run %s has no finished decision to verify", file.Run.ID)
+		return verify.Report{}, record.Errorf(record.ErrInput, "run %s has no finished decision to verify", file.Run.ID)
 	}
-	found, err := v.verifyRun(ctx, file)
-	if err != nil {
-		return audit.Report{}, err
+	var plan *verify.Plan
+	if !isFile(source) && file.Run.Trial != nil {
+		if plan, err = v.storedPlan(file.Run.Trial.Eval); err != nil {
+			return verify.Report{}, err
+		}
+	}
+	return v.verifyRun(ctx, file, verify.Offline(file.Bundle, plan), !isFile(source))
+}
+
+// verifyRun replays a run that has passed the offline checks, and keeps the finding if the run is a stored one.
+func (v *verifier) verifyRun(ctx context.Context, file archive.File, offline verify.Report, stored bool) (report verify.Report, err error) {
+	found := &verify.Run{Report: offline}
+	if offline.OK {
+		if found, err = v.replayRun(ctx, file); err != nil {
+			return report, err
+		}
 	}
 	if stored {
 		err = v.keepFinding(file.Run, found)
@@ -93,7 +105,7 @@ func (v *verifier) verifyFile(ctx context.Context, file archive.File, stored boo
 	return found.Report, err
 }
 
-func (v *verifier) verifyGame(ctx context.Context, game *archive.Game) (report audit.Report, err error) {
+func (v *verifier) verifyGame(ctx context.Context, game *archive.Game) (report verify.Report, err error) {
 	var run record.Run
 	name, size := audit.MapOf(game)
 	if name == scenario.PracticeMap {
@@ -118,7 +130,7 @@ func (v *verifier) verifyGame(ctx context.Context, game *archive.Game) (report a
 	return report, err
 }
 
-func (v *verifier) verifyRun(ctx context.Context, file archive.File) (found *audit.Run, err error) {
+func (v *verifier) replayRun(ctx context.Context, file archive.File) (found *verify.Run, err error) {
 	task, err := v.recordedTask(ctx, file.Run, v.given)
 	if err != nil {
 		return nil, err
@@ -130,57 +142,58 @@ func (v *verifier) verifyRun(ctx context.Context, file archive.File) (found *aud
 			return err
 		}
 		defer session.Close()
-		found = audit.NewRun(file, session.Setup())
-		steps := file.Verified()
-		err = harness.Replay(ctx, session, steps, func(stored, fresh record.Step) error {
-			v.status(fmt.Sprintf("verifying %.8s: decision %d of %d", file.Run.ID, stored.Index+1, len(steps)))
-			found.Step(stored, fresh)
+		match := audit.NewRun(file, session.Setup(), v.sourcesOf(file.Run))
+		found = match.Run
+		if err := harness.Rehear(ctx, session, found, file.Steps, func(stored, fresh record.Step) error {
+			v.status(fmt.Sprintf("verifying %.8s: decision %d of %d", file.Run.ID, stored.Index+1, len(file.Steps)))
+			match.Step(stored, fresh)
 			return nil
-		})
-		if errors.Is(err, record.ErrRejected) {
-			found.Differ("%v", err)
-		} else if err != nil {
+		}); err != nil {
 			return err
 		}
 		result, err := session.Result(ctx)
-		return errors.Join(err, found.Finish(result))
+		return errors.Join(err, match.Finish(result))
 	})
 	return found, err
 }
 
 // keepFinding marks a stored run, and gives one that was imported the map frames that it came without.
-func (v *verifier) keepFinding(run record.Run, found *audit.Run) error {
+func (v *verifier) keepFinding(run record.Run, found *verify.Run) error {
 	db, err := v.store()
 	if err != nil {
 		return err
 	}
-	final := found.Replayed.Run.Result.Match.Board
-	if found.OK && run.Origin != "" {
-		frames := map[int]*record.Frame{store.FinalFrame: final.Frame}
-		for _, step := range found.Replayed.Steps {
-			frames[step.Index] = step.Offer.Board.Frame
-		}
-		if err := db.AddFrames(run.ID, frames); err != nil {
-			return err
-		}
+	if !found.OK || run.Origin == "" {
+		return db.Amend(run.ID, found.Mark)
+	}
+	result := found.Replayed.Run.Result
+	frames := map[int]*record.Frame{store.FinalFrame: result.Match.Board.Frame}
+	for _, step := range found.Replayed.Steps {
+		frames[step.Index] = step.Offer.Board.Frame
+	}
+	if err := db.AddFrames(run.ID, frames); err != nil {
+		return err
 	}
 	return db.Amend(run.ID, func(run *record.Run) {
-		run.Verified, run.Contradicted = &found.OK, found.Contradicted
-		if found.OK && run.Origin == record.FromPublished && run.Result != nil && run.Result.Match != nil {
-			run.Result.Match.Board.Standings = final.Standings
-		}
-		// Prose is not compared, so a file's own must not head a verified run.
-		if found.OK && run.Origin == record.FromExport && run.Result != nil {
-			run.Result.Summary = found.Replayed.Run.Result.Summary
+		switch found.Mark(run); {
+		case run.Result == nil || run.Result.Match == nil:
+		case found.Foreign():
+			run.Result.Match.Board.Standings = result.Match.Board.Standings
+		case run.Status == record.Finished:
+			// Prose is not compared, so a file's own must not head a verified run.
+			run.Result.Summary, run.Reason = result.Summary, result.Summary
+		default:
+			run.Result = result // where it stood
+			run.Result.Success = false
 		}
 	})
 }
 
-func (a *app) printAudit(source string, r audit.Report) error {
+func (a *app) printAudit(source string, r verify.Report) error {
 	if a.json {
 		return a.printJSON(r)
 	}
-	verdict := "verified"
+	verdict := string(r.Verification)
 	if !r.OK {
 		verdict = "NOT VERIFIED"
 	}
@@ -191,6 +204,9 @@ func (a *app) printAudit(source string, r audit.Report) error {
 	a.printf(".\n")
 	if !r.OK {
 		a.printf("  first difference: %s\n", oneLine(r.FirstDifference))
+	}
+	for _, link := range r.Unchecked {
+		a.printf("  not checked: %s\n", oneLine(link))
 	}
 	for _, c := range r.Contradicted {
 		a.printf("  contradicted: %s\n", oneLine(fmt.Sprintf("decision %d, slot %d, %s is recorded as %s; the engine shows %s (%s)",

@@ -66,7 +66,7 @@ func TestVerifyNamesTheFirstDifference(t *testing.T) {
 		{"steps.2.outcome.hashes.0.value", 7, "turn 300: the hash is recorded as 7"},
 		{"steps.1.offer.observation.self.troops", 1, "decision 1: observation.self.troops"},
 		{"steps.1.offer.menu.2.id", "x", "decision 1: menu entry 3"},
-		{"steps.1.plan.actions.0.intent.troops", 99999, "decision 1 fails the check"},
+		{"steps.1.plan.actions.0.intent.troops", 99999, "decision 1: the plan's actions"},
 		{"steps.0.outcome.verdicts.0.state", "failed", "decision 0: the verdicts"},
 		{"run.result.match.placement", 0, "the placement is recorded as 0"},
 		{"run.result.success", false, "success is recorded as false"},

@@ -2,84 +2,58 @@ package main
 
 import (
 	"context"
+	"slices"
 
-	"github.com/ofb-project/ofb/internal/eval/trial"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/store"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
-	"github.com/ofb-project/ofb/tasks/openfront/audit"
+	"github.com/ofb-project/ofb/verify"
 )
-
-// evalAudit sums the findings on an evaluation's scored runs.
-type evalAudit struct {
-	audit.Report
-	Runs []audit.Report `json:"runs"`
-}
-
-func (e *evalAudit) add(r audit.Report) {
-	e.Runs, e.Contradicted = append(e.Runs, r), append(e.Contradicted, r.Contradicted...)
-	e.HashesChecked += r.HashesChecked
-	e.HashesMatched += r.HashesMatched
-	e.MenusChecked += r.MenusChecked
-	e.MenusMatched += r.MenusMatched
-	e.ObservationsMatched += r.ObservationsMatched
-	if !r.OK {
-		e.Differ("run %s: %s", r.RunID, r.FirstDifference)
-	}
-}
 
 // verifySource verifies and prints what one argument names: a run, a file, or an evaluation by name or as a bundle.
 func (v *verifier) verifySource(ctx context.Context, source string) (ok bool, err error) {
-	total := evalAudit{Report: audit.Report{OK: true, Contradicted: []record.Contradiction{}}}
-	each := func(file archive.File, stored bool) error {
-		if !trial.Scored(file.Run) {
-			return nil
-		}
-		report, err := v.verifyFile(ctx, file, stored)
-		if err != nil {
-			return err
-		}
-		if total.add(report); v.json {
-			return nil
-		}
-		return v.printAudit(file.Run.ID, report)
-	}
-
-	switch runs, isEval := v.evaluationRuns(source); {
-	case isEval:
-		for _, run := range runs {
-			file, err := v.readRun(run.ID)
-			if err == nil {
-				err = each(file, true)
-			}
-			if err != nil {
-				return false, err
-			}
-		}
-	case isBundle(expandHome(source)):
-		ignore := func(record.Evaluation) error { return nil }
-		if err := readBundle(expandHome(source), ignore, func(file archive.File) error { return each(file, false) }); err != nil {
-			return false, err
-		}
-	default:
-		report, err := v.verify(ctx, source)
+	runs, stored := v.evaluationRuns(source)
+	if !stored && !isBundle(expandHome(source)) {
+		report, err := v.verifyOne(ctx, source)
 		if err != nil {
 			return false, err
 		}
 		return report.OK, v.printAudit(source, report)
 	}
 
+	total := verify.NewEvaluation()
+	each := func(file archive.File) error {
+		report := verify.Offline(file.Bundle, total.Plan)
+		if report.OK && !verify.Replayable(file.Bundle) {
+			return nil
+		}
+		report, err := v.verifyRun(ctx, file, report, stored)
+		if err != nil {
+			return err
+		}
+		if total.Add(report); v.json {
+			return nil
+		}
+		return v.printAudit(file.Run.ID, report)
+	}
+	if stored {
+		err = v.readEvaluation(source, runs, total.Begin, each)
+	} else {
+		err = readBundle(expandHome(source), total.Begin, each)
+	}
 	switch {
-	case len(total.Runs) == 0:
-		return false, record.Errorf(record.ErrInput, "%s has no scored run to verify", source)
+	case err != nil:
+		return false, err
+	case len(total.Runs) == 0 && total.OK:
+		return false, record.Errorf(record.ErrInput, "%s has no run to verify", source)
 	case v.json:
 		return total.OK, v.printJSON(total)
 	}
-	total.Contradicted = nil // each has been printed with its run
+	total.Contradicted, total.Unchecked = nil, nil // each has been printed with its run
 	return total.OK, v.printAudit(source+", "+count(len(total.Runs), "run"), total.Report)
 }
 
-// evaluationRuns returns the runs of the evaluation of that name, if the store has one.
+// evaluationRuns returns the runs of the evaluation of that name, if the store has one, but for those being played.
 func (v *verifier) evaluationRuns(name string) ([]record.Run, bool) {
 	if !store.Exists(v.data) {
 		return nil, false
@@ -89,5 +63,33 @@ func (v *verifier) evaluationRuns(name string) ([]record.Run, bool) {
 		return nil, false // reading the source as a run reports it
 	}
 	runs, isEval, err := selectRuns(db, name)
-	return runs, isEval && err == nil
+	return slices.DeleteFunc(runs, func(run record.Run) bool { return run.Status == record.Running }), isEval && err == nil
+}
+
+// readEvaluation is readBundle for a stored evaluation.
+func (a *app) readEvaluation(name string, runs []record.Run, plan func(record.Evaluation) error, each func(archive.File) error) error {
+	db, err := a.store()
+	if err != nil {
+		return err
+	}
+	stored, err := db.Evaluation(name)
+	if err == nil {
+		err = plan(stored)
+	}
+	for i := 0; i < len(runs) && err == nil; i++ {
+		var file archive.File
+		if file, err = a.readRun(runs[i].ID); err == nil {
+			err = each(file)
+		}
+	}
+	return err
+}
+
+func (a *app) storedPlan(name string) (*verify.Plan, error) {
+	db, err := a.store()
+	if err != nil {
+		return nil, err
+	}
+	plan, err := db.Evaluation(name)
+	return verify.NewPlan(plan), err
 }

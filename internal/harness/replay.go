@@ -23,11 +23,18 @@ func notReplayable(format string, args ...any) error {
 // and as the page shows it now. An error from each ends the replay; Diverged
 // is the usual test.
 func Replay(ctx context.Context, session tasks.Session, steps []record.Step, each func(stored, fresh record.Step) error) error {
+	return replay(ctx, session, steps, each, func(step tasks.Step, stored record.Step) error { return adopt(step, *stored.Plan) })
+}
+
+// planner gives a step the plan that is stored for it.
+type planner func(step tasks.Step, stored record.Step) error
+
+func replay(ctx context.Context, session tasks.Session, steps []record.Step, each func(stored, fresh record.Step) error, plan planner) error {
 	for i, stored := range steps {
 		if stored.Plan == nil {
 			break
 		}
-		fresh, err := replayStep(ctx, session, stored)
+		fresh, err := replayStep(ctx, session, stored, plan)
 		if err != nil {
 			return fmt.Errorf("replay decision %d: %w", stored.Index, err)
 		}
@@ -41,7 +48,7 @@ func Replay(ctx context.Context, session tasks.Session, steps []record.Step, eac
 	return nil
 }
 
-func replayStep(ctx context.Context, session tasks.Session, stored record.Step) (record.Step, error) {
+func replayStep(ctx context.Context, session tasks.Session, stored record.Step, plan planner) (record.Step, error) {
 	if err := ctx.Err(); err != nil {
 		return record.Step{}, err
 	}
@@ -50,7 +57,7 @@ func replayStep(ctx context.Context, session tasks.Session, stored record.Step) 
 		return record.Step{}, err
 	}
 	fresh := record.Step{Index: stored.Index, Offer: step.Offer(), Plan: stored.Plan}
-	if err := adopt(step, *stored.Plan); err != nil {
+	if err := plan(step, stored); err != nil {
 		return record.Step{}, err
 	}
 	outcome, err := carryOut(ctx, step)

@@ -12,6 +12,7 @@ import (
 	"github.com/ofb-project/ofb/tasks/openfront/client"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/host"
+	"github.com/ofb-project/ofb/verify"
 )
 
 // MapOf reads which map a game record was played on.
@@ -22,8 +23,8 @@ func MapOf(game *archive.Game) (name, size string) {
 }
 
 // Game plays a bare game record's turns, and compares its hashes and its winner.
-func Game(ctx context.Context, b *browser.Browser, hosted *host.Game, game *archive.Game, view bool) (Report, error) {
-	report, info := newReport(""), game.Info
+func Game(ctx context.Context, b *browser.Browser, hosted *host.Game, game *archive.Game, view bool) (verify.Report, error) {
+	report, info := verify.NewReport(""), game.Info
 	c, err := client.Launch(ctx, b, hosted, info.Start, client.Options{View: view, Unseen: true})
 	if err != nil {
 		return report, err
@@ -43,7 +44,7 @@ func Game(ctx context.Context, b *browser.Browser, hosted *host.Game, game *arch
 			hashes[hash.Turn] = hash.Value
 		}
 	}
-	report.compareTurns(game.Turns, hashes)
+	compareTurns(&report, game.Turns, hashes)
 	if report.HashesChecked == 0 && info.Winner == nil {
 		report.Differ("the record holds neither a hash nor a winner, so there is nothing to verify")
 	}
@@ -51,19 +52,19 @@ func Game(ctx context.Context, b *browser.Browser, hosted *host.Game, game *arch
 	if p := state.Player(state.Winner); p != nil {
 		winner = archive.Winner(p == state.Self(), info.Start.Players[0].ClientID, p.Name)
 	}
-	report.compareWinner(info.Winner, winner)
+	compareWinner(&report, info.Winner, winner)
 	return report, nil
 }
 
-func (r *Report) compareTurns(turns []engine.Turn, hashes map[int]float64) {
+func compareTurns(r *verify.Report, turns []engine.Turn, hashes map[int]float64) {
 	for _, turn := range turns {
 		if turn.Hash != nil {
-			r.compareHash(record.Hash{Turn: turn.Number, Value: *turn.Hash}, hashes)
+			r.Hash(record.Hash{Turn: turn.Number, Value: *turn.Hash}, hashes)
 		}
 	}
 }
 
-func (r *Report) compareWinner(recorded, found []string) {
+func compareWinner(r *verify.Report, recorded, found []string) {
 	if recorded != nil && !slices.Equal(recorded, found) {
 		r.Differ("game record: the winner is recorded as %q, and is %q", recorded, found)
 	}
