@@ -22,6 +22,7 @@ import (
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/store"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
+	"github.com/ofb-project/ofb/verify"
 )
 
 // publishedEval is the evaluation that published runs join, so that one name reports on them or verifies them.
@@ -30,6 +31,10 @@ const publishedEval = "published"
 // importer merges runs and plans into the store. Its JSON is the command's result.
 type importer struct {
 	app *app
+	// plans are the stored ones, as far as they have been needed.
+	plans map[string]*verify.Plan
+	// forged has an error for each run that contradicts itself or its plan.
+	forged []error
 
 	Imported    int      `json:"imported"`
 	Duplicates  int      `json:"duplicates"`
@@ -42,15 +47,17 @@ func (a *app) importCommand() *cobra.Command {
 		Use:   "import FILE|FOLDER...",
 		Short: "Merge exports, published runs and other data folders into the store",
 		Long: "Import takes exports of runs and of evaluations, published runs, folders of such files, and other\n" +
-			"data folders. A run is stored once, and stays marked as unverified until `ofb verify` has passed.",
+			"data folders. A run is stored once, and stays marked as unverified until `ofb verify` has passed.\n" +
+			"One that contradicts itself or its plan is marked as failed, and counts in no report.",
 		Example: "  ofb import twelve.json\n  ofb import published-runs/\n  ofb import /mnt/other/ofb-data",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			im := importer{app: a, Evaluations: []string{}, Errors: []string{}}
+			im := importer{app: a, plans: map[string]*verify.Plan{}, Evaluations: []string{}, Errors: []string{}}
 			var failures []error
 			for _, path := range paths {
 				failures = append(failures, im.path(cmd.Context(), expandHome(path))...)
 			}
+			failures = append(failures, im.forged...)
 			for _, err := range failures {
 				im.Errors = append(im.Errors, err.Error())
 			}
@@ -105,20 +112,26 @@ func (im *importer) path(ctx context.Context, root string) (failures []error) {
 }
 
 func (im *importer) file(ctx context.Context, path string) error {
-	one := func(file archive.File) error {
+	one := func(file archive.File, plan *verify.Plan) error {
 		if file.Bare() {
 			return record.Errorf(record.ErrInput, "a game record holds no decisions to score: `ofb verify` takes it")
 		}
-		return im.run(ctx, file.Bundle)
+		return im.run(ctx, file.Bundle, plan)
 	}
 	if isBundle(path) {
-		return readBundle(path, im.plan, one)
+		theirs := verify.NewEvaluation()
+		return readBundle(path, func(plan record.Evaluation) error {
+			if err := theirs.Begin(plan); err != nil {
+				return err
+			}
+			return im.plan(plan)
+		}, func(file archive.File) error { return one(file, theirs.Plan) })
 	}
 	file, err := archive.Read(path)
 	if err != nil {
 		return record.Errorf(record.ErrInput, "%s", strings.TrimPrefix(err.Error(), path+": "))
 	}
-	return one(file)
+	return one(file, nil)
 }
 
 func (im *importer) folder(ctx context.Context, dir string) error {
@@ -147,7 +160,7 @@ func (im *importer) folder(ctx context.Context, dir string) error {
 	for _, run := range slices.Backward(runs) {
 		export, err := other.Export(run.ID)
 		if err == nil {
-			err = im.run(ctx, export.Bundle())
+			err = im.run(ctx, export.Bundle(), nil)
 		}
 		if err != nil {
 			return err
@@ -163,6 +176,10 @@ func (im *importer) plan(theirs record.Evaluation) error {
 	if len(theirs.Cells) > config.ImportCells {
 		return record.Errorf(record.ErrInput, "its plan has more than %d pairs of a condition and a scenario, the limit for an import", config.ImportCells)
 	}
+	if err := verify.NewPlan(theirs).Err; err != nil {
+		return record.Errorf(record.ErrRejected, "%w", err)
+	}
+	delete(im.plans, theirs.Name)
 	db, err := im.app.store()
 	if err != nil {
 		return err
@@ -179,7 +196,8 @@ func (im *importer) plan(theirs record.Evaluation) error {
 	return db.PutEvaluation(eval.Adopt(stored, theirs))
 }
 
-func (im *importer) run(ctx context.Context, b record.Bundle) error {
+// run holds a trial to the plan that it came with, or else to the stored one.
+func (im *importer) run(ctx context.Context, b record.Bundle, plan *verify.Plan) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -190,9 +208,23 @@ func (im *importer) run(ctx context.Context, b record.Bundle) error {
 	if err != nil {
 		return err
 	}
+	if t := b.Run.Trial; plan == nil && t != nil {
+		if im.plans[t.Eval] == nil {
+			if im.plans[t.Eval], err = im.app.storedPlan(t.Eval); err != nil {
+				return err
+			}
+		}
+		plan = im.plans[t.Eval]
+	}
 	added, err := db.Import(b)
 	if err != nil {
 		return err
+	}
+	if found := verify.Offline(b, plan); !found.OK {
+		im.forged = append(im.forged, record.Errorf(record.ErrRejected, "run %s failed verification: %s", b.Run.ID, oneLine(found.FirstDifference)))
+		if added {
+			err = db.Amend(b.Run.ID, found.Mark)
+		}
 	}
 	if added {
 		im.Imported++
@@ -202,7 +234,7 @@ func (im *importer) run(ctx context.Context, b record.Bundle) error {
 	if t := b.Run.Trial; t != nil && !slices.Contains(im.Evaluations, t.Eval) {
 		im.Evaluations = append(im.Evaluations, t.Eval)
 	}
-	return nil
+	return err
 }
 
 // isBundle reports whether path is the export of an evaluation. A pipe is not looked into, since that would drain it.

@@ -51,6 +51,9 @@ type listed struct {
 	Trial    *record.Trial `json:"trial,omitempty"`
 	Origin   string        `json:"origin,omitempty"`
 	Verified *bool         `json:"verified,omitempty"`
+	// Verification also tells a run that is only partly verified.
+	Verification record.Verification `json:"verification,omitempty"`
+	Unchecked    []string            `json:"unchecked,omitempty"`
 }
 
 func (a *app) printRuns(runs []record.Run) error {
@@ -60,6 +63,7 @@ func (a *app) printRuns(runs []record.Run) error {
 			list[i] = listed{
 				outcome: outcomeOf(r), Started: r.Started.UTC().Format("2006-01-02T15:04:05Z"), Agent: agentName(r.Spec),
 				Scenario: r.Setup.Scenario, Seed: r.Setup.Seed, Trial: r.Trial, Origin: r.Origin, Verified: r.Verified,
+				Verification: r.Verification(), Unchecked: r.Unchecked,
 			}
 		}
 		return a.printJSON(list)
@@ -93,13 +97,13 @@ func resultText(run record.Run) string {
 }
 
 func noteText(run record.Run) string {
-	switch {
-	case run.Verified != nil && !*run.Verified:
+	switch found := run.Verification(); {
+	case found == record.NotVerified:
 		return "failed `ofb verify`"
-	case run.Origin != "" && run.Verified == nil:
-		return "imported, unverified"
 	case run.Origin != "":
-		return "imported, verified"
+		return "imported, " + string(found)
+	case found == record.PartlyVerified:
+		return string(found)
 	case run.Fork != nil:
 		return fmt.Sprintf("fork of %.12s at %d", run.Fork.Parent, run.Fork.At)
 	case run.Trial != nil:

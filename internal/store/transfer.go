@@ -62,6 +62,9 @@ func (s *Store) Import(b record.Bundle) (added bool, err error) {
 		if err != nil || len(old) > 0 && !supersedes(run, old[0].Run) {
 			return err
 		}
+		if len(old) > 0 && old[0].Run.Verification() == record.NotVerified {
+			run.Verified = new(false) // until this copy has passed
+		}
 		if _, err := tx.Exec(`DELETE FROM runs WHERE id = ?`, run.ID); err != nil {
 			return err
 		}

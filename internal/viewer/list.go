@@ -20,21 +20,22 @@ type listing struct {
 
 // row is a run as the list shows it. The page filters and sorts.
 type row struct {
-	ID       string         `json:"id"`
-	Started  time.Time      `json:"started"`
-	Agent    string         `json:"agent"`
-	Provider string         `json:"provider,omitempty"`
-	Task     string         `json:"task"`
-	Mode     string         `json:"mode"`
-	Game     string         `json:"game"`
-	Scenario string         `json:"scenario"`
-	Seed     string         `json:"seed"`
-	Eval     string         `json:"eval,omitempty"`
-	Status   record.Status  `json:"status"`
-	Origin   string         `json:"origin,omitempty"`
-	Verified *bool          `json:"verified,omitempty"`
-	Result   *record.Result `json:"result"`
-	Totals   record.Totals  `json:"totals"`
+	ID        string         `json:"id"`
+	Started   time.Time      `json:"started"`
+	Agent     string         `json:"agent"`
+	Provider  string         `json:"provider,omitempty"`
+	Task      string         `json:"task"`
+	Mode      string         `json:"mode"`
+	Game      string         `json:"game"`
+	Scenario  string         `json:"scenario"`
+	Seed      string         `json:"seed"`
+	Eval      string         `json:"eval,omitempty"`
+	Status    record.Status  `json:"status"`
+	Origin    string         `json:"origin,omitempty"`
+	Verified  *bool          `json:"verified,omitempty"`
+	Unchecked []string       `json:"unchecked,omitempty"`
+	Result    *record.Result `json:"result"`
+	Totals    record.Totals  `json:"totals"`
 	// Trouble counts failed attempts and failed actions by whose fault they were.
 	Trouble map[party]int `json:"trouble"`
 	Spark   []float64     `json:"spark"`
@@ -61,7 +62,7 @@ func newRow(run record.Run, summary record.Summary) row {
 	r := row{
 		ID: run.ID, Started: run.Started, Agent: run.Spec.AgentName(), Task: run.Spec.Task, Mode: run.Spec.Mode,
 		Game: run.Setup.Game, Scenario: run.Setup.Scenario, Seed: run.Setup.Seed,
-		Status: run.Status, Origin: run.Origin, Verified: run.Verified, Result: run.Result, Totals: run.Totals,
+		Status: run.Status, Origin: run.Origin, Verified: run.Verified, Unchecked: run.Unchecked, Result: run.Result, Totals: run.Totals,
 		Trouble: map[party]int{byGame: summary.FailedActions}, Spark: thin(summary.Territory),
 	}
 	if run.Spec.Model != nil {

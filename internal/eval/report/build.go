@@ -45,7 +45,7 @@ func Build(plan record.Evaluation, runs []store.Summarized) Report {
 	whole := slices.DeleteFunc(slices.Clone(runs), func(r store.Summarized) bool { return r.Run.Fork != nil })
 	slices.SortFunc(whole, func(a, b store.Summarized) int { return trial.Earlier(a.Run, b.Run) })
 	var entries []*entry
-	var outside int
+	var outside []record.Run
 	if len(plan.Cells) > 0 {
 		entries, outside = planned(plan, whole)
 	} else {

@@ -98,6 +98,7 @@ func (row Row) fields() (f fields) {
 	f.count("infrastructure_failures", row.Setbacks)
 	f.count("unverified_imports", row.Unverified)
 	f.count("failed_verification", row.Rejected)
+	f.count("partly_verified", row.Partly)
 	return f
 }
 
@@ -117,6 +118,7 @@ func (m Match) fields(row Row) (f fields) {
 	f.figure("ticks", float64(result.Ticks), ended)
 	f.figure("final_hash", result.FinalHash, ended)
 	f.tally(m.Tally)
+	f.text("verification", string(m.Verification))
 	return f
 }
 

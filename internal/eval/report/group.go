@@ -10,6 +10,7 @@ import (
 	"github.com/ofb-project/ofb/internal/eval/trial"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/store"
+	"github.com/ofb-project/ofb/verify"
 )
 
 // entry is one trial with its runs, earliest first. A run outside any evaluation is a trial of its own.
@@ -27,7 +28,7 @@ func newEntry(label, scenario, seed string, d trial.Definition) *entry {
 
 // scored returns the run that counts, or nil.
 func (e *entry) scored() *store.Summarized {
-	if i := slices.IndexFunc(e.runs, func(r store.Summarized) bool { return trial.Scored(r.Run) }); i >= 0 {
+	if i := slices.IndexFunc(e.runs, func(r store.Summarized) bool { return trial.Counts(r.Run) }); i >= 0 {
 		return &e.runs[i]
 	}
 	return nil
@@ -40,7 +41,7 @@ func (e *entry) pool() (Pool, bool) {
 		runs = []store.Summarized{*r}
 	}
 	for _, r := range runs {
-		if s := r.Run.Setup; s.Game != "" {
+		if s := r.Run.Setup; s.Game != "" && !trial.Failed(r.Run) {
 			pool := Pool{Game: s.Game, Engine: s.Engine, Rules: s.Rules}
 			if trial.Prompted(r.Run.Spec) {
 				pool.Prompt = s.PromptHash
@@ -51,8 +52,10 @@ func (e *entry) pool() (Pool, bool) {
 	return Pool{}, false
 }
 
-// planned sorts runs into the plan's trials, and counts those that belong to none.
-func planned(plan record.Evaluation, runs []store.Summarized) (entries []*entry, outside int) {
+// planned sorts runs into the plan's trials, and returns those that belong to
+// none. A run that contradicts the plan has failed verification, whatever is stored.
+func planned(plan record.Evaluation, runs []store.Summarized) (entries []*entry, outside []record.Run) {
+	rules := verify.NewPlan(plan)
 	byID := map[string]*entry{}
 	for _, cell := range plan.Cells {
 		for _, t := range cell.Trials {
@@ -61,10 +64,13 @@ func planned(plan record.Evaluation, runs []store.Summarized) (entries []*entry,
 		}
 	}
 	for _, r := range runs {
+		if rules.Check(r.Run) != nil {
+			r.Run.Verified = new(false)
+		}
 		if t := r.Run.Trial; t != nil && byID[t.ID] != nil {
 			byID[t.ID].runs = append(byID[t.ID].runs, r)
 		} else {
-			outside++
+			outside = append(outside, r.Run)
 		}
 	}
 	return entries, outside

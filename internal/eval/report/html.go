@@ -50,7 +50,7 @@ func (r Report) matches() Table {
 	t := Table{Labels: 5, Header: []string{"Run", "Condition", "Scenario", "Seed", "Counted", "Place", "Final land", "Decisions", "Cost"}}
 	for _, row := range r.Rows {
 		for _, m := range row.Matches {
-			counted, place, land := Cell{Text: "yes"}, Cell{Text: none}, Cell{Text: none}
+			counted, place, land := Cell{Text: "yes", Detail: string(m.Verification)}, Cell{Text: none}, Cell{Text: none}
 			if m.Excluded != "" {
 				counted = Cell{Text: "no:", Detail: m.Excluded}
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ofb-project/ofb/internal/eval/trial"
 	"github.com/ofb-project/ofb/internal/record"
 )
 
@@ -42,11 +43,12 @@ func (row Row) notes() []string {
 		return fmt.Sprintf("%d of %d runs are", n, row.Scored)
 	}
 	bounds := orZero(row.Bounds)
-	note(row.Rejected > 0, "%s FAILED ofb verify, and still counted here.", count(row.Rejected, "run"))
+	note(row.Rejected > 0, "Left out: %s that FAILED verification; ofb verify says why.", count(row.Rejected, "run"))
 	note(row.Bounds != nil, "%d of %d trials are not scored. With them the win rate would lie between %s and %s.",
 		row.Planned-row.Scored, row.Planned, percent(bounds.Low), percent(bounds.High))
 	note(row.Unverified > 0, "%s imported and unverified; ofb verify checks them.", share(row.Unverified))
-	note(row.Imported > 0 && row.Unverified == 0, "%s imported, and have passed ofb verify.", share(row.Imported))
+	note(row.Partly > 0, "%s only partly verified; ofb verify says what is unchecked.", share(row.Partly))
+	note(row.Imported > 0 && row.Unverified+row.Partly == 0, "%s imported, and have passed ofb verify.", share(row.Imported))
 	note(orZero(row.Score).SingleSeed, "Single seed: the intervals cover repeats of one match, and say nothing of other seeds.")
 	note(row.Scored > row.Tally.Matches, "The agent is deterministic, so a seed's identical repeats count once.")
 	note(slices.ContainsFunc(row.Matches, func(m Match) bool { return m.Excluded == playedTwice }),
@@ -55,7 +57,7 @@ func (row Row) notes() []string {
 	return notes
 }
 
-func (r Report) sharedNotes(forks, outside int) []string {
+func (r Report) sharedNotes(forks int, outside []record.Run) []string {
 	var notes []string
 	arenas, practice := map[Pool]bool{}, false
 	for _, row := range r.Rows {
@@ -70,8 +72,12 @@ func (r Report) sharedNotes(forks, outside int) []string {
 	if len(arenas) > 1 {
 		notes = append(notes, "Conditions that differ in game, engine or rules are not compared.")
 	}
-	if outside > 0 {
-		notes = append(notes, fmt.Sprintf("Left out: %s played under a definition that has since changed.", count(outside, "run")))
+	replaced := len(slices.DeleteFunc(slices.Clone(outside), trial.Failed))
+	if replaced > 0 {
+		notes = append(notes, fmt.Sprintf("Left out: %s played under a definition that has since changed.", count(replaced, "run")))
+	}
+	if failed := len(outside) - replaced; failed > 0 {
+		notes = append(notes, fmt.Sprintf("Left out: %s of no planned trial that FAILED verification.", count(failed, "run")))
 	}
 	if forks > 0 {
 		notes = append(notes, fmt.Sprintf("Left out: %s, since a fork is no whole match.", count(forks, "fork")))

@@ -46,7 +46,9 @@ type Row struct {
 	// Imported counts the scored runs from elsewhere, and Unverified those of them that `ofb verify` has not passed.
 	Imported   int `json:"imported"`
 	Unverified int `json:"unverified"`
-	// Rejected counts the scored runs that `ofb verify` has failed.
+	// Partly counts the scored runs that it passed with a link unchecked.
+	Partly int `json:"partly_verified"`
+	// Rejected counts the runs that failed verification. They are in no figure but Spent.
 	Rejected int `json:"failed_verification"`
 
 	Territory []Point    `json:"territory_over_time"`
@@ -136,10 +138,12 @@ type Match struct {
 	Scenario string        `json:"scenario"`
 	Seed     string        `json:"seed"`
 	Status   record.Status `json:"status"`
+	// Verification is empty for a run that was played here and never verified.
+	Verification record.Verification `json:"verification,omitempty"`
 	// Excluded says why the run is in no figure. It is empty if the run counts.
 	Excluded string `json:"excluded,omitempty"`
 	Setbacks int    `json:"infrastructure_failures"`
-	// Result is nil unless the match was played to its end.
+	// Result is nil unless the match was played to its end, and has not failed verification.
 	Result *Result `json:"result"`
 	Tally  Tally   `json:"tally"`
 }

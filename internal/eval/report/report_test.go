@@ -144,21 +144,52 @@ func TestDifferencesUseOnlySharedSeeds(t *testing.T) {
 	}
 }
 
-func TestMissingTrialsAreBoundedAndNeverLosses(t *testing.T) {
-	in := func(id string) func(*record.Run) {
-		return func(r *record.Run) { r.Trial = &record.Trial{Eval: "e", ID: id} }
+// planFor plans two repeats of the seeds A and B for the model "m", and returns what files a run under one.
+func planFor() (record.Evaluation, func(seed string, repeat int) func(*record.Run)) {
+	var like runs
+	like.add("m", "A", 1)
+	d := trial.Define(like[0].Run.Spec)
+	d.AddSetup(like[0].Run.Spec, like[0].Run.Setup)
+	cell := record.Cell{Condition: "mine", Scenario: "m", Definition: d}
+	for i, seed := range []string{"A", "A", "B", "B"} {
+		cell.Trials = append(cell.Trials, record.Planned{ID: d.ID(seed, 1+i%2), Seed: seed, Repeat: 1 + i%2})
 	}
+	return record.Evaluation{Name: "e", Cells: []record.Cell{cell}}, func(seed string, repeat int) func(*record.Run) {
+		return func(r *record.Run) { r.Trial = &record.Trial{Eval: "e", ID: d.ID(seed, repeat), Repeat: repeat} }
+	}
+}
+
+func TestNoRunIsShownAsBetterProvedThanItIs(t *testing.T) {
+	plan, in := planFor()
 	var all runs
-	all.add("m", "A", 1, in("a1"), crashed)
-	all.add("m", "A", 1, in("a1"))
-	all.add("m", "A", 2, in("a2"))
-	all.add("m", "A", 1, in("a2"))
-	all.add("m", "B", 1, in("b1"), crashed, func(r *record.Run) { r.Setup = record.Setup{} })
-	all.add("m", "B", 1, in("of an older definition"))
-	plan := record.Evaluation{Name: "e", Cells: []record.Cell{{
-		Condition: "mine", Scenario: "m", Definition: trial.Define(all[0].Run.Spec),
-		Trials: []record.Planned{{ID: "a1", Seed: "A"}, {ID: "a2", Seed: "A"}, {ID: "b1", Seed: "B"}, {ID: "b2", Seed: "B"}},
-	}}}
+	all.add("m", "A", 2, in("A", 1), func(r *record.Run) { r.Verified, r.Unchecked = new(true), []string{"menus"} })
+	all.add("m", "A", 1, in("A", 2), func(r *record.Run) { r.Verified = new(false) })
+	all.add("other", "B", 1, in("B", 1), func(r *record.Run) { r.Verified = new(true) })
+	all.add("m", "A", 1, in("B", 2))
+	r := Build(plan, all)
+	if row := r.Rows[0]; len(r.Rows) != 1 || row.Scored != 1 || row.Tally.Wins != 0 || row.Rejected != 3 || row.Partly != 1 || row.Model.Name != "m" {
+		t.Errorf("got %+v", r.Rows)
+	}
+	var matches strings.Builder
+	if err := r.MatchesCSV(&matches); err != nil || !strings.Contains(matches.String(), ",partly verified\n") || strings.Count(matches.String(), ",failed verification\n") != 3 {
+		t.Errorf("%v: %s", err, &matches)
+	}
+	for _, format := range Formats {
+		if text := strings.ReplaceAll(written(t, r, format), "_", " "); !strings.Contains(text, "partly verified") || !strings.Contains(text, "failed verification") {
+			t.Errorf("the %s report shows no doubt:\n%s", format, text)
+		}
+	}
+}
+
+func TestMissingTrialsAreBoundedAndNeverLosses(t *testing.T) {
+	plan, in := planFor()
+	var all runs
+	all.add("m", "A", 1, in("A", 1), crashed)
+	all.add("m", "A", 1, in("A", 1))
+	all.add("m", "A", 2, in("A", 2))
+	all.add("m", "A", 1, in("A", 2))
+	all.add("m", "B", 1, in("B", 1), crashed, func(r *record.Run) { r.Setup, r.Totals = record.Setup{}, record.Totals{} })
+	all.add("an older model", "B", 1, in("of an older definition", 1))
 	r := Build(plan, all)
 	row := r.Rows[0]
 	if len(r.Rows) != 1 || row.Scored != 2 || row.Planned != 4 || row.Score.WinRate.Value != 0.5 || row.Setbacks != 2 ||

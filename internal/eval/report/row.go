@@ -53,6 +53,9 @@ func (row *Row) addTrial(e *entry, counts map[string]bool) {
 		switch {
 		case counts[m.Run]:
 			row.Tally.add(m.Tally)
+		case trial.Failed(r.Run):
+			m.Excluded = string(record.NotVerified)
+			row.Rejected++
 		case m.Result == nil:
 			m.Excluded = cmp.Or(r.Run.Portable().Reason, string(m.Status))
 		case m.Run == scored.Run.ID:
@@ -60,7 +63,9 @@ func (row *Row) addTrial(e *entry, counts map[string]bool) {
 		default:
 			m.Excluded = playedTwice
 		}
-		row.Model = r.Run.Portable().Spec.Model
+		if !trial.Failed(r.Run) {
+			row.Model = r.Run.Portable().Spec.Model
+		}
 		row.Spent.add(m.Tally.Spend)
 		row.Setbacks += m.Setbacks
 		row.Matches = append(row.Matches, m)
@@ -69,26 +74,26 @@ func (row *Row) addTrial(e *entry, counts map[string]bool) {
 		return
 	}
 	row.Scored++
-	if verified := scored.Run.Verified; verified != nil && !*verified {
-		row.Rejected++
-	}
-	if run := scored.Run; run.Origin != "" {
+	if scored.Run.Origin != "" {
 		row.Imported++
-		if run.Verified == nil || !*run.Verified {
-			row.Unverified++
-		}
+	}
+	switch scored.Run.Verification() {
+	case record.Unverified:
+		row.Unverified++
+	case record.PartlyVerified:
+		row.Partly++
 	}
 }
 
 func matchOf(e *entry, r store.Summarized) Match {
-	m := Match{Run: r.Run.ID, Scenario: e.scenario, Seed: e.seed, Status: r.Run.Status, Tally: tallyOf(r)}
+	m := Match{Run: r.Run.ID, Scenario: e.scenario, Seed: e.seed, Status: r.Run.Status, Verification: r.Run.Verification(), Tally: tallyOf(r)}
 	if r.Run.Trial != nil {
 		m.Setbacks = len(r.Run.Trial.Setbacks)
 	}
 	if r.Run.Status == record.Failed {
 		m.Setbacks++
 	}
-	if trial.Scored(r.Run) {
+	if trial.Counts(r.Run) {
 		end := r.Run.Result.Match
 		m.Result = &Result{
 			Won: end.Won, Placement: end.Placement, Players: end.Players, Points: points(&r),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/internal/eval/trial"
+	"github.com/ofb-project/ofb/internal/record"
 )
 
 // Table is part of a report, worded for people. Text, Markdown and HTML show the same tables.
@@ -84,10 +85,24 @@ func (r Report) results() Table {
 			), []Cell{row.sum(func(t Tally) int { return t.ConquestWins }), row.sum(func(t Tally) int { return t.TimerWins })})
 		}
 		t.Rows = append(t.Rows, slices.Concat([]Cell{row.label()}, score, []Cell{
-			{Text: number(row.Seeds), Runs: row.counted()}, {Text: fmt.Sprintf("%d/%d", row.Scored, row.Planned), Runs: row.label().Runs},
+			{Text: number(row.Seeds), Runs: row.counted()}, {Text: fmt.Sprintf("%d/%d", row.Scored, row.Planned), Detail: row.doubts(), Runs: row.label().Runs},
 		}))
 	}
 	return t
+}
+
+// doubts stand beside a row's figures, so that no table shows them as proved.
+func (row Row) doubts() string {
+	var doubts []string
+	for _, d := range []struct {
+		n    int
+		word record.Verification
+	}{{row.Rejected, record.NotVerified}, {row.Unverified, record.Unverified}, {row.Partly, record.PartlyVerified}} {
+		if d.n > 0 {
+			doubts = append(doubts, fmt.Sprintf("(%d %s)", d.n, d.word))
+		}
+	}
+	return strings.Join(doubts, " ")
 }
 
 func (r Report) differences() Table {

@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"github.com/ofb-project/ofb/internal/eval/trial"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/store"
 )
@@ -68,9 +69,9 @@ func tallyOf(r store.Summarized) Tally {
 		t.Slots += n
 	}
 	t.CombatSlots = combat.count(t)
-	if result := r.Run.Result; result != nil && result.Match != nil && result.Match.Won {
+	if trial.Counts(r.Run) && r.Run.Result.Match.Won {
 		t.Wins = 1
-		switch result.Match.WinType {
+		switch r.Run.Result.Match.WinType {
 		case "conquest":
 			t.ConquestWins = 1
 		case "timer":

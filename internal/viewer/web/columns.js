@@ -33,6 +33,7 @@ function faults(row) {
 /** @param {Row} row */
 function proof(row) {
   if (row.verified === undefined) return row.origin ? "imported, unverified" : "";
+  if (row.verified && row.unchecked?.length) return "partly verified";
   return h(row.verified ? "span.proof.good" : "span.proof.bad", {}, icon(row.verified ? "check" : "cross"), row.verified ? "verified" : "failed verification");
 }
 

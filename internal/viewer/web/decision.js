@@ -45,7 +45,7 @@ export const claimCard = (claim) => h("section", {}, h("h3", {}, "The agent says
 function choice(decision, run) {
   if (!decision.planned) return note(run.status === "running" ? "The agent is choosing…" : "The run ended before the agent had chosen.");
   // Verifying leaves the published harness's own outcomes in place, and some of those are wrong.
-  const secondHand = run.origin === "published" || (run.origin && !run.verified);
+  const secondHand = run.origin === "published" || (run.origin && (!run.verified || !!run.unchecked?.length));
   return [
     decision.claim && !decision.fallback && claimCard(decision.claim),
     h("section", {}, h("h3", {}, secondHand ? "The record says" : "The engine shows", decision.fallback && h("em", {}, "chosen by the harness")),

@@ -8,8 +8,9 @@ import { offline } from "./source.js";
 import { figures, icon, pill, resultPill } from "./widgets.js";
 
 /** @param {Run} run */
-function proof({ verified, origin }) {
+function proof({ verified, unchecked, origin }) {
   if (verified === undefined) return !!origin && pill("warn", "Imported, unverified");
+  if (verified && unchecked?.length) return h("span.pill.warn", { title: `Not checked: ${unchecked.join("; ")}` }, "Partly verified");
   return verified ? pill("plain", icon("check"), "Verified") : pill("bad", icon("cross"), "Failed verification");
 }
 

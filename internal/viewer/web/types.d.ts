@@ -49,6 +49,7 @@ export interface Run {
   trial?: { eval: string; condition: string };
   origin?: string;
   verified?: boolean;
+  unchecked?: string[];
 }
 
 export interface Fault { party: "agent" | "service" | "setup"; code: string; message: string }
@@ -127,6 +128,7 @@ export interface Row {
   status: string;
   origin?: string;
   verified?: boolean;
+  unchecked?: string[];
   result: Result | null;
   totals: Totals;
   trouble: Partial<Record<Party, number>>;
