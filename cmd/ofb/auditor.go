@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/baselines"
+	"github.com/ofb-project/ofb/internal/model"
 	"github.com/ofb-project/ofb/internal/outside"
 	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/verify"
 )
@@ -30,7 +32,7 @@ func newAuditor(run record.Run) verify.Auditor {
 	case (spec.Agent == agentModel) != (spec.Model != nil) || program != (spec.Program != nil):
 		return refuse(fmt.Errorf("the agent %.40q is recorded with the settings of another kind", spec.Agent))
 	case spec.Model != nil:
-		return refuse(record.Errorf(verify.ErrUnchecked, "a model's requests and responses"))
+		return modelAuditor(*spec.Model)
 	case program:
 		return outside.Audit
 	case spec.Agent == agentHuman || strings.HasPrefix(spec.Agent, agentReplay) || strings.HasPrefix(spec.Agent, outside.MCPPrefix):
@@ -43,4 +45,15 @@ func newAuditor(run record.Run) verify.Auditor {
 		return verify.Scripted(control)
 	}
 	return refuse(record.Errorf(verify.ErrUnchecked, "requests and responses, since this ofb does not have the agent %.40q", spec.Agent))
+}
+
+// modelAuditor also says when model.Audit has passed over a response, so that pretending to be clipped gains nothing.
+func modelAuditor(m record.Model) verify.Auditor {
+	return func(q *tasks.Question, a record.Attempt) error {
+		err := model.Audit(m, q.Prompt, a)
+		if err == nil && (strings.Contains(a.Response, " bytes left out]\n") || strings.Contains(a.Response+a.Reply.Text, secret.Mask)) {
+			return record.Errorf(verify.ErrUnchecked, "replies whose response was clipped or redacted")
+		}
+		return err
+	}
 }

@@ -14,6 +14,10 @@ import (
 
 // Audit says why a stored attempt is not what a program, asked q, would have left on record.
 func Audit(q *tasks.Question, a record.Attempt) error {
+	if a.Request == "" && !a.Answered() && !a.Called {
+		return nil // it was cut off before anything but its worst case was stored
+	}
+	a.Usage.HeldUSD, a.Usage.HeldTokens = 0, 0 // they are ofb's figures
 	id := int(gjson.Get(a.Request, "id").Int())
 	due, _ := json.Marshal(decideLine{"decide", id, decisionOf(q)}) // records always marshal
 	if a.Called || !sameJSON(a.Request, string(due)) {
