@@ -65,8 +65,18 @@ func Launch(ctx context.Context, b *browser.Browser, game *host.Game, start engi
 		}
 		return nil, fmt.Errorf("start match: %w", err)
 	}
-	return &Client{Page: page, Reader: Reader{page}, Actor: Actor{page}}, nil
+	c := &Client{Page: page}
+	c.Reader, c.Actor = Handles(page)
+	return c, nil
 }
+
+// Caller runs a function in the game's page, or stands in for that.
+type Caller interface {
+	Call(ctx context.Context, fn string, arg, out any) error
+}
+
+// Handles returns the two handles on the game in a page.
+func Handles(page Caller) (Reader, Actor) { return Reader{page}, Actor{page} }
 
 func singlePlayer(start engine.Start) error {
 	var config struct {
@@ -83,7 +93,7 @@ func singlePlayer(start engine.Start) error {
 }
 
 // Reader is the extractor's and the verifier's only handle on the game.
-type Reader struct{ page *browser.Page }
+type Reader struct{ page Caller }
 
 // State waits for any turns under way, then reads the game, with a map frame if asked.
 func (r Reader) State(ctx context.Context, frame bool) (*engine.State, error) {
@@ -107,7 +117,7 @@ func (r Reader) Answer(ctx context.Context, query engine.Query) (engine.Answers,
 }
 
 // Actor is the only handle that changes the game.
-type Actor struct{ page *browser.Page }
+type Actor struct{ page Caller }
 
 type order struct {
 	Turns []engine.Turn `json:"turns"`
