@@ -73,6 +73,8 @@ type Question struct {
 	Menu []record.Entry
 	// Allows reports whether the guard would accept a pair of IDs from the Menu.
 	Allows func(action1, action2 string) bool
+	// Answered is set by the loop once the agent has given a reply in this run, in whichever process.
+	Answered bool
 	// Refused is set by the loop on a retry. The Prompt then ends with the
 	// refused reply and this fault's message.
 	Refused *record.Fault

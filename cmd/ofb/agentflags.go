@@ -29,7 +29,7 @@ type agentFlags struct {
 func (f *agentFlags) add(fs *pflag.FlagSet) {
 	fs.StringVar(&f.agent, "agent", "", "`AGENT` in place of a model: greedy, random, hold, human, replay:FILE or exec:COMMAND")
 	fs.StringArrayVar(&f.env, "agent-env", nil, "pass the secret variable `NAME` to an exec: agent; may be repeated")
-	fs.StringVar(&f.version, "agent-version", "", "`VERSION` that names an exec: agent (default a fingerprint of the files in its command)")
+	fs.StringVar(&f.version, "agent-version", "", "`VERSION` that names an exec: agent (default a fingerprint of its files and imports)")
 	f.model.add(fs)
 }
 

@@ -23,6 +23,7 @@ type evalFlags struct {
 	maxCost             float64
 	shard               eval.Shard
 	dryRun, yes         bool
+	sameAgent           bool
 
 	game    gameFlags
 	browser browserFlags
@@ -53,6 +54,7 @@ func (a *app) evalCommand() *cobra.Command {
 	fs.Var(&f.shard, "shard", "play one share of the trials, such as 2/3, under that share of --max-cost, and leave the rest to other machines")
 	fs.BoolVar(&f.dryRun, "dry-run", false, "check everything, print the plan with its likely cost, and play nothing")
 	fs.BoolVarP(&f.yes, "yes", "y", false, "replace trials whose definition has changed, without asking")
+	fs.BoolVar(&f.sameAgent, "same-agent", false, "keep the scores of an exec: agent where ofb cannot tell whether it has changed")
 	fs.StringVar(&f.label, "label", "", "the condition's `NAME` in reports (default the model's or the agent's)")
 	new(conditionFlags).add(fs) // each condition reads those that apply to it: see conditionOf
 	f.browser.add(fs)

@@ -76,11 +76,17 @@ func (a *app) plan(ctx context.Context, f *evalFlags, suiteName string) (eval.Pl
 	if err != nil {
 		return eval.Plan{}, err
 	}
+	if f.sameAgent && !slices.ContainsFunc(conditions, func(c condition) bool { return c.spec.Program != nil }) {
+		return eval.Plan{}, record.Errorf(record.ErrInput, "--same-agent goes with --agent exec:COMMAND")
+	}
 	var cells []eval.Cell
 	size := 0
 	for _, c := range conditions {
 		size += c.trials * (1 + s.Seeds) * len(files)
 		if err := eval.CheckSize(size); err != nil {
+			return eval.Plan{}, err
+		}
+		if err := a.recognise(ctx, f, cmp.Or(f.name, s.Name), c); err != nil {
 			return eval.Plan{}, err
 		}
 		own, err := a.cellsOf(ctx, c, files, s.Seeds)

@@ -12,8 +12,12 @@ const (
 	MaxProgramLine = 64 << 10
 	// MaxProgramStderr is how much of its stderr is kept with each attempt, from the end.
 	MaxProgramStderr = 16 << 10
-	// MaxProgramFile is the size past which a file in its command is known by its size alone.
-	MaxProgramFile = 256 << 20
+	// ShownStderr is how much of that is shown when it fails before its first answer.
+	ShownStderr = 2000
+	// MaxProgramFiles is the most files that its command may name, those in folders included.
+	MaxProgramFiles = 100_000
+	// MaxProgramSource is the largest of its files that is searched for imports.
+	MaxProgramSource = 1 << 20
 
 	// Horizon is the default number of decisions that `ofb fork --all` plays of each branch.
 	Horizon = 5

@@ -24,8 +24,10 @@ func ReadStanding(s *store.Store, name string) (Standing, error) {
 	return standing, err
 }
 
-// Started reports whether a trial has a run.
-func (s Standing) Started(id string) bool { return len(s.runs[id]) > 0 }
+// Started reports whether a trial has a run that has made a decision.
+func (s Standing) Started(id string) bool {
+	return slices.ContainsFunc(s.runs[id], func(run record.Run) bool { return run.Totals.Decisions > 0 })
+}
 
 // Scored reports whether a trial has its result.
 func (s Standing) Scored(id string) bool { return slices.ContainsFunc(s.runs[id], trial.Scored) }

@@ -89,6 +89,7 @@ func (p *player) respond(ctx context.Context, step tasks.Step, q *tasks.Question
 	stored := slices.DeleteFunc(slices.Clone(p.w.Steps[q.Step].Attempts), func(a record.Attempt) bool {
 		return a.Exchange != exchange || a.Fault != nil && a.Fault.Party != record.ByAgent
 	})
+	q.Answered = answered(p.w.Steps)
 	if try < len(stored) {
 		attempt = stored[try]
 	} else if attempt, err = p.answer(ctx, q, exchange); err != nil {
@@ -104,6 +105,10 @@ func (p *player) respond(ctx context.Context, step tasks.Step, q *tasks.Question
 		return attempt, fmt.Errorf("a stored reply that was accepted is now refused: %s", attempt.Fault.Message)
 	}
 	return attempt, p.w.Refusal(*attempt.Fault)
+}
+
+func answered(steps []record.Step) bool {
+	return slices.ContainsFunc(steps, func(step record.Step) bool { return slices.ContainsFunc(step.Attempts, record.Attempt.Answered) })
 }
 
 // judge puts a reply to the guard, and returns its refusal as a fault of the agent.

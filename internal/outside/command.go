@@ -1,10 +1,6 @@
 package outside
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,7 +9,6 @@ import (
 
 	"github.com/mattn/go-shellwords"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/record"
 )
 
@@ -63,53 +58,4 @@ func locate(dir, name string) (string, error) {
 		return "", record.Errorf(record.ErrInput, "the agent cannot be run: %w", err)
 	}
 	return path, nil
-}
-
-// Describe completes what is recorded of an exec: agent. A program without a
-// declared version is known by the files that its command names.
-func Describe(agent string, p record.Program) (*record.Program, error) {
-	argv, err := words(agent)
-	if err != nil {
-		return nil, err
-	}
-	if p.Dir, err = filepath.Abs(p.Dir); err != nil {
-		return nil, err
-	}
-	if p.TimeoutS == 0 {
-		p.TimeoutS = config.ProgramTimeout.Seconds()
-	}
-	if p.Files = ""; p.Version == "" {
-		p.Files = fingerprint(p.Dir, argv)
-	}
-	return &p, nil
-}
-
-// fingerprint hashes the arguments that are files or, if there is none, the
-// program itself. An interpreter is so left out, and two machines agree.
-func fingerprint(dir string, argv []string) string {
-	sum, found := sha256.New(), false
-	for _, word := range argv[1:] {
-		found = hashFile(sum, inFolder(dir, word)) || found
-	}
-	if !found && !hashFile(sum, inFolder(dir, argv[0])) {
-		return ""
-	}
-	return hex.EncodeToString(sum.Sum(nil))[:16]
-}
-
-func hashFile(sum io.Writer, path string) bool {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	_, _ = fmt.Fprintln(sum, info.Size())
-	if info.Size() <= config.MaxProgramFile {
-		_, err = io.Copy(sum, file)
-	}
-	return err == nil
 }

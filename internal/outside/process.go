@@ -94,14 +94,13 @@ func (p *process) scan() {
 	p.scanErr = scanner.Err()
 }
 
-// send queues a message and returns its text.
-func (p *process) send(message any) string {
+// send queues a message.
+func (p *process) send(message any) {
 	line, _ := json.Marshal(message) // plain records always marshal
 	select {
 	case p.input <- string(line):
 	default: // it answers without reading
 	}
-	return string(line)
 }
 
 // receive returns the program's next line.

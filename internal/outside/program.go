@@ -12,6 +12,7 @@ import (
 
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/child"
+	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/tasks"
@@ -29,6 +30,8 @@ type Program struct {
 	dir     string
 	env     []string
 	timeout time.Duration
+	// given are the secrets that it is passed.
+	given secret.Set
 
 	process *process
 	asked   int
@@ -51,8 +54,8 @@ func NewProgram(spec record.Spec, environ []string, getenv func(string) string) 
 	if p.path, err = locate(s.Dir, argv[0]); err != nil {
 		return nil, err
 	}
-	if s.Version == "" && s.Files != fingerprint(s.Dir, argv) {
-		return nil, record.Errorf(record.ErrInput, "the files of %s have changed, so it is another agent: restore them, or play on with `ofb fork`", spec.Agent)
+	if err := unchanged(spec.Agent, argv, s); err != nil {
+		return nil, err
 	}
 	p.env = slices.DeleteFunc(child.Environ(environ), func(pair string) bool {
 		return strings.HasPrefix(pair, "OFB_") || strings.HasPrefix(pair, "HN_")
@@ -65,7 +68,10 @@ func NewProgram(spec record.Spec, environ []string, getenv func(string) string) 
 		if value.Empty() {
 			return nil, record.Errorf(record.ErrInput, "--agent-env names %s, which is set neither in the environment nor in .env", name)
 		}
-		p.env = append(p.env, name+"="+value.Reveal())
+		p.env, p.given = append(p.env, name+"="+value.Reveal()), append(p.given, value)
+	}
+	if secret.Unmistakable().Redact(spec.Agent) != spec.Agent {
+		return nil, record.Errorf(record.ErrInput, "the agent's command holds a key or password, and commands are stored and exported: pass it with --agent-env")
 	}
 	return p, nil
 }
@@ -103,40 +109,67 @@ func (p *Program) Answer(ctx context.Context, q *tasks.Question) (record.Attempt
 	if err := q.Reserve(worst); err != nil {
 		return record.Attempt{}, err
 	}
-	if p.process == nil {
-		cmd := &exec.Cmd{Path: p.path, Args: p.argv, Dir: p.dir, Env: p.env}
-		var err error
-		if p.process, err = startProcess(cmd); err != nil {
-			return record.Attempt{}, record.Errorf(record.ErrInput, "start the agent: %w", err)
-		}
-		p.process.send(startLine{"start", Protocol, q.Prompt.Instructions})
-	}
 	p.asked++
-	attempt := record.Attempt{
-		Request: p.process.send(decideLine{"decide", p.asked, decisionOf(q)}),
-		Usage:   record.Usage{CostUnknown: true},
+	request, _ := json.Marshal(decideLine{"decide", p.asked, decisionOf(q)}) // plain records always marshal
+	attempt := record.Attempt{Request: string(request), Usage: record.Usage{CostUnknown: true}}
+	if attempt.Fault = p.start(q); attempt.Fault == nil {
+		p.process.send(json.RawMessage(request))
+		p.hear(ctx, q, &attempt)
 	}
+	if attempt.Fault == nil {
+		return attempt, nil
+	}
+	blame(q, &attempt)
+	return attempt, ctx.Err()
+}
+
+func (p *Program) start(q *tasks.Question) *record.Fault {
+	if p.process != nil {
+		return nil
+	}
+	var err error
+	if p.process, err = startProcess(&exec.Cmd{Path: p.path, Args: p.argv, Dir: p.dir, Env: p.env}); err != nil {
+		return agentFault(crashed, "the agent cannot be started: %v", err)
+	}
+	p.process.send(startLine{"start", Protocol, q.Prompt.Instructions})
+	return nil
+}
+
+// hear fills in the program's answer. The program may have read any secret from a file, but
+// a word that ofb has said to it, or that it expects back, is not thereby a secret.
+func (p *Program) hear(ctx context.Context, q *tasks.Question, attempt *record.Attempt) {
+	said := q.Prompt.Instructions + attempt.Request + answerWords
 	began := time.Now()
 	attempt.Response, attempt.Fault = p.process.receive(ctx, p.timeout)
 	attempt.LatencyMS = float64(time.Since(began).Microseconds()) / 1000
 	if attempt.Fault == nil {
+		attempt.Response = cleanLine(attempt.Response, append(secret.Unmistakable(), p.given...).Except(said))
 		attempt.Reply, attempt.Usage, attempt.Fault = parseAnswer(attempt.Response, p.asked)
 	}
 	p.note(attempt.Usage)
 	if attempt.Fault == nil {
 		attempt.Stderr = p.process.stderr.take()
-		return attempt, nil
+	} else {
+		attempt.Stderr, p.process = p.process.kill(), nil
 	}
-	attempt.Stderr, p.process = p.process.kill(), nil
-	if last := lastLine(attempt.Stderr); last != "" && attempt.Fault.Code == crashed {
-		attempt.Fault.Message += fmt.Sprintf("; its stderr ends: %.300s", secret.Redact(last))
-	}
-	return attempt, ctx.Err()
+	attempt.Stderr = append(secret.All().Except(said), p.given...).Redact(attempt.Stderr)
 }
 
-func lastLine(text string) string {
-	text = strings.TrimSpace(text)
-	return text[strings.LastIndexByte(text, '\n')+1:]
+const answerWords = " strategy action1 action2 usage cost_usd prompt_tokens completion_tokens"
+
+// blame says whose fault a failed attempt is. Until a program has answered once, it has not begun to play.
+func blame(q *tasks.Question, attempt *record.Attempt) {
+	fault, stderr := attempt.Fault, strings.TrimSpace(attempt.Stderr)
+	switch {
+	case !q.Answered:
+		fault.Party, fault.Message = record.BySetup, "nothing is scored, since the agent failed before its first answer: "+fault.Message
+		if stderr != "" {
+			end := strings.ToValidUTF8(stderr[max(0, len(stderr)-config.ShownStderr):], "")
+			fault.Message += "; its stderr ends:\n  " + strings.ReplaceAll(end, "\n", "\n  ")
+		}
+	case stderr != "" && fault.Code == crashed:
+		fault.Message += fmt.Sprintf("; its stderr ends: %.300s", stderr[strings.LastIndexByte(stderr, '\n')+1:])
+	}
 }
 
 func (p *Program) note(used record.Usage) {
@@ -172,7 +205,7 @@ func parseAnswer(line string, id int) (none record.Reply, used record.Usage, fau
 	}
 	reply, err := takePick(answerForm, line, &said)
 	if refusal, ok := errors.AsType[*guard.Refusal](err); ok && refusal.Code == record.InvalidJSON {
-		return none, used, agentFault(record.InvalidJSON, "the agent printed %.100q, which is no JSON object: print anything else to stderr", secret.Redact(line))
+		return none, used, agentFault(record.InvalidJSON, "the agent printed %.100q, which is no JSON object: print anything else to stderr", line)
 	}
 	if said.Usage != nil {
 		var ok bool

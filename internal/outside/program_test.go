@@ -24,8 +24,8 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // question is longer than a pipe holds, so that a child which does not read would block a careless writer.
 var question = &tasks.Question{
-	Reserve: func(record.Usage) error { return nil },
-	Step:    7, Menu: []record.Entry{{ID: "hold:1"}}, Observation: json.RawMessage(`"` + strings.Repeat("x", 100_000) + `"`),
+	Reserve:  func(record.Usage) error { return nil },
+	Answered: true, Step: 7, Menu: []record.Entry{{ID: "hold:1"}}, Observation: json.RawMessage(`"` + strings.Repeat("x", 100_000) + `"`),
 	Prompt: record.Prompt{Instructions: "the rules"},
 }
 
@@ -120,6 +120,36 @@ func TestEachBreachIsTheAgentsFaultAndTheRetryStartsAfresh(t *testing.T) {
 				t.Errorf("the retry: %+v", retry.Fault)
 			}
 		})
+	}
+}
+
+func TestAFailureBeforeTheFirstAnswerIsTheSetups(t *testing.T) {
+	first := *question
+	first.Answered = false
+	attempt, err := shell(t, "echo Traceback >&2; echo No module >&2; exit 1", record.Program{}).Answer(t.Context(), &first)
+	if f := attempt.Fault; err != nil || f.Party != record.BySetup || !strings.HasSuffix(f.Message, "Traceback\n  No module") {
+		t.Errorf("fault %+v, %v", f, err)
+	}
+}
+
+func TestAProgramThatRemovesItselfVoidsNothing(t *testing.T) {
+	p := shell(t, "", record.Program{})
+	p.path = filepath.Join(p.dir, "gone")
+	if f := ask(t, p).Fault; f.Party != record.ByAgent || f.Code != crashed {
+		t.Errorf("fault %+v", f)
+	}
+}
+
+func TestASecretOrAPathSpoilsNoPick(t *testing.T) {
+	filler := strings.Repeat("x", config.StrategyLength-len("hunter /a/b/c "))
+	p := shell(t, `echo '{"id":1,"action1":"hold:1","action2":"hold:2","strategy":"hunter /a/b/c `+filler+`"}'`, record.Program{})
+	p.given = secret.Set{secret.New("hunter"), secret.New("hold:1"), secret.New("action2")}
+	want := `{"action1":"hold:1","action2":"hold:2","strategy":"[redacted] c ` + filler + `"}`
+	if attempt := ask(t, p); attempt.Reply.Text != want || attempt.Response != `{"id":1,`+want[1:] {
+		t.Errorf("the reply is %s, and the response %s", attempt.Reply.Text, attempt.Response)
+	}
+	if got := cleanLine(strings.Repeat("hunter ", 22), p.given); len(got) != config.StrategyLength {
+		t.Errorf("a note of 154 characters became %q", got)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/secret"
 )
 
 // stderrTail keeps the end of what a program writes to stderr.
@@ -76,7 +75,7 @@ func (t *stderrTail) take() string {
 		text = "[cut]" + text[len(text)-len(bytes.TrimLeftFunc(t.kept, func(r rune) bool { return r > ' ' })):]
 	}
 	t.kept, t.cut = nil, false
-	return secret.Redact(text)
+	return text
 }
 
 func (t *stderrTail) close() { _, _ = t.in.Close(), t.out.Close() }

@@ -50,6 +50,9 @@ func (r Run) Portable() Run {
 	case "replay":
 		r.Spec.Agent = kind + ":" + rest[strings.LastIndexAny(rest, `/\`)+1:]
 	case "exec":
+		if p := r.Spec.Program; p != nil && p.Args != "" {
+			rest = WithoutFolders(rest)
+		}
 		r.Spec.Agent = kind + ":" + commandFolders.ReplaceAllString(rest, "$1")
 	}
 	if r.Spec.Program != nil {

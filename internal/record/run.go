@@ -115,9 +115,15 @@ type Program struct {
 	// Env names the variables that are passed to it. Their values are never stored.
 	Env      []string `json:"env,omitempty"`
 	TimeoutS float64  `json:"timeout_s"`
-	// Version is what the user declared. Without it, Files is a fingerprint of the files in its command.
-	Version string `json:"version,omitempty"`
-	Files   string `json:"files,omitempty"`
+	// Args is a fingerprint of its whole command.
+	Args string `json:"args,omitempty"`
+	// Version is what the user declared. Without it, Contents is a fingerprint of the program, of what its
+	// command names and of the code that these import. A record without Args has Files, of the named files alone.
+	Version  string `json:"version,omitempty"`
+	Contents string `json:"contents,omitempty"`
+	Files    string `json:"files,omitempty"`
+	// Revision counts the changes that the user reported, and no fingerprint showed.
+	Revision int `json:"revision,omitempty"`
 }
 
 // Limits bound one run. Zero means no limit.
