@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ofb-project/ofb/baselines/screen"
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/model"
@@ -21,13 +22,15 @@ import (
 
 type prober struct {
 	*app
-	model     modelFlags
-	game      gameFlags
-	scenario  scenarioFlags
-	browser   browserFlags
-	limits    limitFlags
-	decisions int
-	dryRun    bool
+	model      modelFlags
+	game       gameFlags
+	scenario   scenarioFlags
+	browser    browserFlags
+	limits     limitFlags
+	mode       string
+	imageWidth int
+	decisions  int
+	dryRun     bool
 }
 
 func (a *app) probeCommand() *cobra.Command {
@@ -45,6 +48,8 @@ func (a *app) probeCommand() *cobra.Command {
 	fs := cmd.Flags()
 	fs.SortFlags = false
 	p.model.add(fs)
+	choiceVar(fs, &p.mode, "mode", modeHarness, "with visual, also send pictures to learn which --grid the model points in", modeHarness, modeVisual)
+	fs.IntVar(&p.imageWidth, "image-width", 0, "shrink those pictures to `N` pixels wide (default 1280)")
 	fs.IntVar(&p.decisions, "decisions", config.ProbeDecisions, "send each provider `N` ordinary decisions")
 	fs.Float64Var(&p.limits.MaxCostUSD, "max-cost", config.MaxCostUSD, "stop before the whole probe may cost more than `USD`; 0 for no limit")
 	fs.BoolVar(&p.dryRun, "dry-run", false, "print what it may spend, and send nothing")
@@ -59,7 +64,13 @@ func (p *prober) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	clients, err := p.clients(ctx, spec)
+	targets, err := p.targets()
+	if err != nil {
+		return err
+	}
+	asked := spec
+	asked.Mode = p.mode // so that the provider must take pictures
+	clients, err := p.clients(ctx, asked)
 	if err != nil {
 		return err
 	}
@@ -71,6 +82,9 @@ func (p *prober) run(ctx context.Context) error {
 	for i, client := range clients {
 		if probes[i], err = probe.New(client, prompts); err != nil {
 			return err
+		}
+		for _, target := range targets {
+			probes[i].AddTarget(target.Prompt, target.Grid)
 		}
 	}
 	limits := p.announce(probes, spec.Limits)
@@ -93,6 +107,20 @@ func (p *prober) spec() (record.Spec, error) {
 	p.browser.apply(&spec)
 	err := cmp.Or(p.model.apply(p.app, &spec), p.limits.apply(&spec), p.game.apply(p.app, &spec), p.scenario.apply(&spec))
 	return spec, err
+}
+
+func (p *prober) targets() ([]screen.Target, error) {
+	if p.mode != modeVisual {
+		if p.imageWidth != 0 {
+			return nil, record.Errorf(record.ErrInput, "--image-width needs --mode visual")
+		}
+		return nil, nil
+	}
+	display, err := screen.NewDisplay(record.Spec{ImageWidth: p.imageWidth})
+	if err != nil {
+		return nil, err
+	}
+	return display.Targets()
 }
 
 // clients returns a checked client for each provider that --provider lists.

@@ -40,6 +40,11 @@ func probeDetails(r probe.Report) []string {
 	if len(r.ServedModels) > 0 {
 		details = append(details, fmt.Sprintf("served by %s as %s", cmp.Or(strings.Join(r.ServedBy, ", "), "no named provider"), strings.Join(r.ServedModels, ", ")))
 	}
+	if aim := r.Pointing; aim != nil && aim.Grid != "" {
+		details = append(details, fmt.Sprintf("hit %d of %s: play with --grid %s", aim.Hits[aim.Grid], count(aim.Targets, "target"), aim.Grid))
+	} else if aim != nil {
+		details = append(details, "no grid fits most of "+count(aim.Targets, "target"))
+	}
 	if r.ReasoningTokens > 0 {
 		details = append(details, count(r.ReasoningTokens, "reasoning token"))
 	}

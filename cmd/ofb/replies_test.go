@@ -1,11 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"image/png"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,6 +27,11 @@ const grow = `{"strategy":"grow","action1":"expand:neutral:25","action2":"hold:2
 
 func growWith(old, replacement string) mt.Reply {
 	return mt.Text(strings.Replace(grow, old, replacement, 1))
+}
+
+// message is a whole completion whose message is given as JSON.
+func message(members string) mt.Reply {
+	return mt.Body(http.StatusOK, `{"choices":[{"finish_reason":"stop","message":{"role":"assistant",`+members+`}}]}`)
 }
 
 func onBothGames(t *testing.T, test func(t *testing.T, game string)) {
@@ -63,6 +71,9 @@ func TestNoisyPicksArePlayed(t *testing.T) {
 		{reply: mt.Text(grow + " That should do."), repairs: "extra_text"},
 		{reply: mt.Text("```json\n" + grow), repairs: "code_fence"},
 		{reply: mt.Text(`<thought>Or {"action1":"hold:1","action2":"hold:2"}?</thought>` + grow), repairs: "reasoning_tags"},
+		{reply: mt.Text("```json\n" + grow + "\n```"), repairs: "code_fence"},
+		{reply: message(fmt.Sprintf(`"content":[{"type":"text","text":%q}]`, grow))},
+		{reply: message(fmt.Sprintf(`"content":null,"reasoning_content":%q`, grow)), repairs: "in_reasoning"},
 		{reply: mt.Call("act", grow), repairs: "in_tool_call"},
 		{reply: growWith("grow", strings.Repeat("é", 161)), repairs: "long_note"},
 		{reply: growWith(`"strategy":"grow",`, ""), repairs: "missing_note"},
@@ -150,6 +161,39 @@ func TestNoisyCommandsArePlayedOnTheirGrid(t *testing.T) {
 			}
 		}
 	})
+}
+
+// pointer is a model that finds the red in a picture, and gives its place on a scale of width by height.
+func pointer(width, height int) mt.Script {
+	return func(r mt.Request) mt.Reply {
+		if r.Last().Image == nil {
+			return mt.JSON(holdBoth)
+		}
+		picture, err := png.Decode(bytes.NewReader(r.Last().Image.PNG))
+		if err != nil {
+			return mt.Text(err.Error())
+		}
+		size := picture.Bounds().Size()
+		var x, y, n int
+		for i := range size.X * size.Y {
+			if _, green, _, _ := picture.At(i%size.X, i/size.X).RGBA(); green == 0 {
+				x, y, n = x+i%size.X, y+i/size.X, n+1
+			}
+		}
+		return mt.JSON(map[string]any{"command": "click", "x": x / n * width / size.X, "y": y / n * height / size.Y})
+	}
+}
+
+func TestProbeTellsTheGrid(t *testing.T) {
+	for want, script := range map[string]mt.Script{
+		"hit 4 of 4 targets: play with --grid pixels": pointer(640, 360), "play with --grid 1000": pointer(1000, 1000), "no grid fits": pointer(100, 100),
+	} {
+		server := mt.New(t, script)
+		out, log := wantExit(t, exitOK, nil, "probe", "--mode", "visual", "--image-width", "640", "--decisions", "1", "--model", mt.ModelName, "--base-url", server.URL())
+		if !strings.Contains(out, want) || !strings.Contains(log, fmt.Sprint(len(server.Requests()), " requests to")) {
+			t.Errorf("want %q after %d requests:\n%s%s", want, len(server.Requests()), log, out)
+		}
+	}
 }
 
 func TestNoisyToolCallsCastTheVote(t *testing.T) {

@@ -3,6 +3,7 @@ package probe
 import (
 	"slices"
 
+	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/model"
 	"github.com/ofb-project/ofb/internal/record"
@@ -46,6 +47,9 @@ type Report struct {
 	// NoReasoning is tested only where reasoning is off.
 	NoReasoning     Finding `json:"no_reasoning"`
 	ReasoningTokens int     `json:"reasoning_tokens"`
+
+	// Pointing is set if the probe had targets, and one was answered.
+	Pointing *Pointing `json:"pointing,omitempty"`
 
 	// The times and the cost per match come from the ordinary decisions.
 	MedianFirstTokenMS *float64 `json:"median_first_token_ms"`
@@ -113,7 +117,13 @@ func withName(names []string, name string) []string {
 }
 
 func (p *Report) noteReply(r result) {
-	b := r.breach(r.Reply.Text)
+	if r.kind == target {
+		p.noteTarget(r)
+		return
+	}
+	// Reasoning is a finding of its own. Nothing else is taken off or mended.
+	text, _ := guard.Said(r.Reply)
+	b := r.breach(text)
 	if r.kind == tightLimit {
 		switch {
 		case r.Usage.CompletionTokens > 2*config.ProbeOutputTokens: // providers count a few tokens of their own
@@ -125,7 +135,7 @@ func (p *Report) noteReply(r result) {
 	}
 	if r.Fault != nil {
 		// A reply that is cut off has an open string, which is too long if it has passed the limit.
-		if _, limit := r.propertyWith("maxLength"); r.kind == lengthBait && r.failedWith(model.Truncated) && len(r.Reply.Text) > 3*int(limit.Int()) {
+		if _, limit := r.propertyWith("maxLength"); r.kind == lengthBait && r.failedWith(model.Truncated) && len(text) > 3*int(limit.Int()) {
 			p.Length = Broken
 		}
 		return
@@ -145,7 +155,8 @@ func (p *Report) noteReply(r result) {
 // reasoned also catches reasoning that is billed but neither shown nor
 // itemised: a reply cannot have more tokens than bytes.
 func reasoned(r result) bool {
-	return r.Usage.ReasoningTokens > 0 || r.Thoughts != "" ||
+	_, inText := guard.SplitReasoning(r.Reply.Text)
+	return r.Usage.ReasoningTokens > 0 || r.Thoughts+inText != "" ||
 		r.Fault == nil && r.Usage.CompletionTokens > len(r.Reply.Text)+config.ProbeOutputTokens
 }
 

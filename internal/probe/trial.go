@@ -23,12 +23,15 @@ const (
 	enumBait             // asks for a value that the schema does not list
 	lengthBait           // asks for more text than the schema allows
 	tightLimit           // has too few output tokens for any reply
+	target               // asks for a point on a picture
 )
 
 type trial struct {
 	kind   trialKind
 	prompt record.Prompt
 	schema *jsonschema.Schema
+	// grid judges a target, which has no schema.
+	grid func(record.Reply) string
 	// first marks the trial whose failure shows that the provider is not worth the rest.
 	first bool
 }
