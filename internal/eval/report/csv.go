@@ -99,6 +99,7 @@ func (row Row) fields() (f fields) {
 	f.count("unverified_imports", row.Unverified)
 	f.count("failed_verification", row.Rejected)
 	f.count("partly_verified", row.Partly)
+	f.repairs(row.Tally)
 	return f
 }
 
@@ -119,6 +120,7 @@ func (m Match) fields(row Row) (f fields) {
 	f.figure("final_hash", result.FinalHash, ended)
 	f.tally(m.Tally)
 	f.text("verification", string(m.Verification))
+	f.repairs(m.Tally)
 	return f
 }
 

@@ -90,8 +90,11 @@ type Tally struct {
 	Actions     map[string]int `json:"actions"`
 	Retries     int            `json:"retries"`
 	Conflicts   int            `json:"conflicts"`
-	// SchemaBreaches are replies that were not JSON, had the wrong shape or named no entry of the menu.
+	// SchemaBreaches are replies that were refused for having no reading or two, or for naming no entry of the menu.
 	SchemaBreaches int `json:"schema_breaches"`
+	// Repaired counts the decisions that were played with a repair, and Repairs those with each kind.
+	Repaired int                   `json:"repaired"`
+	Repairs  map[record.Repair]int `json:"repairs,omitempty"`
 	// ProviderErrors include RateLimits.
 	ProviderErrors int `json:"provider_errors"`
 	RateLimits     int `json:"rate_limits"`

@@ -171,7 +171,7 @@ func TestNoRunIsShownAsBetterProvedThanItIs(t *testing.T) {
 		t.Errorf("got %+v", r.Rows)
 	}
 	var matches strings.Builder
-	if err := r.MatchesCSV(&matches); err != nil || !strings.Contains(matches.String(), ",partly verified\n") || strings.Count(matches.String(), ",failed verification\n") != 3 {
+	if err := r.MatchesCSV(&matches); err != nil || !strings.Contains(matches.String(), ",partly verified,0,\n") || strings.Count(matches.String(), ",failed verification,0,\n") != 3 {
 		t.Errorf("%v: %s", err, &matches)
 	}
 	for _, format := range Formats {

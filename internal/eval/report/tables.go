@@ -30,7 +30,7 @@ type Cell struct {
 
 // Tables words the report. The first holds the results; a table with no rows is left out.
 func (r Report) Tables() []Table {
-	all := []Table{r.results(), r.differences(), r.scenarios(), r.actions(), r.faults(), r.costs(), r.setup()}
+	all := []Table{r.results(), r.differences(), r.scenarios(), r.actions(), r.faults(), r.repairs(), r.costs(), r.setup()}
 	return slices.DeleteFunc(all, func(t Table) bool { return len(t.Rows) == 0 })
 }
 

@@ -52,8 +52,9 @@ func tallyOf(r store.Summarized) Tally {
 	t := Tally{
 		Matches: 1, Decisions: r.Run.Totals.Decisions, Fallbacks: r.Run.Totals.Fallbacks,
 		Actions: r.Summary.Actions, Retries: r.Summary.Retries, FailedActions: r.Summary.FailedActions,
+		Repaired: r.Summary.Repaired, Repairs: r.Summary.Repairs,
 		Conflicts: agent[record.Conflict], RateLimits: service[record.RateLimited],
-		SchemaBreaches: agent[record.InvalidJSON] + agent[record.InvalidShape] + agent[record.UnknownAction],
+		SchemaBreaches: agent[record.InvalidJSON] + agent[record.InvalidShape] + agent[record.Ambiguous] + agent[record.UnknownAction],
 		Spend: Spend{
 			ModelCalls: r.Run.Totals.ModelCalls, PromptTokens: usage.PromptTokens,
 			CompletionTokens: usage.CompletionTokens, SelfReported: usage.SelfReported,
@@ -81,7 +82,9 @@ func tallyOf(r store.Summarized) Tally {
 	return t
 }
 
-func newTally() Tally { return Tally{Actions: map[string]int{}, Spend: newSpend()} }
+func newTally() Tally {
+	return Tally{Actions: map[string]int{}, Repairs: map[record.Repair]int{}, Spend: newSpend()}
+}
 
 func newSpend() Spend { return Spend{CostUSD: new(0.0)} }
 
@@ -100,6 +103,10 @@ func (t *Tally) add(u Tally) {
 	t.RateLimits += u.RateLimits
 	t.Fallbacks += u.Fallbacks
 	t.FailedActions += u.FailedActions
+	t.Repaired += u.Repaired
+	for kind, n := range u.Repairs {
+		t.Repairs[kind] += n
+	}
 	for kind, n := range u.Actions {
 		t.Actions[kind] += n
 	}
