@@ -236,11 +236,14 @@ func TestCommandsAreDrawnOnTheirScreenshots(t *testing.T) {
 	b.Run.Spec.Mode = "visual"
 	b.Steps[0].Attempts = []record.Attempt{
 		{Image: record.NewImage(picture.Bytes()), Reply: record.Reply{Text: `{"note":"look","command":"keypress","keys":"c"}`}},
-		{Image: record.NewImage(picture.Bytes()), Reply: record.Reply{Text: `{"note":"go","command":"click","x":160,"y":180}`}, Exchange: 1},
+		{Image: record.NewImage(picture.Bytes()), Reply: record.Reply{Text: `Now: {"note":"go","command":"CLICK","x":"250","y":500}`}, Exchange: 1},
 	}
+	b.Run.Spec.Grid, b.Steps[0].Plan.Repairs = 1000, record.Repairs{record.ExtraText}
+	b.Steps[0].Plan.Inputs = []json.RawMessage{[]byte(b.Steps[0].Attempts[0].Reply.Text), []byte(`{"note":"go","command":"click","x":160,"y":180}`)}
 	s := serve(t, b)
 	for _, page := range []tab{s.visit(t, "run/a/0"), saved(t, s, "a", "#/run/a/0")} {
 		page.sees(".command", "keys c")
+		page.sees(".repairs", "extra text")
 		page.press("]")
 		// The stage is taller than the picture, which so fills its width.
 		got, want := page.spot(".screen .aim", 0.5, 0.5), page.spot(".picture", 0.25, 0.5)

@@ -22,16 +22,17 @@ type decision struct {
 	Tick  int          `json:"tick"`
 	Board record.Board `json:"board"`
 	// Planned is false while the agent is still choosing.
-	Planned   bool         `json:"planned"`
-	Claim     string       `json:"claim"`
-	Fallback  bool         `json:"fallback"`
-	Actions   []action     `json:"actions"`
-	Attempts  int          `json:"attempts"`
-	Called    bool         `json:"called"`
-	Provider  string       `json:"provider"`
-	LatencyMS float64      `json:"latency_ms"`
-	Usage     record.Usage `json:"usage"`
-	Shots     []shot       `json:"shots,omitempty"`
+	Planned   bool           `json:"planned"`
+	Claim     string         `json:"claim"`
+	Fallback  bool           `json:"fallback"`
+	Repairs   record.Repairs `json:"repairs,omitempty"`
+	Actions   []action       `json:"actions"`
+	Attempts  int            `json:"attempts"`
+	Called    bool           `json:"called"`
+	Provider  string         `json:"provider"`
+	LatencyMS float64        `json:"latency_ms"`
+	Usage     record.Usage   `json:"usage"`
+	Shots     []shot         `json:"shots,omitempty"`
 }
 
 type action struct {
@@ -51,9 +52,18 @@ type target struct {
 
 // shot is a screenshot with the agent's answer to it.
 type shot struct {
-	Image string        `json:"image"`
-	Reply string        `json:"reply"`
-	Fault *record.Fault `json:"fault,omitempty"`
+	Image string `json:"image"`
+	// Reply is the command as it was carried out if Played is set, and otherwise the agent's text.
+	Reply  string        `json:"reply"`
+	Played bool          `json:"played,omitempty"`
+	Fault  *record.Fault `json:"fault,omitempty"`
+}
+
+func newShot(a record.Attempt, plan *record.Plan) shot {
+	if a.Fault == nil && plan != nil && a.Exchange >= 0 && a.Exchange < len(plan.Inputs) {
+		return shot{Image: a.Image.Hash, Reply: string(plan.Inputs[a.Exchange]), Played: true}
+	}
+	return shot{Image: a.Image.Hash, Reply: a.Reply.Text, Fault: a.Fault}
 }
 
 func newTimeline(b record.Bundle) timeline {
@@ -85,13 +95,13 @@ func newDecision(step record.Step, players []record.Player) decision {
 		d.LatencyMS += a.LatencyMS
 		d.Usage.Add(a.Usage)
 		if a.Image != nil {
-			d.Shots = append(d.Shots, shot{Image: a.Image.Hash, Reply: a.Reply.Text, Fault: a.Fault})
+			d.Shots = append(d.Shots, newShot(a, step.Plan))
 		}
 	}
 	if step.Plan == nil {
 		return d
 	}
-	d.Planned, d.Claim, d.Fallback = true, step.Plan.Claim, step.Plan.Fallback
+	d.Planned, d.Claim, d.Fallback, d.Repairs = true, step.Plan.Claim, step.Plan.Fallback, step.Plan.Repairs
 	for _, a := range step.Plan.Actions {
 		d.Actions = append(d.Actions, action{
 			ID: a.ID, Kind: record.ActionKind(a.ID), Label: cmp.Or(a.Label, a.ID),

@@ -26,7 +26,7 @@ const exact = (title, body) => !!body && fold(title, [title, h("span.muted", {},
 /** @param {Attempt} attempt @param {number} i */
 function attemptCard(attempt, i) {
   const { fault, reply, usage, request, response } = attempt;
-  const said = [reply.text, ...(reply.calls ?? []).map((call) => `${call.name}(${call.arguments})`)].filter(Boolean).join("\n");
+  const said = [reply.text, reply.thoughts, ...(reply.calls ?? []).map((call) => `${call.name}(${call.arguments})`)].filter(Boolean).join("\n");
   return h("article.attempt", {},
     h("div.title", {}, h("b", {}, `Attempt ${i + 1}`),
       fault ? pill("bad", `${fault.party === "agent" ? "Refused" : "Failed"}: ${words(fault.code)}`) : pill("good", "Accepted")),

@@ -4,7 +4,7 @@
 /** @import { Message, Route, Step } from "./types.js" */
 import { link } from "./address.js";
 import { attemptList } from "./attempts.js";
-import { actionCard, claimCard, flagCard } from "./decision.js";
+import { actionCard, claimCard, flagCard, repairNote } from "./decision.js";
 import { fill, h } from "./dom.js";
 import { count, words } from "./format.js";
 import { checkList, settings } from "./inspector.js";
@@ -43,6 +43,7 @@ function tryCard(story, step) {
   return h("article.card.try", { "data-at": index },
     h("div.title", {}, h("h2", {}, h("a", { href: link(["run", story.run.id, index]) }, `Try ${index + 1}`)), outcome?.next === "retry" && pill("warn", "Sent back for another try")),
     plan ? h("ol.transcript", {}, exchanges(plan.transcript ?? [], index)) : note(story.run.status === "running" ? "The agent is at work…" : "The run ended during this try."),
+    repairNote(story.decisions[index]),
     story.flagsAt(index).filter((flag) => flag.party !== "game" && !told.has(flag.detail)).map((flag) => flagCard(flag, story.run)),
     outcome && h("section", {}, h("h3", {}, "The site shows"),
       actions.length ? h("ol.actions", {}, actions.map((action, slot) => actionCard(action, slot, false))) : note("Nothing was changed."),

@@ -38,6 +38,9 @@ export function spending({ latency_ms: latency, usage, provider, called }) {
   ];
 }
 
+/** @param {Decision | undefined} decision */
+export const repairNote = (decision) => decision?.repairs && h("p.muted.repairs", {}, `Played with repairs: ${decision.repairs.map(words).join(", ")}.`);
+
 /** @param {string} claim */
 export const claimCard = (claim) => h("section", {}, h("h3", {}, "The agent says", h("em", {}, "unverified")), h("blockquote.claim", {}, claim));
 
@@ -62,6 +65,7 @@ export function decisionSummary(story, at) {
     h("div.title", {}, h("h2", {}, `Decision ${at}`), h("span.muted", {}, `${clock(decision.tick)} · tick ${number(decision.tick)}`),
       decision.attempts > 1 && pill("plain", `${decision.attempts} attempts`), decision.fallback && pill("warn", "Fallback")),
     choice(decision, run),
+    repairNote(decision),
     decision.attempts > 0 && figures(spending(decision)),
     story.flagsAt(at).map((flag) => flagCard(flag, run)),
   ];

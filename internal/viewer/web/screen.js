@@ -75,11 +75,12 @@ export class ScreenView {
     this.mark();
   }
 
-  /** The command's points are in the pixels of the picture that the model got. */
+  /** The command's points are in the pixels of the picture that the model got, unless they are still on its grid. */
   mark() {
     const { naturalWidth: width, naturalHeight: height, complete } = this.picture;
-    const { from, to } = commandOf(this.shots[this.chosen]?.reply ?? "");
-    if (!from || !complete || !width) return void fill(this.marks);
+    const shot = this.shots[this.chosen];
+    const { from, to } = commandOf(shot?.reply ?? "");
+    if (!from || (this.story.run.spec.grid && !shot?.played) || !complete || !width) return void fill(this.marks);
     const box = this.stage.getBoundingClientRect();
     const scale = Math.min(box.width / width, box.height / height);
     const project = (/** @type {Point} */ { x, y }) => ({ x: box.width / 2 + (x - width / 2) * scale, y: box.height / 2 + (y - height / 2) * scale });

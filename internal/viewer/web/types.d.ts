@@ -41,7 +41,7 @@ export interface Run {
   wall_s: number;
   status: string;
   reason: string;
-  spec: { task: string; mode: string; agent: string; settings: Json; manual?: boolean; model?: { name: string; provider?: string } };
+  spec: { task: string; mode: string; agent: string; settings: Json; manual?: boolean; grid?: number; model?: { name: string; provider?: string } };
   setup: { game: string; notice?: string; scenario?: string; seed?: string; rules?: string; width?: number; height?: number; players?: Player[] };
   result: Result | null;
   totals: Totals;
@@ -63,7 +63,7 @@ export interface Attempt {
   request?: string;
   response?: string;
   stderr?: string;
-  reply: { text: string; calls?: ToolCall[] };
+  reply: { text: string; thoughts?: string; calls?: ToolCall[] };
   fault?: Fault;
   called?: boolean;
   provider?: string;
@@ -86,7 +86,7 @@ export interface Step {
 }
 
 export interface Action { id: string; kind: string; label: string; player?: number; tile?: number; verdicts: Verdict[] }
-export interface Shot { image: string; reply: string; fault?: Fault }
+export interface Shot { image: string; reply: string; played?: boolean; fault?: Fault }
 export interface Flag { party: Party; title: string; detail: string; from: number; to: number }
 
 export interface Decision {
@@ -95,6 +95,7 @@ export interface Decision {
   planned: boolean;
   claim: string;
   fallback: boolean;
+  repairs?: string[];
   actions: Action[];
   attempts: number;
   called: boolean;
