@@ -69,6 +69,14 @@ func rich(rules string) scenario.Scenario {
 	return s
 }
 
+// neighbourly is a match in which the agent is asked for alliances. Only neighbours ask, now and then, and only if it has not asked first.
+func neighbourly() scenario.Scenario {
+	s := rich(scenario.Full)
+	s.Map, s.Nations, s.Bots, s.StartingGold = "Europe Classic", 25, 0, 0
+	s.Spawn, s.Interval, s.Troops.MinCapacity = &scenario.Point{X: 480, Y: 260}, 100, 1
+	return s
+}
+
 func intentType(action record.Action) string {
 	var intent struct{ Type, Action, Unit string }
 	_ = json.Unmarshal(action.Intent, &intent)
@@ -94,11 +102,7 @@ func TestTheStateAloneExposesEachKindOfDroppedIntent(t *testing.T) {
 		}
 		return pick
 	}), "allianceExtension", "breakAlliance")
-	// Only neighbours ask for an alliance, now and then, and only if the agent has not asked first.
-	neighbourly := rich(scenario.Full)
-	neighbourly.Map, neighbourly.Nations, neighbourly.Bots, neighbourly.StartingGold = "Europe Classic", 25, 0, 0
-	neighbourly.Spawn, neighbourly.Interval, neighbourly.Troops.MinCapacity = &scenario.Point{X: 480, Y: 260}, 100, 1
-	dropEach(t, neighbourly, agentFunc(func(q *tasks.Question) tasks.Pick { return firstOfKind(q, "alliance:reject") }), "allianceReject")
+	dropEach(t, neighbourly(), agentFunc(func(q *tasks.Question) tasks.Pick { return firstOfKind(q, "alliance:reject") }), "allianceReject")
 }
 
 // firstOfKind picks an entry of the first of the kinds that is on offer, or else as greedy does.
