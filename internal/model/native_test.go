@@ -68,7 +68,7 @@ func TestRequestsAreThoseOfTheSDKsClients(t *testing.T) {
 	m = server.Speaking(record.Gemini)
 	m.Name = "m"
 	ask(t, connect(t, m), record.Prompt{Instructions: "Pick one.", Messages: question.Messages, Schema: []byte(`{"type":"object"}`)})
-	gemini, err := genai.NewClient(t.Context(), &genai.ClientConfig{APIKey: "key", Backend: genai.BackendGeminiAPI, HTTPOptions: genai.HTTPOptions{BaseURL: m.BaseURL + "/"}, HTTPClient: http.DefaultClient})
+	gemini, err := genai.NewClient(t.Context(), &genai.ClientConfig{APIKey: "key", Backend: genai.BackendGeminiAPI, HTTPOptions: genai.HTTPOptions{BaseURL: m.BaseURL, APIVersion: "v1beta"}, HTTPClient: http.DefaultClient})
 	if err != nil {
 		t.Fatal(err)
 	}

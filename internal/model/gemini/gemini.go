@@ -25,7 +25,7 @@ var versioned = regexp.MustCompile(`/v1(alpha|beta)?$`)
 func (API) Endpoint(m record.Model, key string) api.Endpoint {
 	base, header := m.BaseURL, http.Header{}
 	if !versioned.MatchString(base) {
-		base += "/v1beta"
+		base += "/v1beta" // v1 lacks the previews and the aliases
 	}
 	if key != "" {
 		header.Set("X-Goog-Api-Key", key)
