@@ -90,6 +90,12 @@ type Agent interface {
 	Answer(ctx context.Context, q *Question) (record.Attempt, error)
 }
 
+// Versioned is an Agent whose play depends on settings or code of ofb's.
+type Versioned interface {
+	Agent
+	Protocol() record.Protocol
+}
+
 // Follower is an Agent that is told how things turn out.
 type Follower interface {
 	Agent

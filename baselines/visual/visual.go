@@ -8,6 +8,7 @@ import (
 
 	"github.com/ofb-project/ofb/baselines/screen"
 	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront"
@@ -66,7 +67,15 @@ func instructions(spec record.Spec, s scenario.Scenario, display screen.Display)
 func (t *Task) Close() error { return t.game.Close() }
 
 // Setup describes the match as far as that is known before it starts.
-func (t *Task) Setup() record.Setup { return t.game.SetupWith(t.instructions) }
+func (t *Task) Setup() record.Setup { return fromScreenshots(t.game.SetupWith(t.instructions)) }
+
+func fromScreenshots(setup record.Setup) record.Setup {
+	setup.Protocol = record.Protocol{
+		"commands": config.CommandsPerDecision, "orders": config.IntentsPerDecision, "notes_kept": config.NotesKept, "note_length": config.NoteLength,
+		"scroll": config.MaxScroll, "key_hold_ms": int(config.KeyHold.Milliseconds()), "viewport_width": config.ViewportWidth, "viewport_height": config.ViewportHeight,
+	}
+	return setup
+}
 
 // Open starts the match.
 func (t *Task) Open(ctx context.Context, b *browser.Browser) (tasks.Session, error) {
@@ -93,7 +102,7 @@ type session struct {
 	notes screen.Notes
 }
 
-func (s *session) Setup() record.Setup { return s.SetupWith(s.task.instructions) }
+func (s *session) Setup() record.Setup { return fromScreenshots(s.SetupWith(s.task.instructions)) }
 
 func (s *session) Next(ctx context.Context) (tasks.Step, error) {
 	// The agent has not acted yet, so no intent that turns up here is its own.

@@ -103,6 +103,7 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags, suiteName string) erro
 	if err := errors.Join(err, standingErr); err != nil {
 		return err
 	}
+	plan = plan.Carry(stored, standing)
 	merged, changes := eval.Merge(stored, plan.Evaluation)
 	o := f.outline(plan, standing, changes)
 	if f.dryRun {

@@ -19,10 +19,12 @@ type outline struct {
 	Game       string `json:"game"`
 	Jobs       int    `json:"jobs"`
 	workload
-	SpentUSD   float64        `json:"spent_usd"`
-	HeldUSD    float64        `json:"held_usd"`
-	MaxCostUSD float64        `json:"max_cost_usd"`
-	Shard      string         `json:"shard,omitempty"`
+	SpentUSD   float64 `json:"spent_usd"`
+	HeldUSD    float64 `json:"held_usd"`
+	MaxCostUSD float64 `json:"max_cost_usd"`
+	Shard      string  `json:"shard,omitempty"`
+	// Carried counts the trials that an earlier ofb began.
+	Carried    int            `json:"carried,omitempty"`
 	Conditions []*outlined    `json:"conditions"`
 	Changes    []string       `json:"changes"`
 	Order      []plannedTrial `json:"order"`
@@ -62,7 +64,9 @@ func (f *evalFlags) outline(plan eval.Plan, standing eval.Standing, changes []ev
 		}
 	}
 	for _, u := range plan.Units {
-		o.Trials++
+		if o.Trials++; u.Carried {
+			o.Carried++
+		}
 		byName[u.Trial.Condition].Trials++
 	}
 	for _, u := range pending {
@@ -125,6 +129,10 @@ func (o outline) summary() string {
 		lines = append(lines, money)
 	}
 	lines[0] += "."
+	if o.Carried > 0 {
+		lines = append(lines, fmt.Sprintf("An earlier ofb, whose reader refused more replies, began %d of them. They stand, in rows of their own; "+
+			"to play all under this one, choose another --name.", o.Carried))
+	}
 	return strings.Join(append(lines, o.Changes...), "\n")
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/ofb-project/ofb/internal/eval"
 	"github.com/ofb-project/ofb/internal/eval/suite"
 	"github.com/ofb-project/ofb/internal/eval/trial"
+	"github.com/ofb-project/ofb/internal/harness"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/yamlfile"
 	"github.com/ofb-project/ofb/tasks"
@@ -160,7 +161,7 @@ func (a *app) conditionsOf(f *evalFlags, s suite.Suite, dir string) ([]condition
 
 // cellsOf checks a condition's agent, and then each scenario with it.
 func (a *app) cellsOf(ctx context.Context, c condition, files []scenario.File, seeds int) ([]eval.Cell, error) {
-	pricing, err := a.checkAgent(ctx, c.spec, files[0])
+	agent, pricing, err := a.checkAgent(ctx, c.spec, files[0])
 	if err != nil {
 		return nil, inPlace(c.place, err)
 	}
@@ -171,7 +172,7 @@ func (a *app) cellsOf(ctx context.Context, c condition, files []scenario.File, s
 			return nil, err
 		}
 		cell := eval.Cell{Condition: c.name, Scenario: file.Name, Trials: c.trials, Definition: trial.Define(spec)}
-		cell.Definition.AddSetup(spec, setup)
+		cell.Definition.AddSetup(spec, harness.Setup(setup, agent))
 		maps.Copy(cell.Definition, c.identity)
 		cell.Likely = eval.Likely(spec, file.Decisions(), pricing)
 		if err := cell.Likely.Fits(spec.Limits, "--max-match-cost"); err != nil {
@@ -188,16 +189,17 @@ func (a *app) cellsOf(ctx context.Context, c condition, files []scenario.File, s
 	return cells, nil
 }
 
-// checkAgent finds what would stop spec's agent at once. It returns a model's prices, and nil for other agents.
-func (a *app) checkAgent(ctx context.Context, spec record.Spec, file scenario.File) (eval.Pricing, error) {
+// checkAgent finds what would stop spec's agent at once. It also returns a model's prices, which are nil for other agents.
+func (a *app) checkAgent(ctx context.Context, spec record.Spec, file scenario.File) (tasks.Agent, eval.Pricing, error) {
 	if spec.Model != nil {
-		return a.checkedClient(ctx, spec)
+		client, err := a.checkedClient(ctx, spec)
+		return harness.NewModelAgent(client), client, err
 	}
 	if err := setScenario(&spec, file.Scenario); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	_, err := a.newAgent(ctx, spec)
-	return nil, err
+	agent, err := a.newAgent(ctx, spec)
+	return agent, nil, err
 }
 
 // checkScenario checks the game, the map and the spawn without a browser, and returns spec with the scenario in it.

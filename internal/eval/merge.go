@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -37,7 +36,7 @@ func Merge(stored, asked record.Evaluation) (record.Evaluation, []Change) {
 		}
 		merged.Cells = append(merged.Cells, old)
 	}
-	merged.Cells = append(merged.Cells, fresh...)
+	merged.Cells = handOver(append(merged.Cells, fresh...))
 	return distinct(merged), changes
 }
 
@@ -76,21 +75,25 @@ func distinct(plan record.Evaluation) record.Evaluation {
 	return plan
 }
 
-// changed compares old with the asked cell of its name or, if its scenario is
+// changed compares old with the asked cells of its name or, if its scenario is
 // not asked for now, with what the asked cells say of its condition.
-func changed(old record.Cell, asked []record.Cell) []string {
-	was := trial.Definition(old.Definition)
-	var now trial.Definition
-	if i := slices.IndexFunc(asked, func(c record.Cell) bool { return c.Condition == old.Condition && c.Scenario == old.Scenario }); i >= 0 {
-		now = asked[i].Definition
-	} else if i := slices.IndexFunc(asked, func(c record.Cell) bool { return c.Condition == old.Condition }); i >= 0 {
-		was, now = was.Condition(), trial.Definition(asked[i].Definition).Condition()
-	} else {
-		return nil
-	}
-	var terms []string
-	for _, name := range was.Differing(now) {
-		terms = append(terms, fmt.Sprintf("%s was %s, now %s", name, cmp.Or(was[name], "unset"), cmp.Or(now[name], "unset")))
+func changed(old record.Cell, asked []record.Cell) (terms []string) {
+	asked = slices.DeleteFunc(slices.Clone(asked), func(c record.Cell) bool { return c.Condition != old.Condition })
+	whole := slices.ContainsFunc(asked, func(c record.Cell) bool { return c.Scenario == old.Scenario })
+	for _, cell := range asked {
+		was, now := trial.Definition(old.Definition), trial.Definition(cell.Definition)
+		if !whole {
+			was, now = was.Condition(), now.Condition()
+		} else if cell.Scenario != old.Scenario {
+			continue
+		}
+		if maps.Equal(was, now) || was.Precedes(now) || now.Precedes(was) {
+			return nil
+		}
+		terms = nil
+		for _, name := range was.Differing(now) {
+			terms = append(terms, fmt.Sprintf("%s was %s, now %s", name, was.Value(name), now.Value(name)))
+		}
 	}
 	return terms
 }

@@ -35,6 +35,8 @@ type Unit struct {
 	Cell  *Cell
 	// Round numbers the scenario, seed and repeat. The units of a round differ only in their condition.
 	Round int
+	// Carried marks a trial that an earlier ofb began. Its run may be resumed, but no new one started.
+	Carried bool
 }
 
 // Plan is what one command asks of an evaluation.

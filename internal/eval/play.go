@@ -28,8 +28,8 @@ func (s *session) play(ctx context.Context, w *work) error {
 			w.capped = true
 			return cmp.Or(s.close(w), err)
 		case errors.Is(err, harness.ErrNotReplayable), errors.Is(err, record.ErrRejected) && w.run.ID != "":
-			if err := s.close(w); err != nil {
-				return err
+			if closeErr := s.close(w); closeErr != nil || w.Carried {
+				return cmp.Or(closeErr, err)
 			}
 		case errors.Is(err, harness.ErrSetup), errors.Is(err, record.ErrInput):
 			return err // no retry cures it

@@ -111,7 +111,7 @@ func (r *rig) wire(ctx context.Context, spec record.Spec) (tasks.Task, tasks.Age
 func cell(condition, scenario string, seeds, trials int, m record.Model, limits record.Limits) eval.Cell {
 	spec := record.Spec{Agent: "model", Model: &m, Limits: limits, Settings: json.RawMessage(`{"map":"` + scenario + `"}`)}
 	c := eval.Cell{Condition: condition, Scenario: scenario, Trials: trials, Definition: trial.Define(spec), Likely: eval.Estimate{Decisions: raceSteps}}
-	c.Definition.AddSetup(spec, new(race).Setup())
+	c.Definition.AddSetup(spec, harness.Setup(new(race).Setup(), new(harness.ModelAgent)))
 	for i := range seeds {
 		spec.Settings = json.RawMessage(`{"map":"` + scenario + `","seed":"` + strconv.Itoa(i) + `"}`)
 		c.Seeds = append(c.Seeds, eval.Seed{ID: strconv.Itoa(i), Spec: spec})

@@ -25,3 +25,6 @@ func (a *ModelAgent) Answer(ctx context.Context, q *tasks.Question) (record.Atte
 	}
 	return call.Send(ctx)
 }
+
+// Protocol says how much room the model is given.
+func (*ModelAgent) Protocol() record.Protocol { return model.Protocol() }

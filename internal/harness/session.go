@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks"
@@ -34,12 +34,13 @@ func (p *player) playSession(ctx context.Context, b *browser.Browser) error {
 }
 
 func (p *player) adoptSetup(setup record.Setup) error {
-	setup.Reader = guard.ReaderVersion
+	setup = Setup(setup, p.Agent)
 	if len(p.w.Steps) > 0 {
 		if err := sameSetup(p.w.Run.Setup, setup); err != nil {
 			return err
 		}
-		setup.Reader = p.w.Run.Setup.Reader // an earlier reader may have cost it decisions
+		// An earlier reader may have cost it decisions.
+		setup.Reader, setup.Protocol = p.w.Run.Setup.Reader, p.w.Run.Setup.Protocol
 	}
 	p.w.Run.Setup = setup
 	if err := p.w.Save(); err != nil {
@@ -53,6 +54,9 @@ func (p *player) adoptSetup(setup record.Setup) error {
 
 // sameSetup keeps one run from being played under two sets of conditions.
 func sameSetup(was, now record.Setup) error {
+	if was.Protocol != nil && !maps.Equal(was.Protocol, now.Protocol) {
+		return notReplayable("the run began under the protocol %v, and this ofb has %v: play on with `ofb fork`", was.Protocol, now.Protocol)
+	}
 	for _, field := range []struct{ name, was, now string }{
 		{"game", was.Game, now.Game}, {"engine", was.Engine, now.Engine}, {"map", was.Map, now.Map},
 		{"rule set", was.Rules, now.Rules}, {"prompt", was.PromptHash, now.PromptHash},

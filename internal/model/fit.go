@@ -2,6 +2,8 @@ package model
 
 import (
 	"cmp"
+	"fmt"
+	"hash/crc32"
 	"slices"
 	"strings"
 	"sync"
@@ -122,4 +124,9 @@ func (f *fit) pin(sent record.Settled) bool {
 	same := sent.Reasoning == f.now.Reasoning
 	f.pinned = f.pinned || same
 	return same
+}
+
+// Protocol holds the settings that decide how a model's defaults are settled, and when a cut reply counts against it.
+func Protocol() record.Protocol {
+	return record.Protocol{"reasoning_levels": int(crc32.ChecksumIEEE(fmt.Append(nil, api.Levels))), "fair_output_tokens": config.FairOutputTokens}
 }

@@ -146,6 +146,8 @@ type Setup struct {
 	PromptHash string `json:"prompt_hash,omitempty"`
 	// Reader is the version of the reader of replies under which the run began. Version 1 stored none.
 	Reader int `json:"reader,omitempty"`
+	// Protocol is the one under which it began. Runs of reader 1 stored none.
+	Protocol Protocol `json:"protocol,omitempty"`
 	// MapName is spelled as the game has it.
 	MapName string `json:"map_name,omitempty"`
 	// Width and Height are the map's, in tiles.

@@ -28,7 +28,7 @@ type decision struct {
 	plan record.Plan
 }
 
-func (s *session) Setup() record.Setup { return s.SetupWith(s.instructions) }
+func (s *session) Setup() record.Setup { return fromMenus(s.SetupWith(s.instructions)) }
 
 func (s *session) Next(ctx context.Context) (tasks.Step, error) {
 	m := menu.Draft(s.Scenario, s.State)

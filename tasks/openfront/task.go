@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/client"
@@ -88,7 +89,12 @@ func (t *Task) instructions() string {
 }
 
 // Setup describes the match as played from menus, as far as that is known before it starts.
-func (t *Task) Setup() record.Setup { return t.SetupWith(t.instructions()) }
+func (t *Task) Setup() record.Setup { return fromMenus(t.SetupWith(t.instructions())) }
+
+func fromMenus(setup record.Setup) record.Setup {
+	setup.Protocol = record.Protocol{"recent_decisions": config.RecentDecisions, "strategy_length": config.StrategyLength}
+	return setup
+}
 
 // SetupWith is Setup under other instructions.
 func (t *Task) SetupWith(instructions string) record.Setup {

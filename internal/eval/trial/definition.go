@@ -81,13 +81,14 @@ func (d Definition) flatten(name string, tree any) {
 	}
 }
 
-// AddSetup adds what a task knows of itself before it opens.
+// AddSetup adds what is known of a run before it opens.
 func (d Definition) AddSetup(spec record.Spec, setup record.Setup) {
 	d["game"], d[gameTerm+"rules"] = setup.Game, setup.Rules
 	d[gameTerm+"engine"], d[gameTerm+"map"] = Short(setup.Engine), Short(setup.Map)
 	if Prompted(spec) {
 		d[gameTerm+"prompt"] = Short(setup.PromptHash)
 	}
+	d.addProtocol(setup, Prompted(spec))
 }
 
 // Prompted reports whether the agent may read the prompt. A scripted control does not.
