@@ -27,6 +27,14 @@ type Model struct {
 	Settled *Settled `json:"settled,omitempty"`
 }
 
+// Level is the level of reasoning at which the model plays, or "" while that is open.
+func (m Model) Level() string {
+	if m.Reasoning == "" && m.Settled != nil {
+		return m.Settled.Reasoning
+	}
+	return m.Reasoning
+}
+
 // Settled is what the user asked for, completed by what the service turned out to take.
 type Settled struct {
 	// Reasoning is a level, or ServerReasoning.

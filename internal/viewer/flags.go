@@ -71,7 +71,7 @@ var words = strings.NewReplacer("_id", " ID", "_json", " JSON", "_", " ").Replac
 func faultFlags(i int, attempts []record.Attempt) []flag {
 	var flags []flag
 	for _, a := range attempts {
-		if a.Fault == nil {
+		if a.Fault == nil || a.Fault.Party == record.ByNobody {
 			continue
 		}
 		title := "Call failed: "

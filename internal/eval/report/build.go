@@ -89,8 +89,8 @@ func differences(rows []Row, samples []sample) []Difference {
 	return all
 }
 
-// arena is the pool without its prompt: prompts may be compared, though never combined.
+// arena is the pool without its prompt and reasoning: these may be compared, though never combined.
 func (p Pool) arena() Pool {
-	p.Prompt = ""
+	p.Prompt, p.Reasoning = "", ""
 	return p
 }

@@ -34,7 +34,7 @@ func (e *entry) scored() *store.Summarized {
 	return nil
 }
 
-// pool is unknown until a run has opened its match.
+// pool is unknown until a run has opened its match, and its model has answered.
 func (e *entry) pool() (Pool, bool) {
 	runs := e.runs
 	if r := e.scored(); r != nil {
@@ -45,6 +45,11 @@ func (e *entry) pool() (Pool, bool) {
 			pool := Pool{Game: s.Game, Engine: s.Engine, Rules: s.Rules}
 			if trial.Prompted(r.Run.Spec) {
 				pool.Prompt = s.PromptHash
+			}
+			if m := r.Run.Spec.Model; m != nil {
+				if pool.Reasoning = m.Level(); pool.Reasoning == "" {
+					continue
+				}
 			}
 			return pool, true
 		}
@@ -163,5 +168,6 @@ func (g *group) terms() trial.Definition {
 	terms := trial.Definition{}
 	maps.Copy(terms, g.condition)
 	terms["engine"], terms["rules"], terms["prompt"] = trial.Short(g.pool.Engine), g.pool.Rules, trial.Short(g.pool.Prompt)
+	terms["model.reasoning"] = cmp.Or(g.pool.Reasoning, terms["model.reasoning"])
 	return terms
 }

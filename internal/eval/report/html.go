@@ -59,7 +59,7 @@ func (r Report) matches() Table {
 			}
 			t.Rows = append(t.Rows, []Cell{
 				{Text: m.Run, Runs: []string{m.Run}}, {Text: row.Condition}, {Text: m.Scenario}, {Text: m.Seed},
-				counted, place, land, {Text: number(m.Tally.Decisions)}, {Text: dollars(m.Tally.CostUSD, 1)},
+				counted, place, land, {Text: number(m.Tally.Decisions)}, {Text: dollars(m.Tally.Spend, 1)},
 			})
 		}
 	}

@@ -63,6 +63,8 @@ type Pool struct {
 	Engine string `json:"engine"`
 	Rules  string `json:"rules"`
 	Prompt string `json:"prompt_hash"`
+	// Reasoning is a model's level, whoever chose it.
+	Reasoning string `json:"reasoning,omitempty"`
 }
 
 // Score estimates how well a condition plays. Each seed weighs the same.
@@ -109,7 +111,9 @@ type Spend struct {
 	PromptTokens     int `json:"prompt_tokens"`
 	CompletionTokens int `json:"completion_tokens"`
 	// CostUSD is nil if any part of it is unknown.
-	CostUSD      *float64 `json:"cost_usd"`
+	CostUSD *float64 `json:"cost_usd"`
+	// AtMostUSD adds the worst case of calls that were cut off. It is nil if a call had no price.
+	AtMostUSD    *float64 `json:"cost_at_most_usd"`
 	SelfReported bool     `json:"self_reported,omitempty"`
 }
 

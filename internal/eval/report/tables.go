@@ -221,7 +221,7 @@ func (r Report) costs() Table {
 		if row.Spent.ModelCalls == 0 && row.Latency == nil {
 			continue
 		}
-		n, spent := row.Tally, Cell{Text: dollars(row.Spent.CostUSD, 1), Runs: row.label().Runs}
+		n, spent := row.Tally, Cell{Text: dollars(row.Spent, 1), Runs: row.label().Runs}
 		latency := slices.Repeat([]Cell{{Text: none}}, 3)
 		if l := row.Latency; l != nil {
 			for i, ms := range []float64{l.P50, l.P90, l.P99} {
@@ -230,7 +230,7 @@ func (r Report) costs() Table {
 		}
 		t.Rows = append(t.Rows, slices.Concat([]Cell{row.label()}, leadingTo(row.counted(),
 			Cell{Text: number(n.ModelCalls)}, Cell{Text: ratio(n.PromptTokens, n.Decisions, "%.0f")},
-			Cell{Text: ratio(n.CompletionTokens, n.Decisions, "%.1f")}, Cell{Text: dollars(n.CostUSD, n.Matches)},
+			Cell{Text: ratio(n.CompletionTokens, n.Decisions, "%.1f")}, Cell{Text: dollars(n.Spend, n.Matches)},
 		), []Cell{spent}, leadingTo(row.counted(), latency...)))
 	}
 	return t
@@ -245,7 +245,7 @@ func (r Report) setup() Table {
 	for _, row := range r.Rows {
 		agent, reasoning, temperature := row.Agent, "", ""
 		if m := row.Model; m != nil {
-			agent, reasoning = strings.TrimSuffix(m.Name+" @"+m.Provider, " @"), m.Reasoning
+			agent, reasoning = strings.TrimSuffix(m.Name+" @"+m.Provider, " @"), cmp.Or(row.Reasoning, m.Reasoning)
 			if m.Temperature != nil {
 				temperature = fmt.Sprint(*m.Temperature)
 			}

@@ -63,6 +63,9 @@ func tallyOf(r store.Summarized) Tally {
 	if !usage.CostUnknown {
 		t.CostUSD = &usage.CostUSD
 	}
+	if !usage.CostUnknown || usage.HeldUSD > 0 {
+		t.AtMostUSD = new(usage.CostUSD + usage.HeldUSD)
+	}
 	for _, n := range service {
 		t.ProviderErrors += n
 	}
@@ -86,7 +89,7 @@ func newTally() Tally {
 	return Tally{Actions: map[string]int{}, Repairs: map[record.Repair]int{}, Spend: newSpend()}
 }
 
-func newSpend() Spend { return Spend{CostUSD: new(0.0)} }
+func newSpend() Spend { return Spend{CostUSD: new(0.0), AtMostUSD: new(0.0)} }
 
 func (t *Tally) add(u Tally) {
 	t.Matches += u.Matches
@@ -118,9 +121,12 @@ func (s *Spend) add(u Spend) {
 	s.PromptTokens += u.PromptTokens
 	s.CompletionTokens += u.CompletionTokens
 	s.SelfReported = s.SelfReported || u.SelfReported
-	if s.CostUSD != nil && u.CostUSD != nil {
-		s.CostUSD = new(*s.CostUSD + *u.CostUSD)
-	} else {
-		s.CostUSD = nil
+	s.CostUSD, s.AtMostUSD = sum(s.CostUSD, u.CostUSD), sum(s.AtMostUSD, u.AtMostUSD)
+}
+
+func sum(a, b *float64) *float64 {
+	if a == nil || b == nil {
+		return nil
 	}
+	return new(*a + *b)
 }

@@ -25,8 +25,11 @@ func ratio(sum, n int, format string) string {
 	return fmt.Sprintf(format, float64(sum)/float64(n))
 }
 
-func dollars(usd *float64, per int) string {
+func dollars(s Spend, per int) string {
+	usd := s.CostUSD
 	switch {
+	case usd == nil && s.AtMostUSD != nil && per > 0:
+		return "up to " + dollars(Spend{CostUSD: s.AtMostUSD}, per)
 	case usd == nil:
 		return "unknown"
 	case per == 0:

@@ -29,7 +29,7 @@ function attemptCard(attempt, i) {
   const said = [reply.text, reply.thoughts, ...(reply.calls ?? []).map((call) => `${call.name}(${call.arguments})`)].filter(Boolean).join("\n");
   return h("article.attempt", {},
     h("div.title", {}, h("b", {}, `Attempt ${i + 1}`),
-      fault ? pill("bad", `${fault.party === "agent" ? "Refused" : "Failed"}: ${words(fault.code)}`) : pill("good", "Accepted")),
+      fault ? pill(fault.party === "nobody" ? "plain" : "bad", `${{ agent: "Refused", nobody: "Set aside", service: "Failed", setup: "Failed" }[fault.party]}: ${words(fault.code)}`) : pill("good", "Accepted")),
     fault && h("p.refusal", {}, fault.message),
     said && verbatim(said),
     figures([

@@ -30,9 +30,10 @@ export function clock(tick) {
 }
 
 /** A lower bound is never shown as the cost. @param {Usage} usage */
-export function cost({ cost_usd: usd, cost_unknown: unknown }) {
-  if (unknown) return "unknown";
-  return `$${usd === 0 || usd >= 1 ? usd.toFixed(2) : usd < 0.01 ? number(Number(usd.toPrecision(2))) : usd.toFixed(3)}`;
+export function cost({ cost_usd: known, cost_unknown: unknown, held_usd: held = 0 }) {
+  if (unknown && !held) return "unknown";
+  const usd = known + held;
+  return `${held ? "up to " : ""}$${usd === 0 || usd >= 1 ? usd.toFixed(2) : usd < 0.01 ? number(Number(usd.toPrecision(2))) : usd.toFixed(3)}`;
 }
 
 /** @param {number} n */

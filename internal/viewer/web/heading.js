@@ -17,6 +17,7 @@ function proof({ verified, unchecked, origin }) {
 /** @param {Run} run */
 function facts({ id, spec, setup, fork, trial, started }) {
   const to = (/** @type {string} */ href, /** @type {string} */ text) => (offline ? text : h("a", { href }, text));
+  const reasoning = spec.model?.reasoning ?? spec.model?.settled?.reasoning;
   return [
     h("code", { title: id }, shortID(id)),
     setup.scenario ?? spec.task,
@@ -24,6 +25,7 @@ function facts({ id, spec, setup, fork, trial, started }) {
     setup.rules && `${setup.rules} rules`,
     spec.mode === "visual" && (spec.manual ? "visual, with manual" : "visual"),
     spec.model?.provider,
+    reasoning && `reasoning ${reasoning}`,
     date(started),
     trial && to(link(["report", trial.eval]), trial.eval),
     fork && to(link(["compare", fork.parent, id, fork.at]), `forked from ${shortID(fork.parent)} at ${fork.at}`),

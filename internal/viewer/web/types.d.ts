@@ -10,6 +10,7 @@ export interface Usage {
   reasoning_tokens?: number;
   cost_usd: number;
   cost_unknown?: boolean;
+  held_usd?: number;
   self_reported?: boolean;
 }
 export interface Totals { decisions: number; fallbacks: number; model_calls: number; usage: Usage }
@@ -41,7 +42,7 @@ export interface Run {
   wall_s: number;
   status: string;
   reason: string;
-  spec: { task: string; mode: string; agent: string; settings: Json; manual?: boolean; grid?: number; model?: { name: string; provider?: string } };
+  spec: { task: string; mode: string; agent: string; settings: Json; manual?: boolean; grid?: number; model?: { name: string; provider?: string; reasoning?: string; settled?: { reasoning: string } } };
   setup: { game: string; notice?: string; scenario?: string; seed?: string; rules?: string; width?: number; height?: number; players?: Player[] };
   result: Result | null;
   totals: Totals;
@@ -52,7 +53,7 @@ export interface Run {
   unchecked?: string[];
 }
 
-export interface Fault { party: "agent" | "service" | "setup"; code: string; message: string }
+export interface Fault { party: "agent" | "service" | "setup" | "nobody"; code: string; message: string }
 export interface ToolCall { id: string; name: string; arguments: string }
 export interface Message { role: string; text: string; calls?: ToolCall[]; call_id?: string; refused?: string }
 export interface Verdict { state: string; tick: number; code?: string; evidence: string }
