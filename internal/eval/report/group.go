@@ -47,7 +47,7 @@ func (e *entry) pool() (Pool, bool) {
 				pool.Prompt = s.PromptHash
 			}
 			if m := r.Run.Spec.Model; m != nil {
-				if pool.Reasoning = m.Level(); pool.Reasoning == "" {
+				if pool.Reasoning = m.Level(); pool.Reasoning == "" && !trial.Counts(r.Run) {
 					continue
 				}
 			}
