@@ -79,7 +79,9 @@ func newRow(run record.Run, summary record.Summary) row {
 	}
 	for by, codes := range summary.Faults {
 		for _, n := range codes {
-			r.Trouble[blame(by)] += n
+			if by != record.ByNobody {
+				r.Trouble[blame(by)] += n
+			}
 		}
 	}
 	return r
