@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -8,7 +9,6 @@ import (
 	"github.com/ofb-project/ofb/internal/model"
 	"github.com/ofb-project/ofb/internal/outside"
 	"github.com/ofb-project/ofb/internal/record"
-	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/verify"
 )
@@ -47,12 +47,11 @@ func newAuditor(run record.Run) verify.Auditor {
 	return refuse(record.Errorf(verify.ErrUnchecked, "requests and responses, since this ofb does not have the agent %.40q", spec.Agent))
 }
 
-// modelAuditor also says when model.Audit has passed over a response, so that pretending to be clipped gains nothing.
 func modelAuditor(m record.Model) verify.Auditor {
 	return func(q *tasks.Question, a record.Attempt) error {
 		err := model.Audit(m, q.Prompt, a)
-		if err == nil && (strings.Contains(a.Response, " bytes left out]\n") || strings.Contains(a.Response+a.Reply.Text, secret.Mask)) {
-			return record.Errorf(verify.ErrUnchecked, "replies whose response was clipped or redacted")
+		if errors.Is(err, model.ErrIncomplete) {
+			return record.Errorf(verify.ErrUnchecked, "%w", err)
 		}
 		return err
 	}

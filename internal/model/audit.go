@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -20,10 +21,15 @@ import (
 	"github.com/ofb-project/ofb/internal/secret"
 )
 
+// ErrIncomplete is Audit's error for a response whose kept parts do not show its reply. That says nothing either way.
+var ErrIncomplete = errors.New("replies whose response was clipped or redacted")
+
+// cutEvent matches the gap in a clipped stream, with the two lines that it tore.
+var cutEvent = regexp.MustCompile(`.*\n\[\d+` + regexp.QuoteMeta(leftOut) + `.*`)
+
 // Audit holds a stored attempt to the prompt that it was due. Its request must
 // be the one that ofb makes of that prompt under m, and its response must give
-// its reply, its tokens and whose fault it was. A response of which only the
-// ends were kept says nothing either way.
+// its reply, its tokens and whose fault it was.
 func Audit(m record.Model, prompt record.Prompt, a record.Attempt) error {
 	speaks, known := apis[m.API]
 	if !known {
@@ -32,7 +38,14 @@ func Audit(m record.Model, prompt record.Prompt, a record.Attempt) error {
 	if a.Request == "" && !a.Answered() {
 		return nil // it was cut off before anything but its worst case was stored
 	}
-	return cmp.Or(auditRequest(speaks.API, m, prompt, a), auditResponse(speaks.API, len(prompt.Schema) > 0, a))
+	if err := auditRequest(speaks.API, m, prompt, a); err != nil {
+		return err
+	}
+	err := auditResponse(speaks.API, len(prompt.Schema) > 0, a)
+	if err != nil && (strings.Contains(a.Response, leftOut) || strings.Contains(a.Response+a.Reply.Text, secret.Mask)) {
+		return ErrIncomplete
+	}
+	return err
 }
 
 func auditRequest(speaks api.API, m record.Model, prompt record.Prompt, a record.Attempt) error {
@@ -78,11 +91,8 @@ func sentIn(m record.Model, request string) *record.Settled {
 }
 
 func auditResponse(speaks api.API, wantJSON bool, a record.Attempt) error {
-	if strings.Contains(a.Response, leftOut) || strings.Contains(a.Response+a.Reply.Text, secret.Mask) {
-		return nil
-	}
 	r := &response{status: http.StatusOK}
-	r.read(strings.NewReader(a.Response), time.Now())
+	r.read(strings.NewReader(cutEvent.ReplaceAllString(a.Response, "\n")), time.Now())
 	r.decode(speaks)
 	if e := errorIn(a.Response); !r.Begun && e.IsObject() {
 		r.Failure = e

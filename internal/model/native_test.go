@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"errors"
 	"net/http"
 	"strings"
 	"testing"
@@ -43,6 +44,21 @@ func TestToolsAndImagesMakeTheRoundTrip(t *testing.T) {
 		prompt.Messages[1].Echo = nil
 		if diff := cmp.Diff(prompt, server.Requests()[1].Prompt); diff != "" {
 			t.Errorf("%s: prompt: %s", api, diff)
+		}
+	}
+}
+
+func TestAReplyAfterLongReasoningIsAuditedFromTheEndsOfItsStream(t *testing.T) {
+	for _, api := range []string{record.OpenAI, record.Anthropic, record.Gemini} {
+		server := mt.New(t, mt.Replies(mt.Reply{Text: answer, Thoughts: strings.Repeat("Let me think. ", 30_000)}))
+		c := connect(t, server.Speaking(api))
+		got := ask(t, c, question)
+		if err := model.Audit(c.Model(), question, got); err != nil || !strings.Contains(got.Response, "bytes left out") {
+			t.Errorf("%s: %v, with %d bytes kept", api, err, len(got.Response))
+		}
+		got.Reply.Text = `{"pick":"another"}`
+		if err := model.Audit(c.Model(), question, got); !errors.Is(err, model.ErrIncomplete) {
+			t.Errorf("%s: another reply gives %v", api, err)
 		}
 	}
 }
