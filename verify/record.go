@@ -17,7 +17,7 @@ func Record(b record.Bundle) error {
 			return fmt.Errorf("decision %d: %w", i, err)
 		}
 	}
-	return cmp.Or(ending(b), totals(b), origin(b))
+	return cmp.Or(ending(b), totals(b), settled(b), origin(b))
 }
 
 func stepInOrder(step record.Step, index int, last bool) error {
@@ -70,6 +70,25 @@ func totals(b record.Bundle) error {
 	}
 	if recorded != found {
 		return fmt.Errorf("the totals are recorded as %+v, and the steps give %+v", recorded, found)
+	}
+	return nil
+}
+
+// settled holds the settings that reports show of a model to those of its latest reply.
+func settled(b record.Bundle) error {
+	m := b.Run.Spec.Model
+	for _, step := range slices.Backward(b.Steps) {
+		for _, a := range slices.Backward(step.Attempts) {
+			switch {
+			case m == nil || b.Run.Status == record.Running || a.Fault != nil && a.Fault.Party == record.ByNobody:
+				return nil // a call that was cut off may have settled them
+			case !a.Answered():
+			case a.Sent != nil && (m.Settled == nil || *m.Settled != *a.Sent):
+				return errors.New("the model's settled settings are not those of its latest reply")
+			default:
+				return nil
+			}
+		}
 	}
 	return nil
 }

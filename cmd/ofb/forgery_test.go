@@ -158,6 +158,9 @@ var forgeries = []struct {
 	{"a program that was told more", programRun, func(e *edited) {
 		e.replace(firstAttempts+"0.request", `"decision":0`, `"hint":"expand","decision":0`)
 	}, "decision 0, attempt 1: its request", false},
+	{"another limit than the model was given", modelRun, func(e *edited) {
+		e.set("runs.0.run.spec.model.settled.max_output_tokens", 1)
+	}, "settled settings", true},
 	{"eliminated flipped", controlRun, func(e *edited) { e.set("runs.0.run.result.match.eliminated", true) }, "eliminated is recorded as true", false},
 	{"fallbacks set to zero", modelRun, func(e *edited) { e.set("runs.0.run.totals.fallbacks", 0) }, "the totals", true},
 	{"fallbacks set to zero in the steps too", modelRun, func(e *edited) {
