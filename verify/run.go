@@ -22,6 +22,8 @@ type Run struct {
 	Hashes map[int]float64
 
 	sources Sources
+	// otherRules is what the run was played under, and this ofb does not have.
+	otherRules string
 }
 
 // Sources are what a record is checked against, beside its replay.
@@ -37,6 +39,7 @@ func NewRun(b record.Bundle, setup record.Setup, sources Sources) *Run {
 	a := &Run{Report: NewReport(b.Run.ID), Stored: b, Replayed: record.Bundle{Run: b.Run}, Hashes: map[int]float64{}, sources: sources}
 	a.Replayed.Run.Setup = setup
 	was := b.Run.Setup
+	a.otherRules = otherRules(was, setup)
 	a.Same("setup: game", was.Game, setup.Game)
 	a.Same("setup: scenario", was.Scenario, setup.Scenario)
 	a.Same("setup: seed", was.Seed, setup.Seed)
@@ -45,7 +48,7 @@ func NewRun(b record.Bundle, setup record.Setup, sources Sources) *Run {
 	a.Same("setup: the roster", fmt.Sprint(was.Players), fmt.Sprint(setup.Players))
 	switch {
 	case a.OtherRules():
-		a.Skip("menus, prompts, replies and verdicts, since this ofb does not have the rules %.40q", was.Rules)
+		a.Skip("menus, prompts, replies and verdicts, since this ofb does not have %s", a.otherRules)
 	case a.Foreign():
 		a.Skip("prompts and replies, which the published harness did not keep")
 	case a.otherReader():
@@ -62,9 +65,22 @@ func NewRun(b record.Bundle, setup record.Setup, sources Sources) *Run {
 // Foreign reports whether another harness played the run.
 func (a *Run) Foreign() bool { return a.Stored.Run.Origin == record.FromPublished }
 
-// OtherRules reports whether the run was played under a version of the rules
-// that the task no longer has, or never had. Its intents, hashes and result can still be checked.
-func (a *Run) OtherRules() bool { return a.Stored.Run.Setup.Rules != a.Replayed.Run.Setup.Rules }
+// OtherRules reports whether the run was played under a version of the rules or a protocol
+// that this ofb no longer has, or never had. Its intents, hashes and result can still be checked.
+func (a *Run) OtherRules() bool { return a.otherRules != "" }
+
+func otherRules(was, now record.Setup) string {
+	if was.Rules != now.Rules {
+		return fmt.Sprintf("the rules %.40q", was.Rules)
+	}
+	then, here := trial.Definition{}, trial.Definition{}
+	then.AddSetup(record.Spec{}, record.Setup{Protocol: was.Protocol})
+	here.AddSetup(record.Spec{}, record.Setup{Protocol: now.Protocol})
+	if terms := then.Differing(here); len(terms) > 0 {
+		return fmt.Sprintf("%.40q at %s", terms[0], then.Value(terms[0]))
+	}
+	return ""
+}
 
 func (a *Run) otherReader() bool {
 	return a.Stored.Run.Setup.Reader < 0 || a.Stored.Run.Setup.Reader > guard.ReaderVersion

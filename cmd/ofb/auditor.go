@@ -6,45 +6,50 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/baselines"
+	"github.com/ofb-project/ofb/internal/harness"
 	"github.com/ofb-project/ofb/internal/model"
 	"github.com/ofb-project/ofb/internal/outside"
 	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront/archive"
+	"github.com/ofb-project/ofb/tasks/openfront/audit"
 	"github.com/ofb-project/ofb/verify"
 )
 
-// sourcesOf finds what a run is checked against, beside its replay.
-func (a *app) sourcesOf(run record.Run) verify.Sources {
-	sources := verify.Sources{Agent: newAuditor(run)}
-	if run.Fork != nil && !isFile(run.Fork.Parent) {
-		parent, _ := a.readRun(run.Fork.Parent) // without it the run is partly verified
+// newAudit begins the audit of a match that session plays again.
+func (a *app) newAudit(file archive.File, session tasks.Session) *audit.Run {
+	auditor, agent := newAuditor(file.Run)
+	sources := verify.Sources{Agent: auditor}
+	if fork := file.Run.Fork; fork != nil && !isFile(fork.Parent) {
+		parent, _ := a.readRun(fork.Parent) // without it the run is partly verified
 		sources.Parent = parent.Steps
 	}
-	return sources
+	return audit.NewRun(file, harness.Setup(session.Setup(), agent), sources)
 }
 
-// newAuditor is newAgent for a record. Spec may be someone else's, so only ofb's own controls are built from it.
-func newAuditor(run record.Run) verify.Auditor {
+// newAuditor is newAgent for a record. Spec may be someone else's, so only ofb's own controls
+// are built from it. If the agent is ofb's, it is returned too, but only to name its protocol.
+func newAuditor(run record.Run) (verify.Auditor, tasks.Agent) {
 	spec := run.Spec
 	refuse := func(err error) verify.Auditor { return func(*tasks.Question, record.Attempt) error { return err } }
 	program := strings.HasPrefix(spec.Agent, outside.ExecPrefix)
 	switch {
 	case (spec.Agent == agentModel) != (spec.Model != nil) || program != (spec.Program != nil):
-		return refuse(fmt.Errorf("the agent %.40q is recorded with the settings of another kind", spec.Agent))
+		return refuse(fmt.Errorf("the agent %.40q is recorded with the settings of another kind", spec.Agent)), nil
 	case spec.Model != nil:
-		return modelAuditor(*spec.Model)
+		return modelAuditor(*spec.Model), new(harness.ModelAgent)
 	case program:
-		return outside.Audit
+		return outside.Audit, nil
 	case spec.Agent == agentHuman || strings.HasPrefix(spec.Agent, agentReplay) || strings.HasPrefix(spec.Agent, outside.MCPPrefix):
-		return verify.Bare
+		return verify.Bare, nil
 	}
 	if clicker, err := newClicker(spec); err == nil && spec.Mode == modeVisual {
-		return verify.Scripted(clicker)
+		return verify.Scripted(clicker), clicker
 	}
 	if control, ok := baselines.Control(spec.Agent, run.Setup.Seed); ok {
-		return verify.Scripted(control)
+		return verify.Scripted(control), control
 	}
-	return refuse(record.Errorf(verify.ErrUnchecked, "requests and responses, since this ofb does not have the agent %.40q", spec.Agent))
+	return refuse(record.Errorf(verify.ErrUnchecked, "requests and responses, since this ofb does not have the agent %.40q", spec.Agent)), nil
 }
 
 func modelAuditor(m record.Model) verify.Auditor {

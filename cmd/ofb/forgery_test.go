@@ -231,6 +231,12 @@ func retire(e *edited) {
 	e.text = strings.ReplaceAll(e.text, `"expand:neutral:`, `"settle:`)
 }
 
+// claim makes the first run, and its plan, one of another reader or protocol.
+func claim(e *edited, setting string, value int) {
+	e.redefine(trial.Definition{"protocol." + strings.TrimPrefix(setting, "protocol."): fmt.Sprint(value)})
+	e.set("runs.0.run.setup."+setting, value)
+}
+
 func TestForgeriesFail(t *testing.T) {
 	var files []string
 	var runs []int64
@@ -289,8 +295,9 @@ func TestAnotherVersionIsPartlyVerifiedWhereverItIsShown(t *testing.T) {
 	}{
 		`the rules \"full-0\"`: {controlRun, retire},
 		"clipped":              {modelRun, func(e *edited) { e.set(firstAttempts+"2.response", "\n[9 bytes left out]\n") }},
-		"the reader 99":        {modelRun, func(e *edited) { e.set("runs.0.run.setup.reader", 99) }},
-		"an older reader":      {modelRun, func(e *edited) { e.set("runs.0.run.setup.reader", 0) }},
+		"the reader 99":        {modelRun, func(e *edited) { claim(e, "reader", 99) }},
+		"an older reader":      {modelRun, func(e *edited) { claim(e, "reader", 1) }},
+		"protocol.retries":     {modelRun, func(e *edited) { claim(e, "protocol.retries", 2) }},
 	} {
 		env, e := evalEnv(t), only(t, honestBundle(t), c.run)
 		c.forge(e)

@@ -84,7 +84,7 @@ func (a *app) replay(ctx context.Context, f *replayFlags, source string) error {
 			return err
 		}
 		defer session.Close()
-		found = audit.NewRun(file, session.Setup(), a.sourcesOf(file.Run))
+		found = a.newAudit(file, session)
 		return spectator.replay(ctx, session, file, f.at, found)
 	})
 	if errors.Is(context.Cause(ctx), browser.ErrClosed) {

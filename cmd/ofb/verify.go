@@ -142,7 +142,7 @@ func (v *verifier) replayRun(ctx context.Context, file archive.File) (found *ver
 			return err
 		}
 		defer session.Close()
-		match := audit.NewRun(file, session.Setup(), v.sourcesOf(file.Run))
+		match := v.newAudit(file, session)
 		found = match.Run
 		if err := harness.Rehear(ctx, session, found, file.Steps, func(stored, fresh record.Step) error {
 			v.status(fmt.Sprintf("verifying %.8s: decision %d of %d", file.Run.ID, stored.Index+1, len(file.Steps)))
