@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/browser/displaytest"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // survivors lists the running processes whose command line or

@@ -5,7 +5,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // Budget caps the money and the tokens of a run, or of all runs of an

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 func dollars(usd float64) record.Usage { return record.Usage{CostUSD: usd} }

@@ -3,7 +3,7 @@ package guard
 import (
 	"slices"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // InSlot lists the IDs that a slot may take, counting slots from 1.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // PickForm is the reply to a question that has a menu. It spells the IDs, and leaves it to Offered to approve them.

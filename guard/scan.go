@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 const (

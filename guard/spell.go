@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // wordGap is what may stand between two words of a name. Next to a digit it could be a sign, or part two numbers.

@@ -7,7 +7,7 @@ import (
 	"encoding/json"
 
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // Task is something to do in a browser.

@@ -5,7 +5,7 @@ package verify
 import (
 	"fmt"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // Ledger collects the verdicts on a run's actions. The zero Ledger is empty.

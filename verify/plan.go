@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ofb-project/ofb/internal/eval/trial"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/trial"
 )
 
 // Plan holds runs to the trials of an evaluation. It needs no game.

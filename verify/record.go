@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // Record says how a run contradicts itself, or returns nil. It needs no game.

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/eval/trial"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/trial"
 )
 
 // Run is the audit of a run against its replay, in all that is the same for

@@ -9,7 +9,7 @@ import (
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // The commands.

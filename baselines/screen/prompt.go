@@ -8,7 +8,7 @@ import (
 	"text/template"
 
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 )
 

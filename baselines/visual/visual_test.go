@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ofb-project/ofb/agents/model/modeltest"
 	"github.com/ofb-project/ofb/baselines/screen"
 	"github.com/ofb-project/ofb/browser/browsertest"
-	"github.com/ofb-project/ofb/internal/harness"
-	"github.com/ofb-project/ofb/internal/model/modeltest"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/gametest"
 )

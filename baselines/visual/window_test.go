@@ -9,7 +9,7 @@ import (
 
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/browser/displaytest"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 func TestTheOverlayIsForThePersonAlone(t *testing.T) {

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ofb-project/ofb/agents/model"
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/harness"
-	"github.com/ofb-project/ofb/internal/model"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/record"
 )
 
 // nextCommand is what to type after a run that ended with cause, if anything can succeed.

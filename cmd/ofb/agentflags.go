@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/ofb-project/ofb/internal/outside"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/agents/external"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/hackernews"
 )
 
@@ -40,7 +40,7 @@ func (f *agentFlags) given() bool {
 
 // apply needs the rest of spec.
 func (f *agentFlags) apply(a *app, spec *record.Spec) error {
-	if strings.HasPrefix(f.agent, outside.ExecPrefix) {
+	if strings.HasPrefix(f.agent, external.ExecPrefix) {
 		return f.applyProgram(spec)
 	}
 	if f.env != nil || f.version != "" {
@@ -77,7 +77,7 @@ func (f *agentFlags) applyProgram(spec *record.Spec) (err error) {
 		return uselessModelFlag(flag)
 	}
 	spec.Agent = f.agent
-	spec.Program, err = outside.Describe(f.agent, record.Program{Env: f.env, Version: f.version, TimeoutS: time.Duration(f.model.timeout).Seconds()})
+	spec.Program, err = external.Describe(f.agent, record.Program{Env: f.env, Version: f.version, TimeoutS: time.Duration(f.model.timeout).Seconds()})
 	return err
 }
 

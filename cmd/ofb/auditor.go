@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ofb-project/ofb/agents/external"
+	"github.com/ofb-project/ofb/agents/model"
 	"github.com/ofb-project/ofb/baselines"
-	"github.com/ofb-project/ofb/internal/harness"
-	"github.com/ofb-project/ofb/internal/model"
-	"github.com/ofb-project/ofb/internal/outside"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
 	"github.com/ofb-project/ofb/tasks/openfront/audit"
@@ -32,16 +31,16 @@ func (a *app) newAudit(file archive.File, session tasks.Session) *audit.Run {
 func newAuditor(run record.Run) (verify.Auditor, tasks.Agent) {
 	spec := run.Spec
 	refuse := func(err error) verify.Auditor { return func(*tasks.Question, record.Attempt) error { return err } }
-	program := strings.HasPrefix(spec.Agent, outside.ExecPrefix)
+	program := strings.HasPrefix(spec.Agent, external.ExecPrefix)
 	switch {
 	case (spec.Agent == agentModel) != (spec.Model != nil) || program != (spec.Program != nil):
 		return refuse(fmt.Errorf("the agent %.40q is recorded with the settings of another kind", spec.Agent)), nil
 	case spec.Model != nil:
 		return modelAuditor(*spec.Model), new(harness.ModelAgent)
 	case program:
-		return outside.Audit, nil
-	case spec.Agent == agentHuman || strings.HasPrefix(spec.Agent, agentReplay) || strings.HasPrefix(spec.Agent, outside.MCPPrefix):
-		return verify.Bare, nil
+		return external.Audit
+	case spec.Agent == agentHuman || strings.HasPrefix(spec.Agent, agentReplay) || strings.HasPrefix(spec.Agent, external.MCPPrefix):
+		return verify.Bare
 	}
 	if clicker, err := newClicker(spec); err == nil && spec.Mode == modeVisual {
 		return verify.Scripted(clicker), clicker

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/ofb-project/ofb/internal/bench"
-	"github.com/ofb-project/ofb/internal/record"
-	"github.com/ofb-project/ofb/internal/store"
+	"github.com/ofb-project/ofb/eval/bench"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
 )
 
 // evalTimes is one evaluation, played both ways, in seconds.

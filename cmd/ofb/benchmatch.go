@@ -7,9 +7,9 @@ import (
 
 	"github.com/ofb-project/ofb/baselines/visual"
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/internal/bench"
-	"github.com/ofb-project/ofb/internal/harness"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/eval/bench"
+	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
 )

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	mt "github.com/ofb-project/ofb/internal/model/modeltest"
-	"github.com/ofb-project/ofb/internal/record"
+	mt "github.com/ofb-project/ofb/agents/model/modeltest"
+	"github.com/ofb-project/ofb/record"
 )
 
 var capFaults = flag.Int("cap-faults", 8, "how many seeded kills, interrupts and timeouts TestCapHoldsThroughFaults makes")

@@ -12,10 +12,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/ofb-project/ofb/agents/model"
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/model"
-	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/secret"
+	"github.com/ofb-project/ofb/record"
 )
 
 const dotenvFile = ".env"

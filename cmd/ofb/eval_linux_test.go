@@ -4,7 +4,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/ofb-project/ofb/internal/model/modeltest"
+	"github.com/ofb-project/ofb/agents/model/modeltest"
 )
 
 func TestEvalOutlivesTheBrowserThatItsMatchesShare(t *testing.T) {

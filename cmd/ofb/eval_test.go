@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	mt "github.com/ofb-project/ofb/internal/model/modeltest"
+	mt "github.com/ofb-project/ofb/agents/model/modeltest"
 
 	"github.com/ofb-project/ofb/tasks/openfront/gametest"
 )

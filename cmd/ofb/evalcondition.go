@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/ofb-project/ofb/internal/eval/suite"
-	"github.com/ofb-project/ofb/internal/eval/trial"
-	"github.com/ofb-project/ofb/internal/outside"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/agents/external"
+	"github.com/ofb-project/ofb/eval/suite"
 	"github.com/ofb-project/ofb/internal/yamlfile"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/trial"
 )
 
 // conditionFlags say who plays an evaluation's matches. The keys of a
@@ -118,7 +118,7 @@ func (f *conditionFlags) takes(flag string) bool {
 	switch agent := cmp.Or(f.agent.agent, agentModel); {
 	case agent == agentModel:
 		return !f.agent.given() || !strings.HasPrefix(flag, "agent")
-	case strings.HasPrefix(agent, outside.ExecPrefix):
+	case strings.HasPrefix(agent, external.ExecPrefix):
 		return flag == "timeout" || f.agent.model.flags.Lookup(flag) == nil
 	}
 	return flag == "max-decisions"

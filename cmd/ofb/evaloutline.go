@@ -9,8 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/ofb-project/ofb/internal/eval"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/eval"
+	"github.com/ofb-project/ofb/record"
 )
 
 // outline is what an evaluation is about to do. `eval --dry-run --json` prints it.

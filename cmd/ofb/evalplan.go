@@ -13,12 +13,12 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/ofb-project/ofb/internal/eval"
-	"github.com/ofb-project/ofb/internal/eval/suite"
-	"github.com/ofb-project/ofb/internal/eval/trial"
-	"github.com/ofb-project/ofb/internal/harness"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/eval"
+	"github.com/ofb-project/ofb/eval/suite"
+	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/internal/yamlfile"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/trial"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ofb-project/ofb/internal/outside"
-	"github.com/ofb-project/ofb/internal/record"
-	"github.com/ofb-project/ofb/internal/store"
+	"github.com/ofb-project/ofb/agents/external"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
 )
 
 // recognise decides whether a condition's program is the one that has already played in the
@@ -24,7 +24,7 @@ func (a *app) recognise(ctx context.Context, f *evalFlags, evaluation string, c 
 	}
 	runs, err := db.Runs(store.Filter{Eval: evaluation})
 	if runs = slices.DeleteFunc(runs, func(run record.Run) bool {
-		return run.Totals.Decisions == 0 || !outside.Same(run.Spec, c.spec)
+		return run.Totals.Decisions == 0 || !external.Same(run.Spec, c.spec)
 	}); err != nil || len(runs) == 0 {
 		return err
 	}
@@ -37,7 +37,7 @@ func (a *app) recognise(ctx context.Context, f *evalFlags, evaluation string, c 
 		}
 	}
 	p.Args, p.Contents, p.Files, p.Revision = last.Args, last.Contents, last.Files, last.Revision
-	same, err := a.isSame(ctx, f, c, outside.Doubt(c.spec, since))
+	same, err := a.isSame(ctx, f, c, external.Doubt(c.spec, since))
 	if !same {
 		*p = next
 	}

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ofb-project/ofb/eval"
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/eval"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // evalProgress tells stderr how an evaluation is going: a line for each match

@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ofb-project/ofb/internal/eval/bundle"
-	"github.com/ofb-project/ofb/internal/record"
-	"github.com/ofb-project/ofb/internal/store"
-	"github.com/ofb-project/ofb/internal/viewer"
+	"github.com/ofb-project/ofb/eval/bundle"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
+	"github.com/ofb-project/ofb/viewer"
 )
 
 func (a *app) exportCommand() *cobra.Command {

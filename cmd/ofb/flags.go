@@ -14,10 +14,10 @@ import (
 
 	"github.com/ofb-project/ofb/baselines/screen"
 	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/harness"
-	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/secret"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/hackernews"
 	"github.com/ofb-project/ofb/tasks/openfront/host"
 )

@@ -10,10 +10,10 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	mt "github.com/ofb-project/ofb/agents/model/modeltest"
 	"github.com/ofb-project/ofb/baselines/screen"
-	"github.com/ofb-project/ofb/internal/eval/trial"
-	mt "github.com/ofb-project/ofb/internal/model/modeltest"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/trial"
 	"github.com/ofb-project/ofb/tasks"
 )
 

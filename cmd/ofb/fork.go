@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/ofb-project/ofb/agents/external"
+	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/harness/whatif"
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/harness"
-	"github.com/ofb-project/ofb/internal/outside"
-	"github.com/ofb-project/ofb/internal/record"
-	"github.com/ofb-project/ofb/internal/whatif"
+	"github.com/ofb-project/ofb/record"
 )
 
 type forkFlags struct {
@@ -168,10 +168,10 @@ func (f *forkFlags) applyAgent(a *app, parent record.Run, spec *record.Spec) (er
 	case f.all:
 		f.agent.agent = "hold"
 	// An imported run's agent is never used: its author could have named any command or endpoint.
-	case parent.Origin == "" && !strings.HasPrefix(was.Agent, outside.MCPPrefix):
+	case parent.Origin == "" && !strings.HasPrefix(was.Agent, external.MCPPrefix):
 		spec.Agent, spec.Model = was.Agent, was.Model
 		if was.Program != nil {
-			spec.Program, err = outside.Describe(was.Agent, *was.Program)
+			spec.Program, err = external.Describe(was.Agent, *was.Program)
 		}
 		return err
 	}

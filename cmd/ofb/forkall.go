@@ -13,10 +13,10 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/harness"
-	"github.com/ofb-project/ofb/internal/record"
-	"github.com/ofb-project/ofb/internal/store"
-	"github.com/ofb-project/ofb/internal/whatif"
+	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/harness/whatif"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
 )
 
 // ranking is what `ofb fork --all` prints.

@@ -17,7 +17,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/ofb-project/ofb/internal/model/modeltest"
+	"github.com/ofb-project/ofb/agents/model/modeltest"
 	"github.com/ofb-project/ofb/tasks/hackernews"
 	"github.com/ofb-project/ofb/tasks/hackernews/practice"
 )

@@ -15,12 +15,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ofb-project/ofb/eval"
+	"github.com/ofb-project/ofb/eval/bundle"
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/eval"
-	"github.com/ofb-project/ofb/internal/eval/bundle"
-	"github.com/ofb-project/ofb/internal/eval/trial"
-	"github.com/ofb-project/ofb/internal/record"
-	"github.com/ofb-project/ofb/internal/store"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/record/trial"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
 	"github.com/ofb-project/ofb/verify"
 )

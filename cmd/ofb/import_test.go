@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ofb-project/ofb/internal/record"
-	"github.com/ofb-project/ofb/internal/store"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
 )
 
 func TestImportLimitsWhatIsDecoded(t *testing.T) {

@@ -9,9 +9,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"github.com/ofb-project/ofb/internal/harness"
-	"github.com/ofb-project/ofb/internal/outside"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/agents/external"
+	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
@@ -48,7 +48,7 @@ func (h *mcpHost) serve(ctx context.Context) error {
 		return record.Errorf(record.ErrInput, "-o has no use: an MCP server answers on stdout")
 	}
 	// Bad flags are the user's to hear of, now, and not the client's later.
-	spec, err := h.spec(outside.Request{})
+	spec, err := h.spec(external.Request{})
 	if err != nil {
 		return err
 	}
@@ -63,7 +63,7 @@ func (h *mcpHost) serve(ctx context.Context) error {
 
 	h.browsers = h.browser.pool(h.app)
 	defer h.browsers.Close()
-	server := &outside.MCP{Version: version(), Play: h.play}
+	server := &external.MCP{Version: version(), Play: h.play}
 	for _, s := range scenario.Builtins() {
 		if (s.Map == scenario.PracticeMap) == (spec.Where == "") {
 			server.Scenarios = append(server.Scenarios, s.Name)
@@ -76,7 +76,7 @@ type unclosed struct{ io.Writer }
 
 func (unclosed) Close() error { return nil }
 
-func (h *mcpHost) spec(request outside.Request) (record.Spec, error) {
+func (h *mcpHost) spec(request external.Request) (record.Spec, error) {
 	spec := record.Spec{Task: taskOpenFront, Mode: modeHarness, Agent: request.Agent}
 	h.browser.apply(&spec)
 	if err := h.game.apply(h.app, &spec); err != nil {
@@ -88,7 +88,7 @@ func (h *mcpHost) spec(request outside.Request) (record.Spec, error) {
 	return spec, err
 }
 
-func (h *mcpHost) play(ctx context.Context, request outside.Request, agent tasks.Agent, opened func(record.Run)) (record.Run, error) {
+func (h *mcpHost) play(ctx context.Context, request external.Request, agent tasks.Agent, opened func(record.Run)) (record.Run, error) {
 	db, err := h.store()
 	if err != nil {
 		return record.Run{}, err
@@ -116,7 +116,7 @@ func (h *mcpHost) play(ctx context.Context, request outside.Request, agent tasks
 
 // resumableOverMCP keeps a client from finishing a match that would be scored as another agent's.
 func resumableOverMCP(run record.Run) error {
-	if !strings.HasPrefix(run.Spec.Agent, outside.MCPPrefix) {
+	if !strings.HasPrefix(run.Spec.Agent, external.MCPPrefix) {
 		return record.Errorf(record.ErrInput, "run %s was not played over MCP", run.ID)
 	}
 	return harness.Resumable(run)

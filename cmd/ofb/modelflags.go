@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/ofb-project/ofb/internal/model"
-	"github.com/ofb-project/ofb/internal/model/api"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/agents/model"
+	"github.com/ofb-project/ofb/agents/model/api"
+	"github.com/ofb-project/ofb/record"
 )
 
 // agentModel is the Spec.Agent of a run that Spec.Model plays.

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"sync"
 
-	"github.com/ofb-project/ofb/internal/eval"
-	"github.com/ofb-project/ofb/internal/model"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/agents/model"
+	"github.com/ofb-project/ofb/eval"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 

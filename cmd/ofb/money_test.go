@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	mt "github.com/ofb-project/ofb/internal/model/modeltest"
-	"github.com/ofb-project/ofb/internal/record"
+	mt "github.com/ofb-project/ofb/agents/model/modeltest"
+	"github.com/ofb-project/ofb/record"
 )
 
 func TestCostOfADecision(t *testing.T) {

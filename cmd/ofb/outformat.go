@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ofb-project/ofb/internal/eval/report"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/eval/report"
+	"github.com/ofb-project/ofb/record"
 )
 
 const gzipEnding = ".gz"

@@ -13,7 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/ofb-project/ofb/internal/atomicfile"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // output is where the result goes: stdout, or the file that -o names. It keeps

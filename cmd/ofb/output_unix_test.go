@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // inShell runs a script in a new folder, and returns all that it printed.

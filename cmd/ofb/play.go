@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/ofb-project/ofb/internal/harness"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/record"
 )
 
 // playsRun annotates the commands that print an outcome with --json, however they end.

@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ofb-project/ofb/agents/model"
 	"github.com/ofb-project/ofb/baselines/screen"
+	"github.com/ofb-project/ofb/eval/probe"
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/model"
-	"github.com/ofb-project/ofb/internal/probe"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ofb-project/ofb/internal/probe"
+	"github.com/ofb-project/ofb/eval/probe"
 )
 
 // printReports prints a row for each provider, and below them what does not fit a column.

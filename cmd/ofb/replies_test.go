@@ -17,9 +17,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	mt "github.com/ofb-project/ofb/agents/model/modeltest"
 	"github.com/ofb-project/ofb/guard"
-	mt "github.com/ofb-project/ofb/internal/model/modeltest"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/gametest"
 )
 

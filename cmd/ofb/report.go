@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ofb-project/ofb/internal/eval/report"
-	"github.com/ofb-project/ofb/internal/record"
-	"github.com/ofb-project/ofb/internal/store"
+	"github.com/ofb-project/ofb/eval/report"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
 )
 
 func (a *app) reportCommand() *cobra.Command {

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/ofb-project/ofb/internal/eval"
-	"github.com/ofb-project/ofb/internal/harness"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/eval"
+	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/record"
 )
 
 type resumeFlags struct {

@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/ofb-project/ofb/internal/model"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/agents/model"
 	"github.com/ofb-project/ofb/internal/secret"
-	"github.com/ofb-project/ofb/internal/store"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
 )
 
 // commands lists every command, in the order of the help.

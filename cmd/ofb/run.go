@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ofb-project/ofb/internal/harness"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/record"
 )
 
 type runFlags struct {

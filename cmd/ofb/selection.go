@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ofb-project/ofb/internal/eval/trial"
-	"github.com/ofb-project/ofb/internal/record"
-	"github.com/ofb-project/ofb/internal/store"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/record/trial"
 )
 
 // selectRuns returns the runs of the evaluation called ref, earliest first, or else the one run that ref names.

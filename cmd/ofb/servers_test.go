@@ -10,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/ofb-project/ofb/internal/model"
-	mt "github.com/ofb-project/ofb/internal/model/modeltest"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/agents/model"
+	mt "github.com/ofb-project/ofb/agents/model/modeltest"
+	"github.com/ofb-project/ofb/record"
 )
 
 // speaking is a command line that reaches server through an API.

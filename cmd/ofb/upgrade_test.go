@@ -11,7 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	mt "github.com/ofb-project/ofb/internal/model/modeltest"
+	mt "github.com/ofb-project/ofb/agents/model/modeltest"
 )
 
 // atReleasedAddress serves a mock model where the fixtures' runs found theirs, which is part of their identity.

@@ -11,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
-	"github.com/ofb-project/ofb/internal/bench"
+	"github.com/ofb-project/ofb/eval/bench"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
 	"github.com/ofb-project/ofb/tasks/openfront/arena"
 	"github.com/ofb-project/ofb/tasks/openfront/gametest"

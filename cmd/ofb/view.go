@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/record"
-	"github.com/ofb-project/ofb/internal/viewer"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/viewer"
 )
 
 func (a *app) viewCommand() *cobra.Command {

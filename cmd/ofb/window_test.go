@@ -15,8 +15,8 @@ import (
 	"github.com/tidwall/sjson"
 
 	"github.com/ofb-project/ofb/browser/displaytest"
-	"github.com/ofb-project/ofb/internal/harness"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/gametest"
 )

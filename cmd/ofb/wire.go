@@ -5,12 +5,12 @@ import (
 	"io"
 	"strings"
 
+	"github.com/ofb-project/ofb/agents/external"
 	"github.com/ofb-project/ofb/baselines"
 	"github.com/ofb-project/ofb/baselines/screen"
 	"github.com/ofb-project/ofb/baselines/visual"
-	"github.com/ofb-project/ofb/internal/harness"
-	"github.com/ofb-project/ofb/internal/outside"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/hackernews"
 	"github.com/ofb-project/ofb/tasks/openfront"
@@ -64,10 +64,10 @@ func (a *app) newAgent(ctx context.Context, spec record.Spec) (tasks.Agent, erro
 		client, err := a.checkedClient(ctx, spec)
 		return harness.NewModelAgent(client), err
 	}
-	if strings.HasPrefix(spec.Agent, outside.ExecPrefix) && spec.Mode != modeVisual {
-		return outside.NewProgram(spec, a.environ, a.env)
+	if strings.HasPrefix(spec.Agent, external.ExecPrefix) && spec.Mode != modeVisual {
+		return external.NewProgram(spec, a.environ, a.env)
 	}
-	if strings.HasPrefix(spec.Agent, outside.MCPPrefix) {
+	if strings.HasPrefix(spec.Agent, external.MCPPrefix) {
 		return nil, record.Errorf(record.ErrInput, "an MCP client plays through `ofb mcp`, where start_match also resumes; `ofb fork` plays on with another agent")
 	}
 	if spec.Task == taskHackerNews && spec.Agent == hackernews.ScriptedName {

@@ -12,7 +12,7 @@ import (
 	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // Value is a part of a file that has not been interpreted yet.

@@ -9,7 +9,7 @@ import (
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/store"
+	"github.com/ofb-project/ofb/record/store"
 	"github.com/ofb-project/ofb/tasks/hackernews/target"
 )
 

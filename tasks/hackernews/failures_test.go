@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ofb-project/ofb/agents/model/modeltest"
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/model/modeltest"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/hackernews/practice"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 func TestEachLayerAloneRefusesTheHarnessesOwnActs(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/login"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/hackernews/practice"
 )
 

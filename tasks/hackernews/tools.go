@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // The first of three layers that keep writing and credentials from the agent:

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/hackernews/target"
 )
 

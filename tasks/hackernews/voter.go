@@ -6,7 +6,7 @@ import (
 
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/store"
+	"github.com/ofb-project/ofb/record/store"
 )
 
 //go:embed js/vote.js

@@ -11,7 +11,7 @@ import (
 	"github.com/ofb-project/ofb/baselines"
 	"github.com/ofb-project/ofb/browser/browsertest"
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/client"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"

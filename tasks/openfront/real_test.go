@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/ofb-project/ofb/browser/browsertest"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/menu"

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/gametest"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 	"github.com/ofb-project/ofb/tasks/openfront/track"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // Request is what the user asked for.

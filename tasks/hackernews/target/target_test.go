@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/hackernews/target"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 )
 

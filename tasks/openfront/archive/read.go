@@ -18,7 +18,7 @@ import (
 
 	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/jsonlimit"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // File is what a file holds. A bare game record has only Game, and a run of another task has none.

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 const bare = `{"info":{"gameID":"SEED0001","config":{"gameMap":"Japan"},"players":[{"clientID":"A"}],"num_turns":5},

@@ -3,7 +3,7 @@ package engine
 import (
 	"slices"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // Journal is what the engine showed during the turns last played.

@@ -6,7 +6,7 @@ package engine
 import (
 	"slices"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // State is the game between two ticks.

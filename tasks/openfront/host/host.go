@@ -17,7 +17,7 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/arena"
 )
 

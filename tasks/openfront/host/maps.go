@@ -15,7 +15,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/ofb-project/ofb/internal/record"
 	"github.com/ofb-project/ofb/internal/yamlfile"
+	"github.com/ofb-project/ofb/record"
 )
 
 // File is a scenario with where it was read from. A built-in one has no path.

@@ -3,7 +3,7 @@ package scenario
 import (
 	"encoding/json"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // Of returns the valid scenario that a run's settings hold.

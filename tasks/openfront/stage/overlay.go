@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/ofb-project/ofb/internal/config"
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // section and line are the overlay's content, as page/stage.d.ts has it.

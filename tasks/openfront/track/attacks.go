@@ -3,7 +3,7 @@ package track
 import (
 	"slices"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 )
 

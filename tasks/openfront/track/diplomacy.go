@@ -3,7 +3,7 @@ package track
 import (
 	"slices"
 
-	"github.com/ofb-project/ofb/internal/record"
+	"github.com/ofb-project/ofb/record"
 )
 
 // The answers to a request for an alliance, as the codes of its final verdict.

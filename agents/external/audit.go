@@ -1,0 +1,43 @@
+package external
+
+import (
+	"encoding/json"
+	"errors"
+	"reflect"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks"
+)
+
+// Audit says why a stored attempt is not what a program, asked q, would have left on record.
+func Audit(q *tasks.Question, a record.Attempt) error {
+	if a.Request == "" && !a.Answered() && !a.Called {
+		return nil // it was cut off before anything but its worst case was stored
+	}
+	a.Usage.HeldUSD, a.Usage.HeldTokens = 0, 0 // they are ofb's figures
+	id := int(gjson.Get(a.Request, "id").Int())
+	due, _ := json.Marshal(decideLine{"decide", id, decisionOf(q)}) // records always marshal
+	if a.Called || !sameJSON(a.Request, string(due)) {
+		return errors.New("its request is not the question that was due")
+	}
+	reply, used, fault := parseAnswer(a.Response, id)
+	switch {
+	case used != a.Usage:
+		return errors.New("its tokens or its cost are not those in its response")
+	case fault == nil && (a.Fault != nil || !sameJSON(reply.Text, a.Reply.Text) || !slices.Equal(reply.Repairs, a.Reply.Repairs)):
+		return errors.New("its reply is not the one in its response")
+	case fault == nil:
+	case a.Fault == nil:
+		return errors.New("its response holds no answer")
+	case a.Fault.Party == record.ByService || a.Fault.Party == record.ByAgent && a.Response != "" && a.Fault.Code != fault.Code:
+		return errors.New("its fault is not the one that its response gives")
+	}
+	return nil
+}
+
+func sameJSON(a, b string) bool {
+	return a == b || gjson.Valid(a) && gjson.Valid(b) && reflect.DeepEqual(gjson.Parse(a).Value(), gjson.Parse(b).Value())
+}

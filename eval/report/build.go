@@ -1,0 +1,96 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ofb-project/ofb/eval/stats"
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/record/trial"
+)
+
+// Load reports on the evaluation of that name, or on every stored match if name is empty.
+func Load(s *store.Store, name string) (Report, error) {
+	plan, err := s.Evaluation(name)
+	if err != nil {
+		return Report{}, err
+	}
+	runs, err := s.Summaries(store.Filter{Eval: name})
+	if err != nil {
+		return Report{}, err
+	}
+	if name != "" && len(plan.Cells)+len(runs) == 0 {
+		return Report{}, unknown(s, name)
+	}
+	return Build(plan, runs), nil
+}
+
+func unknown(s *store.Store, name string) error {
+	names, err := s.Evaluations()
+	if err != nil {
+		return err
+	}
+	has := "it has none"
+	if len(names) > 0 {
+		has = "it has " + strings.Join(names, ", ")
+	}
+	return record.Errorf(record.ErrInput, "no evaluation %q in %s (%s)", name, s.Dir(), has)
+}
+
+// Build scores runs against a plan. Without one, every run that opened a match is a trial.
+// The order of runs does not matter.
+func Build(plan record.Evaluation, runs []store.Summarized) Report {
+	whole := slices.DeleteFunc(slices.Clone(runs), func(r store.Summarized) bool { return r.Run.Fork != nil })
+	slices.SortFunc(whole, func(a, b store.Summarized) int { return trial.Earlier(a.Run, b.Run) })
+	var entries []*entry
+	var outside []record.Run
+	if len(plan.Cells) > 0 {
+		entries, outside = planned(plan, whole)
+	} else {
+		entries = unplanned(whole)
+	}
+
+	r := Report{Evaluation: plan.Name, Rows: []Row{}, Total: newTally(), Notes: []string{}}
+	var samples []sample
+	for _, g := range groups(entries) {
+		row, s := g.score()
+		r.Rows, samples = append(r.Rows, row), append(samples, s)
+		r.Total.add(row.Tally)
+	}
+	r.drawCurves(samples)
+	r.Differences = differences(r.Rows, samples)
+	r.Notes = slices.Concat(r.Notes, r.rowNotes(), r.sharedNotes(len(runs)-len(whole), outside))
+	return r
+}
+
+// differences compares rows that played the same game. Among many rows, only the first is compared with the others.
+func differences(rows []Row, samples []sample) []Difference {
+	all := []Difference{}
+	for i, a := range rows {
+		if i > 0 && len(rows) > config.ReportAllPairs {
+			break
+		}
+		for j := i + 1; j < len(rows); j++ {
+			b := rows[j]
+			x, y := samples[i].shared(samples[j])
+			if len(x) == 0 || a.arena() != b.arena() {
+				continue
+			}
+			all = append(all, Difference{
+				A: a.Condition, B: b.Condition, Seeds: len(x), Runs: append(x.runs(), y.runs()...),
+				WinRate:   stats.RateDifference(x.of(won), y.of(won)),
+				Points:    stats.MeanDifference(x.of(points), y.of(points)).Within(-100, 100),
+				Territory: stats.MeanDifference(x.of(territory), y.of(territory)).Within(-100, 100),
+			})
+		}
+	}
+	return all
+}
+
+// arena is the pool without its prompt and reasoning: these may be compared, though never combined.
+func (p Pool) arena() Pool {
+	p.Prompt, p.Reasoning = "", ""
+	return p
+}

@@ -1,0 +1,86 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/trial"
+)
+
+// rowNotes says each thing once, after the conditions that it concerns unless that is all of them.
+func (r Report) rowNotes() []string {
+	var notes []string
+	concerned := map[string][]string{}
+	for _, row := range r.Rows {
+		for _, note := range row.notes() {
+			if concerned[note] == nil {
+				notes = append(notes, note)
+			}
+			concerned[note] = append(concerned[note], row.Condition)
+		}
+	}
+	for i, note := range notes {
+		if names := concerned[note]; len(names) < len(r.Rows) {
+			notes[i] = strings.Join(names, ", ") + ": " + note
+		}
+	}
+	return notes
+}
+
+func (row Row) notes() []string {
+	var notes []string
+	note := func(when bool, format string, args ...any) {
+		if when {
+			notes = append(notes, fmt.Sprintf(format, args...))
+		}
+	}
+	share := func(n int) string {
+		if n == row.Scored {
+			return "The runs are"
+		}
+		return fmt.Sprintf("%d of %d runs are", n, row.Scored)
+	}
+	bounds := orZero(row.Bounds)
+	note(row.Rejected > 0, "Left out: %s that FAILED verification; ofb verify says why.", count(row.Rejected, "run"))
+	note(row.Bounds != nil, "%d of %d trials are not scored. With them the win rate would lie between %s and %s.",
+		row.Planned-row.Scored, row.Planned, percent(bounds.Low), percent(bounds.High))
+	note(row.Unverified > 0, "%s imported and unverified; ofb verify checks them.", share(row.Unverified))
+	note(row.Partly > 0, "%s only partly verified; ofb verify says what is unchecked.", share(row.Partly))
+	note(row.Imported > 0 && row.Unverified+row.Partly == 0, "%s imported, and have passed ofb verify.", share(row.Imported))
+	note(orZero(row.Score).SingleSeed, "Single seed: the intervals cover repeats of one match, and say nothing of other seeds.")
+	note(row.Scored > row.Tally.Matches, "The agent is deterministic, so a seed's identical repeats count once.")
+	note(slices.ContainsFunc(row.Matches, func(m Match) bool { return m.Excluded == playedTwice }),
+		"A trial that was played twice counts by its earliest run.")
+	note(row.Spent.SelfReported, "Tokens and cost are the agent's own figures.")
+	return notes
+}
+
+func (r Report) sharedNotes(forks int, outside []record.Run) []string {
+	var notes []string
+	arenas, practice := map[Pool]bool{}, false
+	for _, row := range r.Rows {
+		practice = practice || row.Game == record.Practice
+		if row.Score != nil {
+			arenas[row.arena()] = true
+		}
+	}
+	if practice {
+		notes = append(notes, "Practice results come from ofb's own arena, and say nothing about the real game.")
+	}
+	if len(arenas) > 1 {
+		notes = append(notes, "Conditions that differ in game, engine or rules are not compared.")
+	}
+	replaced := len(slices.DeleteFunc(slices.Clone(outside), trial.Failed))
+	if replaced > 0 {
+		notes = append(notes, fmt.Sprintf("Left out: %s played under a definition that has since changed.", count(replaced, "run")))
+	}
+	if failed := len(outside) - replaced; failed > 0 {
+		notes = append(notes, fmt.Sprintf("Left out: %s of no planned trial that FAILED verification.", count(failed, "run")))
+	}
+	if forks > 0 {
+		notes = append(notes, fmt.Sprintf("Left out: %s, since a fork is no whole match.", count(forks, "fork")))
+	}
+	return notes
+}

@@ -1,0 +1,179 @@
+// Package report scores stored runs and writes the result as text, Markdown,
+// CSV, JSON or HTML. It reads each run's summary and never its steps.
+package report
+
+import (
+	"github.com/ofb-project/ofb/eval/stats"
+	"github.com/ofb-project/ofb/record"
+)
+
+// Report is an evaluation's results, or those of every stored match.
+type Report struct {
+	// Evaluation is empty in a report of every stored match.
+	Evaluation  string       `json:"evaluation"`
+	Rows        []Row        `json:"conditions"`
+	Differences []Difference `json:"differences"`
+	// Total sums the rows' counts. Rates are never pooled across rows.
+	Total Tally `json:"total"`
+	// Notes are what a reader must know before quoting a figure.
+	Notes []string `json:"notes"`
+}
+
+// Row is one condition on one game, engine, rule set and prompt.
+type Row struct {
+	// Condition is unique within the report.
+	Condition string `json:"condition"`
+	Pool
+	Agent string        `json:"agent"`
+	Mode  string        `json:"mode"`
+	Model *record.Model `json:"model"`
+
+	Planned int `json:"trials_planned"`
+	Scored  int `json:"trials_scored"`
+	// Seeds is the number of scored pairs of scenario and seed.
+	Seeds int `json:"seeds"`
+	// Score is nil until a trial has been scored.
+	Score *Score `json:"score"`
+	// Bounds are the win rates if every missing trial were lost, and won. Nil if none is missing.
+	Bounds *stats.Interval `json:"win_rate_bounds"`
+	// Tally sums the matches that count.
+	Tally   Tally    `json:"tally"`
+	Latency *Latency `json:"latency_ms"`
+	// Spent covers every run, scored or not.
+	Spent Spend `json:"spent"`
+	// Setbacks counts the times that a fault of the infrastructure ended a run.
+	Setbacks int `json:"infrastructure_failures"`
+	// Imported counts the scored runs from elsewhere, and Unverified those of them that `ofb verify` has not passed.
+	Imported   int `json:"imported"`
+	Unverified int `json:"unverified"`
+	// Partly counts the scored runs that it passed with a link unchecked.
+	Partly int `json:"partly_verified"`
+	// Rejected counts the runs that failed verification. They are in no figure but Spent.
+	Rejected int `json:"failed_verification"`
+
+	Territory []Point    `json:"territory_over_time"`
+	Scenarios []Scenario `json:"scenarios"`
+	// Matches lists every run of the row's trials, scored or not.
+	Matches []Match `json:"matches"`
+}
+
+// Pool is what runs must share for their results to be combined.
+type Pool struct {
+	Game   string `json:"game"`
+	Engine string `json:"engine"`
+	Rules  string `json:"rules"`
+	Prompt string `json:"prompt_hash"`
+	// Reasoning is a model's level, whoever chose it.
+	Reasoning string `json:"reasoning,omitempty"`
+}
+
+// Score estimates how well a condition plays. Each seed weighs the same.
+type Score struct {
+	WinRate   stats.Estimate `json:"win_rate"`
+	Placement stats.Estimate `json:"placement"`
+	// Points are 100 for first place and 0 for last.
+	Points        stats.Estimate `json:"match_points"`
+	Territory     stats.Estimate `json:"territory_percent"`
+	MeanTerritory stats.Estimate `json:"mean_territory_percent"`
+	// SingleSeed says that the intervals cover repeats of one seed, and no other match.
+	SingleSeed bool `json:"single_seed"`
+}
+
+// Tally counts what happened in one or more matches.
+type Tally struct {
+	Matches      int `json:"matches"`
+	Wins         int `json:"wins"`
+	ConquestWins int `json:"conquest_wins"`
+	TimerWins    int `json:"timer_wins"`
+	Decisions    int `json:"decisions"`
+	// Slots counts actions, holds included. Actions splits them by kind.
+	Slots       int            `json:"slots"`
+	CombatSlots int            `json:"combat_slots"`
+	Actions     map[string]int `json:"actions"`
+	Retries     int            `json:"retries"`
+	Conflicts   int            `json:"conflicts"`
+	// SchemaBreaches are replies that were refused for having no reading or two, or for naming no entry of the menu.
+	SchemaBreaches int `json:"schema_breaches"`
+	// Repaired counts the decisions that were played with a repair, and Repairs those with each kind.
+	Repaired int                   `json:"repaired"`
+	Repairs  map[record.Repair]int `json:"repairs,omitempty"`
+	// ProviderErrors include RateLimits.
+	ProviderErrors int `json:"provider_errors"`
+	RateLimits     int `json:"rate_limits"`
+	Fallbacks      int `json:"fallbacks"`
+	FailedActions  int `json:"failed_actions"`
+	Spend
+}
+
+// Spend is what calls to a model consumed.
+type Spend struct {
+	ModelCalls       int `json:"model_calls"`
+	PromptTokens     int `json:"prompt_tokens"`
+	CompletionTokens int `json:"completion_tokens"`
+	// CostUSD is nil if any part of it is unknown.
+	CostUSD *float64 `json:"cost_usd"`
+	// AtMostUSD adds the worst case of calls that were cut off. It is nil if a call had no price.
+	AtMostUSD    *float64 `json:"cost_at_most_usd"`
+	SelfReported bool     `json:"self_reported,omitempty"`
+}
+
+// Latency gives percentiles of the attempts that were answered.
+type Latency struct {
+	P50 float64 `json:"p50"`
+	P90 float64 `json:"p90"`
+	P99 float64 `json:"p99"`
+}
+
+// Point is the mean territory at one moment. A match that has ended keeps its final share.
+type Point struct {
+	Tick    int     `json:"tick"`
+	Percent float64 `json:"percent"`
+}
+
+// Scenario is a row's result on one scenario.
+type Scenario struct {
+	Name      string   `json:"name"`
+	Wins      int      `json:"wins"`
+	Points    float64  `json:"match_points"`
+	Territory float64  `json:"territory_percent"`
+	Runs      []string `json:"runs"`
+}
+
+// Match is one run.
+type Match struct {
+	Run      string        `json:"run_id"`
+	Scenario string        `json:"scenario"`
+	Seed     string        `json:"seed"`
+	Status   record.Status `json:"status"`
+	// Verification is empty for a run that was played here and never verified.
+	Verification record.Verification `json:"verification,omitempty"`
+	// Excluded says why the run is in no figure. It is empty if the run counts.
+	Excluded string `json:"excluded,omitempty"`
+	Setbacks int    `json:"infrastructure_failures"`
+	// Result is nil unless the match was played to its end, and has not failed verification.
+	Result *Result `json:"result"`
+	Tally  Tally   `json:"tally"`
+}
+
+// Result is how a match ended for the agent.
+type Result struct {
+	Won           bool    `json:"won"`
+	Placement     int     `json:"placement"`
+	Players       int     `json:"players"`
+	Points        float64 `json:"match_points"`
+	Territory     float64 `json:"territory_percent"`
+	MeanTerritory float64 `json:"mean_territory_percent"`
+	Ticks         int     `json:"ticks"`
+	FinalHash     float64 `json:"final_hash"`
+}
+
+// Difference is A minus B, over the seeds that both have played.
+type Difference struct {
+	A         string         `json:"a"`
+	B         string         `json:"b"`
+	Seeds     int            `json:"seeds"`
+	WinRate   stats.Estimate `json:"win_rate"`
+	Points    stats.Estimate `json:"match_points"`
+	Territory stats.Estimate `json:"territory_percent"`
+	Runs      []string       `json:"runs"`
+}

@@ -1,0 +1,155 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/ofb-project/ofb/eval/stats"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/record/trial"
+)
+
+// Why a match that was played to its end may be in no figure.
+const (
+	identicalRepeat = "an identical repeat"
+	playedTwice     = "an earlier run of this trial counts"
+)
+
+func (g *group) score() (Row, sample) {
+	s := sampleOf(g.entries)
+	row := Row{
+		Condition: g.name, Pool: g.pool, Agent: g.condition["agent"], Mode: g.condition["mode"],
+		Planned: len(g.entries), Seeds: len(s), Tally: newTally(), Spent: newSpend(), Scenarios: s.byScenario(),
+	}
+	counts := map[string]bool{}
+	for _, id := range s.runs() {
+		counts[id] = true
+	}
+	for _, e := range g.entries {
+		row.addTrial(e, counts)
+	}
+	if row.Scored < row.Planned {
+		row.Bounds = &stats.Interval{Low: rateIfMissingWere(0, g.entries), High: rateIfMissingWere(1, g.entries)}
+	}
+	if len(s) > 0 {
+		row.Latency = s.latency()
+		row.Score = &Score{
+			WinRate: stats.Rate(s.of(won)), SingleSeed: len(s) == 1,
+			Placement:     stats.Mean(s.of(placement)).Within(1, math.MaxInt32),
+			Points:        stats.Mean(s.of(points)).Within(0, 100),
+			Territory:     stats.Mean(s.of(territory)).Within(0, 100),
+			MeanTerritory: stats.Mean(s.of(meanTerritory)).Within(0, 100),
+		}
+	}
+	return row, s
+}
+
+func (row *Row) addTrial(e *entry, counts map[string]bool) {
+	scored := e.scored()
+	for _, r := range e.runs {
+		m := matchOf(e, r)
+		switch {
+		case counts[m.Run]:
+			row.Tally.add(m.Tally)
+		case trial.Failed(r.Run):
+			m.Excluded = string(record.NotVerified)
+			row.Rejected++
+		case m.Result == nil:
+			m.Excluded = cmp.Or(r.Run.Portable().Reason, string(m.Status))
+		case m.Run == scored.Run.ID:
+			m.Excluded = identicalRepeat
+		default:
+			m.Excluded = playedTwice
+		}
+		if !trial.Failed(r.Run) {
+			row.Model = r.Run.Portable().Spec.Model
+		}
+		row.Spent.add(m.Tally.Spend)
+		row.Setbacks += m.Setbacks
+		row.Matches = append(row.Matches, m)
+	}
+	if scored == nil {
+		return
+	}
+	row.Scored++
+	if scored.Run.Origin != "" {
+		row.Imported++
+	}
+	switch scored.Run.Verification() {
+	case record.Unverified:
+		row.Unverified++
+	case record.PartlyVerified:
+		row.Partly++
+	}
+}
+
+func matchOf(e *entry, r store.Summarized) Match {
+	m := Match{Run: r.Run.ID, Scenario: e.scenario, Seed: e.seed, Status: r.Run.Status, Verification: r.Run.Verification(), Tally: tallyOf(r)}
+	if r.Run.Trial != nil {
+		m.Setbacks = len(r.Run.Trial.Setbacks)
+	}
+	if r.Run.Status == record.Failed {
+		m.Setbacks++
+	}
+	if trial.Counts(r.Run) {
+		end := r.Run.Result.Match
+		m.Result = &Result{
+			Won: end.Won, Placement: end.Placement, Players: end.Players, Points: points(&r),
+			Territory: end.TerritoryPercent, MeanTerritory: end.MeanTerritoryPercent, Ticks: end.Ticks, FinalHash: end.FinalHash,
+		}
+	}
+	return m
+}
+
+// rateIfMissingWere gives the win rate with result in place of every trial that is not scored.
+func rateIfMissingWere(result float64, entries []*entry) float64 {
+	var seeds []stats.Seed
+	index := map[string]int{}
+	for _, e := range entries {
+		if _, ok := index[e.match]; !ok {
+			index[e.match], seeds = len(seeds), append(seeds, stats.Seed{})
+		}
+		value := result
+		if r := e.scored(); r != nil {
+			value = won(r)
+		}
+		seeds[index[e.match]].Values = append(seeds[index[e.match]].Values, value)
+	}
+	return stats.Rate(seeds).Value
+}
+
+func (s sample) latency() *Latency {
+	var all []float64
+	for _, r := range s.all() {
+		if trial.Prompted(r.Run.Spec) {
+			all = append(all, r.Summary.LatenciesMS...)
+		}
+	}
+	if len(all) == 0 {
+		return nil
+	}
+	slices.Sort(all)
+	return &Latency{stats.Percentile(all, 50), stats.Percentile(all, 90), stats.Percentile(all, 99)}
+}
+
+func (s sample) byScenario() []Scenario {
+	var scenarios []Scenario
+	parts := map[string]sample{}
+	for _, one := range s {
+		if parts[one.scenario] == nil {
+			scenarios = append(scenarios, Scenario{Name: one.scenario})
+		}
+		parts[one.scenario] = append(parts[one.scenario], one)
+	}
+	for i := range scenarios {
+		sc := &scenarios[i]
+		part := parts[sc.Name]
+		sc.Runs, sc.Points, sc.Territory = part.runs(), stats.Mean(part.of(points)).Value, stats.Mean(part.of(territory)).Value
+		for _, r := range part.all() {
+			sc.Wins += int(won(r))
+		}
+	}
+	return scenarios
+}

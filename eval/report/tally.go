@@ -1,0 +1,132 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/record/trial"
+)
+
+// family is a group of action kinds, as the action mix shows them.
+type family struct {
+	name  string
+	kinds []string
+}
+
+var (
+	combat = family{"Combat", []string{"attack", "boat", "counter", "counter-boat"}}
+	// families ends with the one that takes every kind that no other names.
+	families = []family{
+		{"Expand", []string{"expand"}},
+		combat,
+		{"Build", []string{"build", "upgrade", "nuke"}},
+		{"Diplomacy", []string{"alliance", "embargo"}},
+		{"Hold", []string{"hold"}},
+		{name: "Other"},
+	}
+)
+
+func (f family) count(t Tally) int {
+	n := 0
+	for kind, count := range t.Actions {
+		if familyOf(kind) == f.name {
+			n += count
+		}
+	}
+	return n
+}
+
+func familyOf(kind string) string {
+	for _, f := range families {
+		if slices.Contains(f.kinds, kind) {
+			return f.name
+		}
+	}
+	return families[len(families)-1].name
+}
+
+func tallyOf(r store.Summarized) Tally {
+	agent, service := r.Summary.Faults[record.ByAgent], r.Summary.Faults[record.ByService]
+	usage := r.Run.Totals.Usage
+	t := Tally{
+		Matches: 1, Decisions: r.Run.Totals.Decisions, Fallbacks: r.Run.Totals.Fallbacks,
+		Actions: r.Summary.Actions, Retries: r.Summary.Retries, FailedActions: r.Summary.FailedActions,
+		Repaired: r.Summary.Repaired, Repairs: r.Summary.Repairs,
+		Conflicts: agent[record.Conflict], RateLimits: service[record.RateLimited],
+		SchemaBreaches: agent[record.InvalidJSON] + agent[record.InvalidShape] + agent[record.Ambiguous] + agent[record.UnknownAction],
+		Spend: Spend{
+			ModelCalls: r.Run.Totals.ModelCalls, PromptTokens: usage.PromptTokens,
+			CompletionTokens: usage.CompletionTokens, SelfReported: usage.SelfReported,
+		},
+	}
+	if !usage.CostUnknown {
+		t.CostUSD = &usage.CostUSD
+	}
+	if !usage.CostUnknown || usage.HeldUSD > 0 {
+		t.AtMostUSD = new(usage.CostUSD + usage.HeldUSD)
+	}
+	for _, n := range service {
+		t.ProviderErrors += n
+	}
+	for _, n := range t.Actions {
+		t.Slots += n
+	}
+	t.CombatSlots = combat.count(t)
+	if trial.Counts(r.Run) && r.Run.Result.Match.Won {
+		t.Wins = 1
+		switch r.Run.Result.Match.WinType {
+		case "conquest":
+			t.ConquestWins = 1
+		case "timer":
+			t.TimerWins = 1
+		}
+	}
+	return t
+}
+
+func newTally() Tally {
+	return Tally{Actions: map[string]int{}, Repairs: map[record.Repair]int{}, Spend: newSpend()}
+}
+
+func newSpend() Spend { return Spend{CostUSD: new(0.0), AtMostUSD: new(0.0)} }
+
+func (t *Tally) add(u Tally) {
+	t.Matches += u.Matches
+	t.Wins += u.Wins
+	t.ConquestWins += u.ConquestWins
+	t.TimerWins += u.TimerWins
+	t.Decisions += u.Decisions
+	t.Slots += u.Slots
+	t.CombatSlots += u.CombatSlots
+	t.Retries += u.Retries
+	t.Conflicts += u.Conflicts
+	t.SchemaBreaches += u.SchemaBreaches
+	t.ProviderErrors += u.ProviderErrors
+	t.RateLimits += u.RateLimits
+	t.Fallbacks += u.Fallbacks
+	t.FailedActions += u.FailedActions
+	t.Repaired += u.Repaired
+	for kind, n := range u.Repairs {
+		t.Repairs[kind] += n
+	}
+	for kind, n := range u.Actions {
+		t.Actions[kind] += n
+	}
+	t.Spend.add(u.Spend)
+}
+
+func (s *Spend) add(u Spend) {
+	s.ModelCalls += u.ModelCalls
+	s.PromptTokens += u.PromptTokens
+	s.CompletionTokens += u.CompletionTokens
+	s.SelfReported = s.SelfReported || u.SelfReported
+	s.CostUSD, s.AtMostUSD = sum(s.CostUSD, u.CostUSD), sum(s.AtMostUSD, u.AtMostUSD)
+}
+
+func sum(a, b *float64) *float64 {
+	if a == nil || b == nil {
+		return nil
+	}
+	return new(*a + *b)
+}

@@ -1,0 +1,159 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/ofb-project/ofb/guard"
+	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/tasks"
+)
+
+// Runner plays trials side by side. The caller holds the evaluation's claim in the store.
+type Runner struct {
+	Store    *store.Store
+	Browsers *harness.Pool
+	// Wire makes a task and an agent for one run, and returns what frees them.
+	Wire    func(context.Context, record.Spec) (tasks.Task, tasks.Agent, func(), error)
+	Version string
+	Jobs    int
+	// MaxCostUSD caps all that the evaluation has ever spent. Zero means no cap.
+	MaxCostUSD float64
+	// Pause is the first wait after a failure; zero means the defaults in config.
+	Pause time.Duration
+	// Watch hears of every event, one at a time. It may be nil.
+	Watch func(Event)
+}
+
+// session is one call of Run.
+type session struct {
+	Runner
+	budget   *guard.Budget
+	backoff  *harness.Backoff
+	progress *tracker
+
+	mu    sync.Mutex
+	queue []*work
+	// failures counts each condition's failed trials in a row; halted conditions get no more.
+	failures map[string]int
+	halted   map[string]bool
+	cause    error
+}
+
+// work is a unit, and the run that it goes on with if that has an ID.
+type work struct {
+	Unit
+	run record.Run
+	// capped is set once the run has reached a limit of its own.
+	capped bool
+}
+
+// Run plays the plan's pending trials. The error is nil only if every trial of
+// the plan is then scored; otherwise it says how many are, and why not all.
+func (r Runner) Run(ctx context.Context, plan Plan) error {
+	stored, planErr := r.Store.Evaluation(plan.Evaluation.Name)
+	standing, err := ReadStanding(r.Store, plan.Evaluation.Name)
+	if err := errors.Join(planErr, err); err != nil {
+		return err
+	}
+	s := &session{
+		Runner: r, budget: standing.budget(r.MaxCostUSD, plan.Share), backoff: &harness.Backoff{First: r.Pause},
+		failures: map[string]int{}, halted: map[string]bool{},
+	}
+	pending := standing.Pending(plan.Units)
+	standing.pin(stored, pending)
+	for _, u := range pending {
+		s.queue = append(s.queue, &work{Unit: u, run: standing.unfinished(u.Trial.ID)})
+	}
+	s.progress = newTracker(r.Watch, s.budget, len(plan.Units), len(s.queue))
+
+	var workers sync.WaitGroup
+	for range min(r.Jobs, len(s.queue)) {
+		workers.Go(func() { s.work(ctx) })
+	}
+	workers.Wait()
+	if ctx.Err() != nil {
+		s.cause = record.Errorf(record.ErrInterrupted, "%w", context.Cause(ctx))
+	}
+	return s.verdict(plan)
+}
+
+func (s *session) work(ctx context.Context) {
+	for w := s.next(); w != nil && ctx.Err() == nil; w = s.next() {
+		err := s.play(ctx, w)
+		s.progress.ended(w, err)
+		if !s.settle(w, err) {
+			return
+		}
+	}
+}
+
+func (s *session) next() *work {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for len(s.queue) > 0 {
+		w := s.queue[0]
+		if s.queue = s.queue[1:]; !s.halted[w.Trial.Condition] {
+			return w
+		}
+	}
+	return nil
+}
+
+// settle draws the consequences of how a trial ended, and reports whether its worker goes on.
+func (s *session) settle(w *work, err error) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	condition := w.Trial.Condition
+	switch {
+	case errors.Is(err, guard.ErrShared):
+		// Other workers' reservations may be all that was in the way. With one
+		// worker fewer each time, what is left goes to finishing matches.
+		s.queue, s.cause = slices.Insert(s.queue, 0, w), fmt.Errorf("%w; raise --max-cost", err)
+		return false
+	case errors.Is(err, record.ErrInterrupted):
+		s.queue, s.cause = nil, err
+		return false
+	case err == nil || w.capped:
+		s.failures[condition] = 0
+	default:
+		s.failures[condition]++
+		s.halted[condition] = s.halted[condition] || errors.Is(err, harness.ErrSetup) || s.failures[condition] >= config.FailedTrialsToHalt
+		s.cause = fmt.Errorf("%s on %s: %w", condition, w.Cell.Scenario, err)
+	}
+	return true
+}
+
+func (s *session) verdict(plan Plan) error {
+	standing, err := ReadStanding(s.Store, plan.Evaluation.Name)
+	if err != nil {
+		return err
+	}
+	var scored, capped int
+	for _, u := range plan.Units {
+		if standing.Scored(u.Trial.ID) {
+			scored++
+		} else if standing.Capped(u.Trial.ID) {
+			capped++
+		}
+	}
+	done := fmt.Sprintf("%d of %d trials are scored", scored, len(plan.Units))
+	switch len(plan.Units) {
+	case scored:
+		return nil
+	case scored + capped:
+		return record.Errorf(record.ErrLimit, "%s; the rest reached a match's own limit", done)
+	}
+	if errors.Is(s.cause, harness.ErrSetup) || errors.Is(s.cause, guard.ErrShared) {
+		return fmt.Errorf("%w\n%s; the command goes on from there once that is changed", s.cause, done)
+	}
+	return fmt.Errorf("%w\n%s; repeat the command to go on", cmp.Or(s.cause, errors.New("a match ended without a score")), done)
+}

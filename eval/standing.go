@@ -1,0 +1,77 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/record/trial"
+)
+
+// Standing is how far an evaluation has got, as the store has it.
+type Standing struct {
+	// runs has every run under the evaluation's name, whatever became of it: by trial, the latest first.
+	runs map[string][]record.Run
+}
+
+// ReadStanding reads the runs of the evaluation.
+func ReadStanding(s *store.Store, name string) (Standing, error) {
+	runs, err := s.Runs(store.Filter{Eval: name})
+	standing := Standing{runs: map[string][]record.Run{}}
+	for _, run := range runs {
+		standing.runs[run.Trial.ID] = append(standing.runs[run.Trial.ID], run)
+	}
+	return standing, err
+}
+
+// Started reports whether a trial has a run that has made a decision.
+func (s Standing) Started(id string) bool {
+	return slices.ContainsFunc(s.runs[id], func(run record.Run) bool { return run.Totals.Decisions > 0 })
+}
+
+// Scored reports whether a trial has its result.
+func (s Standing) Scored(id string) bool { return slices.ContainsFunc(s.runs[id], trial.Scored) }
+
+// Capped reports whether a trial was stopped by a limit of its own. Playing it
+// again until it fits would pick the cheap matches, so it stays unscored.
+func (s Standing) Capped(id string) bool {
+	return !s.Scored(id) && slices.ContainsFunc(s.runs[id], func(run record.Run) bool { return run.Status == record.Stopped && run.Trial.Closed })
+}
+
+// Pending returns the units that are still to be played.
+func (s Standing) Pending(units []Unit) []Unit {
+	return slices.DeleteFunc(slices.Clone(units), func(u Unit) bool { return s.Scored(u.Trial.ID) || s.Capped(u.Trial.ID) })
+}
+
+// unfinished returns the run that a trial goes on with, if there is one.
+func (s Standing) unfinished(id string) record.Run {
+	for _, run := range s.runs[id] {
+		if run.Origin == "" && run.Status != record.Finished && !run.Trial.Closed {
+			return run
+		}
+	}
+	return record.Run{}
+}
+
+// pin gives each model's units the level of reasoning that its condition settled on in its earliest run.
+func (s Standing) pin(plan record.Evaluation, units []Unit) {
+	earliest := map[string]record.Run{}
+	for _, cell := range plan.Cells {
+		condition := trial.Definition(cell.Definition).Condition().Key()
+		for _, t := range cell.Trials {
+			for _, run := range s.runs[t.ID] {
+				first, found := earliest[condition]
+				if m := run.Spec.Model; m != nil && m.Settled != nil && (!found || trial.Earlier(run, first) < 0) {
+					earliest[condition] = run
+				}
+			}
+		}
+	}
+	for i, u := range units {
+		if run, found := earliest[u.Cell.Definition.Condition().Key()]; found && u.Seed.Spec.Model != nil {
+			m, settled := *u.Seed.Spec.Model, run.Spec.Model.Settled
+			m.Settled = &record.Settled{Reasoning: settled.Reasoning, Quirks: settled.Quirks}
+			units[i].Seed.Spec.Model = &m
+		}
+	}
+}

@@ -1,0 +1,49 @@
+package suite
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ofb-project/ofb/record"
+)
+
+var keys = []string{"model", "mode"}
+
+func TestConditionsMayShareSettingsByAnchor(t *testing.T) {
+	s, err := Parse("dir/mine.yml", "scenarios: japan\nconditions:\n  - &m {model: a, trials: 2}\n  - <<: *m\n    mode: visual\n", keys)
+	if err != nil {
+		t.Fatal(err)
+	}
+	second := s.Conditions[1]
+	if s.Name != "mine" || s.Trials != 1 || len(s.Scenarios) != 1 || second.Trials != 2 || len(second.Settings) != 2 || second.Place != "dir/mine.yml, line 4" {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestABadSuiteNamesItsLine(t *testing.T) {
+	for text, want := range map[string]string{
+		"trials: 2":                                "a suite needs `scenarios`",
+		"scenario: [a]":                            `line 1: unknown key "scenario"; did you mean "scenarios"?`,
+		"scenarios: a\ntrials: 0":                  "line 2: trials: 0 is not between 1 and",
+		"scenarios: a\nseeds: [ABCDEFGH]":          "line 2: seeds: expected a number",
+		"scenarios: a\nconditions:\n  - mdel: x\n": `line 3: unknown key "conditions.mdel"; did you mean "model"?`,
+	} {
+		if _, err := Parse("s.yaml", text, keys); !errors.Is(err, record.ErrInput) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestFreshSeedsAreValidDistinctAndExtendTheList(t *testing.T) {
+	seeds := Seeds("JAPAN01A", 500)
+	valid := regexp.MustCompile(`^[A-Za-z0-9]{8}$`)
+	if slices.ContainsFunc(seeds, func(s string) bool { return !valid.MatchString(s) }) || len(slices.Compact(slices.Sorted(slices.Values(seeds)))) != 501 {
+		t.Errorf("got %v", seeds)
+	}
+	if few := Seeds("JAPAN01A", 2); !slices.Equal(few, seeds[:3]) || few[0] != "JAPAN01A" || Seeds("JAPAN01B", 1)[1] == few[1] {
+		t.Errorf("got %v, then %v", few, seeds[:3])
+	}
+}

@@ -1,0 +1,55 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/record"
+)
+
+// Backoff paces attempts after faults of the service. A rate limit holds back
+// every run that shares it. The zero value is ready to use.
+type Backoff struct {
+	// First is the first wait; zero means config.FirstBackoff.
+	First time.Duration
+
+	mu    sync.Mutex
+	until time.Time
+}
+
+// after returns the wait that follows a run's nth fault in a row.
+func (b *Backoff) after(fault *record.Fault, nth int) time.Duration {
+	wait := min(cmp.Or(b.First, config.FirstBackoff)<<(nth-1), config.MaxBackoff)
+	wait -= rand.N(wait/4 + 1) // so that workers do not return in step
+	wait = max(wait, fault.RetryAfter)
+	if fault.Code == record.RateLimited {
+		b.mu.Lock()
+		defer b.mu.Unlock()
+		if until := time.Now().Add(wait); until.After(b.until) {
+			b.until = until
+		}
+	}
+	return wait
+}
+
+// wait sleeps for own, and for as long as a rate limit lasts.
+func (b *Backoff) wait(ctx context.Context, own time.Duration) error {
+	for left := max(own, b.left()); left > 0; left = b.left() {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(left):
+		}
+	}
+	return nil
+}
+
+func (b *Backoff) left() time.Duration {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return time.Until(b.until)
+}

@@ -1,0 +1,177 @@
+// Package harness is the one loop that plays every task:
+//
+//	offer → ask the agent → guard → store the plan → act → verify → store the outcome
+//
+// It names no game or site. A new run, a resumed one, a fork and a restart
+// after a crash all take the same path: replay what is stored, then play on.
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/guard"
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/tasks"
+)
+
+// Job is what a run is played with. The caller owns all of it.
+type Job struct {
+	Store    *store.Store
+	Browsers *Pool
+	Task     tasks.Task
+	Agent    tasks.Agent
+	// Budget, if set, is a cap shared with other runs. It is charged only for
+	// new attempts: what a resumed run spent earlier is for its owner to charge.
+	Budget *guard.Budget
+	// Backoff, if set, is shared with other runs, so that a rate limit slows them all.
+	Backoff *Backoff
+	Hooks   Hooks
+}
+
+// Hooks let a caller watch a run. Each may be nil, and none may change what it is given.
+type Hooks struct {
+	// Opened is called when the task is open and the run has its Setup, again after a restart.
+	Opened func(run record.Run)
+	// Notify reports a delay: a wait for the service, or a restart.
+	Notify func(message string)
+	// BeforeCommit is called when the step's plan is stored, and AfterVerify
+	// when its outcome is. They may block; an error ends the run. Neither is
+	// called for a step that is only replayed.
+	BeforeCommit, AfterVerify StepHook
+}
+
+// StepHook sees a step, and the session that it is played in.
+type StepHook func(ctx context.Context, session tasks.Session, run record.Run, step record.Step) error
+
+// Run stores a new run and plays it. The caller fills in run's Version and
+// Spec, and Trial or Fork if they apply.
+//
+// The run is returned however it ends. The error is nil only if it finished:
+// it matches record.ErrLimit for a stopped run, record.ErrInterrupted for an
+// interrupted one, and record.ErrRejected if the verifier said no.
+func Run(ctx context.Context, job Job, run record.Run) (record.Run, error) {
+	w, err := job.Store.Create(run)
+	if err != nil {
+		run.Status, run.Reason = record.Failed, err.Error()
+		return run, err
+	}
+	return drive(ctx, job, w, nil)
+}
+
+// Resume continues a stored run from its last committed part, under spec,
+// which may differ from the stored one in its limits and in where the game is.
+func Resume(ctx context.Context, job Job, ref string, spec record.Spec) (record.Run, error) {
+	w, err := job.Store.Continue(ref)
+	if err != nil {
+		return record.Run{}, err
+	}
+	if err := cmp.Or(Resumable(w.Run), repeatable(job.Task, w)); err != nil {
+		w.Release()
+		return record.Run{}, err
+	}
+	before := w.Run
+	w.Run.Spec, w.Run.Status, w.Run.Reason, w.Run.Result = spec, record.Running, "", nil
+	w.Run.Verified, w.Run.Unchecked = nil, nil
+	return drive(ctx, job, w, &before)
+}
+
+// Resumable says why a run cannot be resumed, or returns nil. Ask it before
+// building an agent from the run's Spec.
+func Resumable(run record.Run) error {
+	switch {
+	case run.Origin != "":
+		// Its Spec was written by someone else, and may name any command or endpoint.
+		return record.Errorf(record.ErrInput, "run %s was imported: play on from it with `ofb fork`", run.ID)
+	case run.Status == record.Finished:
+		return record.Errorf(record.ErrInput, "run %s has finished: there is nothing to resume", run.ID)
+	}
+	return nil
+}
+
+// player plays one run for as long as this process has it.
+type player struct {
+	Job
+	w *store.Writer
+	// budgets are the run's own, then the shared one.
+	budgets []*guard.Budget
+	// before is a resumed run as it was stored, until the replay has caught up with it.
+	before *record.Run
+}
+
+func drive(ctx context.Context, job Job, w *store.Writer, before *record.Run) (record.Run, error) {
+	job.Backoff = cmp.Or(job.Backoff, new(Backoff))
+	own := guard.NewBudget(w.Run.Spec.Limits, nil)
+	own.Charge(w.Run.Totals.Usage)
+	p := &player{Job: job, w: w, before: before, budgets: []*guard.Budget{own, guard.NewBudget(record.Limits{}, job.Budget)}}
+
+	err := w.Save()
+	if err == nil {
+		err = p.playThroughCrashes(ctx)
+	}
+	err = p.end(ctx, err)
+	if follower, ok := job.Agent.(tasks.Follower); ok {
+		follower.Ended(w.Run)
+	}
+	return w.Run, err
+}
+
+func (p *player) playThroughCrashes(ctx context.Context) error {
+	for restarts := 0; ; restarts++ {
+		err := p.Browsers.Use(ctx, func(b *browser.Browser) error { return p.playSession(ctx, b) })
+		if !errors.Is(err, browser.ErrCrashed) || ctx.Err() != nil || repeatable(p.Task, p.w) != nil {
+			return err
+		}
+		if restarts == config.Restarts {
+			return fmt.Errorf("gave up after %d restarts: %w", restarts, err)
+		}
+		p.notify("%v; restarting it (%d of %d)", err, restarts+1, config.Restarts)
+	}
+}
+
+func repeatable(task tasks.Task, w *store.Writer) error {
+	if _, once := task.(tasks.Unrepeatable); once && len(w.Steps) > 0 && len(w.Steps[0].Attempts) > 0 {
+		return record.Errorf(record.ErrInput, "a %s run cannot be replayed, since the site has moved on: start a new run", w.Run.Spec.Task)
+	}
+	return nil
+}
+
+// end stores how the run ended, and returns the error that says so.
+func (p *player) end(ctx context.Context, err error) error {
+	switch {
+	case err == nil:
+	case errors.Is(ctx.Err(), context.Canceled):
+		err = record.Errorf(record.ErrInterrupted, "%w", context.Cause(ctx))
+	case ctx.Err() != nil:
+		err = context.Cause(ctx)
+	case errors.Is(err, browser.ErrClosed):
+		err = record.Errorf(record.ErrInterrupted, "%w", err)
+	}
+	run := &p.w.Run
+	run.Status = record.StatusAfter(err)
+	if err != nil {
+		run.Reason = err.Error()
+	} else {
+		run.Reason = run.Result.Summary
+	}
+	if was := p.before; was != nil {
+		// Nothing was played, so nothing that was known of the run is given up.
+		run.Spec, run.Result, run.Verified, run.Unchecked = was.Spec, was.Result, was.Verified, was.Unchecked
+	}
+	if endErr := p.w.End(); endErr != nil && err == nil {
+		run.Status, run.Reason = record.Failed, endErr.Error()
+		return endErr
+	}
+	return err
+}
+
+func (p *player) notify(format string, args ...any) {
+	if p.Hooks.Notify != nil {
+		p.Hooks.Notify(fmt.Sprintf(format, args...))
+	}
+}

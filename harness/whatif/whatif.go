@@ -1,0 +1,171 @@
+// Package whatif tries every entry of one decision's menu, and ranks what the engine made of each.
+package whatif
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/ofb-project/ofb/record"
+)
+
+// Branch is one pick, and where it had led at the horizon.
+type Branch struct {
+	// Rank counts from 1. Branches that ended alike share one.
+	Rank int      `json:"rank"`
+	Pick []string `json:"pick"`
+	// Actual marks the pick that the run itself made.
+	Actual           bool    `json:"actual"`
+	Won              bool    `json:"won"`
+	Eliminated       bool    `json:"eliminated"`
+	Placement        int     `json:"placement"`
+	TerritoryPercent float64 `json:"territory_percent"`
+	Troops           int64   `json:"troops"`
+	Gold             int64   `json:"gold"`
+	Ticks            int     `json:"ticks"`
+	FinalHash        float64 `json:"final_hash"`
+	// States has the last verdict on each action of Pick.
+	States []record.State `json:"states"`
+	RunID  string         `json:"run_id,omitempty"`
+}
+
+// Pair completes the IDs that a user named to a pick of both slots, with a hold in the empty one.
+func Pair(menu []record.Entry, ids ...string) ([]string, error) {
+	var entries []record.Entry
+	for _, id := range ids {
+		at := slices.IndexFunc(menu, func(e record.Entry) bool { return e.ID == id })
+		if at < 0 {
+			return nil, record.Errorf(record.ErrInput, "%q is not on that decision's menu, which has %q", id, idsOf(menu))
+		}
+		entries = append(entries, menu[at])
+	}
+	switch {
+	case len(entries) == 2:
+		return ids, nil
+	case len(entries) != 1:
+		return nil, record.Errorf(record.ErrInput, "a decision has two slots, not %d", len(ids))
+	case slices.Contains(entries[0].Slots, 1):
+		return []string{entries[0].ID, hold(menu, 2)}, nil
+	}
+	return []string{hold(menu, 1), entries[0].ID}, nil
+}
+
+// hold finds the entry that does nothing in a slot.
+func hold(menu []record.Entry, slot int) string {
+	for _, e := range menu {
+		if (len(e.Intent) == 0 || string(e.Intent) == "null") && slices.Contains(e.Slots, slot) {
+			return e.ID
+		}
+	}
+	return ""
+}
+
+func idsOf(menu []record.Entry) []string {
+	ids := make([]string, len(menu))
+	for i, e := range menu {
+		ids[i] = e.ID
+	}
+	return ids
+}
+
+// Branches lists what to try at a step: the pick that was made, then each entry alone.
+func Branches(step record.Step) []Branch {
+	var all []Branch
+	add := func(actual bool, ids ...string) {
+		pick, err := Pair(step.Offer.Menu, ids...)
+		if err == nil && !slices.ContainsFunc(all, func(b Branch) bool { return slices.Equal(b.Pick, pick) }) {
+			all = append(all, Branch{Pick: pick, Actual: actual})
+		}
+	}
+	if step.Plan != nil {
+		var ids []string
+		for _, action := range step.Plan.Actions {
+			ids = append(ids, action.ID)
+		}
+		add(true, ids...)
+	}
+	for _, entry := range step.Offer.Menu {
+		add(false, entry.ID)
+	}
+	return all
+}
+
+// Play plays a fork with a forced pick up to its limit of decisions, and returns it as stored.
+type Play func(ctx context.Context, pick []string) (record.Bundle, error)
+
+// Explore plays each branch, jobs at a time, and sorts them, the best first.
+// It fails if any branch does: a ranking with a gap could name the wrong best.
+func Explore(ctx context.Context, branches []Branch, jobs int, play Play) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(jobs)
+	for i := range branches {
+		group.Go(func() error {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			fork, err := play(ctx, branches[i].Pick)
+			if err != nil && !atHorizon(fork.Run, err) {
+				return fmt.Errorf("%s: %w", branches[i].Pick[0], err)
+			}
+			return branches[i].score(fork)
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	rank(branches)
+	return nil
+}
+
+func atHorizon(run record.Run, err error) bool {
+	return errors.Is(err, record.ErrLimit) && run.Totals.Decisions == run.Inherited()+run.Spec.Limits.MaxDecisions
+}
+
+func (b *Branch) score(fork record.Bundle) error {
+	if fork.Run.Result == nil || fork.Run.Result.Match == nil {
+		return fmt.Errorf("%s: the branch has no result", b.Pick[0])
+	}
+	m := fork.Run.Result.Match
+	b.RunID, b.Won, b.Eliminated, b.Placement = fork.Run.ID, m.Won, m.Eliminated, m.Placement
+	b.TerritoryPercent, b.Ticks, b.FinalHash = m.TerritoryPercent, m.Ticks, m.FinalHash
+	if standings := m.Board.Standings; len(standings) > 0 {
+		b.Troops, b.Gold = standings[0].Troops, standings[0].Gold
+	}
+	b.States = slices.Repeat([]record.State{record.Pending}, len(b.Pick))
+	for _, step := range fork.Steps {
+		for _, v := range step.Outcome.Verdicts {
+			if v.Step == fork.Run.Fork.At && v.Slot < len(b.States) {
+				b.States[v.Slot] = v.State
+			}
+		}
+	}
+	return nil
+}
+
+func rank(branches []Branch) {
+	slices.SortStableFunc(branches, compare)
+	for i := range branches {
+		if branches[i].Rank = i + 1; i > 0 && compare(branches[i-1], branches[i]) == 0 {
+			branches[i].Rank = branches[i-1].Rank
+		}
+	}
+}
+
+// compare puts wins first, the soonest first; then goes by land, troops and gold.
+func compare(a, b Branch) int {
+	switch {
+	case a.Won && !b.Won:
+		return -1
+	case b.Won && !a.Won:
+		return 1
+	case a.Won && a.Ticks != b.Ticks:
+		return cmp.Compare(a.Ticks, b.Ticks)
+	case a.Eliminated && b.Eliminated:
+		return cmp.Compare(a.Placement, b.Placement)
+	}
+	return cmp.Or(cmp.Compare(b.TerritoryPercent, a.TerritoryPercent), cmp.Compare(b.Troops, a.Troops), cmp.Compare(b.Gold, a.Gold))
+}

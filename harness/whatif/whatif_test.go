@@ -1,0 +1,57 @@
+package whatif
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/ofb-project/ofb/record"
+)
+
+var step = record.Step{
+	Offer: record.Offer{Menu: []record.Entry{
+		{ID: "hold:1", Slots: []int{1}},
+		{ID: "hold:2", Slots: []int{2}, Intent: json.RawMessage("null")},
+		{ID: "a", Slots: []int{1, 2}, Intent: json.RawMessage("{}")},
+		{ID: "b", Slots: []int{1}, Intent: json.RawMessage("{}")},
+		{ID: "c", Slots: []int{1}, Intent: json.RawMessage("{}")},
+	}},
+	Plan: &record.Plan{Actions: []record.Action{{ID: "b"}, {ID: "a"}}},
+}
+
+func fork(decisions int, match record.Match) record.Bundle {
+	return record.Bundle{Run: record.Run{
+		Fork: &record.Fork{At: 3}, Spec: record.Spec{Limits: record.Limits{MaxDecisions: 2}},
+		Totals: record.Totals{Decisions: decisions}, Result: &record.Result{Match: &match},
+	}}
+}
+
+func TestEveryEntryIsTriedOnceAndRanked(t *testing.T) {
+	branches := Branches(step)
+	err := Explore(t.Context(), branches, 2, func(_ context.Context, pick []string) (record.Bundle, error) {
+		if pick[0] == "c" {
+			return fork(4, record.Match{Won: true, TerritoryPercent: 1}), nil
+		}
+		return fork(5, record.Match{TerritoryPercent: map[string]float64{"a": 30, "b": 20, "hold:1": 10}[pick[0]]}), record.ErrLimit
+	})
+	var got []string
+	for _, b := range branches {
+		got = append(got, fmt.Sprint(b.Rank, b.Pick, b.Actual))
+	}
+	want := []string{"1 [c hold:2] false", "2 [a hold:2] false", "3 [b a] true", "3 [b hold:2] false", "5 [hold:1 hold:2] false"}
+	if err != nil || !slices.Equal(got, want) {
+		t.Errorf("%v, %q", err, got)
+	}
+}
+
+func TestABranchThatStopsShortIsNotRanked(t *testing.T) {
+	err := Explore(t.Context(), Branches(step), 1, func(context.Context, []string) (record.Bundle, error) {
+		return fork(4, record.Match{}), record.ErrLimit // out of money
+	})
+	if !errors.Is(err, record.ErrLimit) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,173 @@
+// Package store keeps runs in SQLite. Each part of a step is committed as it
+// happens, so a process may die at any moment and lose nothing that it acted on.
+//
+// No method takes a context: each is short, and a run that is being cancelled
+// must still be able to record how it ended.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+	_ "modernc.org/sqlite" // the driver
+
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/record"
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+const fileName = "ofb.db"
+
+// Store is one data folder. Any number of goroutines and processes may share it.
+type Store struct {
+	dir string
+	// db reads. Writes queue for the one connection of writes, because
+	// SQLite's own waiting is by sleeping.
+	db, writes *sql.DB
+}
+
+// Path is the database of the store in dir.
+func Path(dir string) string { return filepath.Join(dir, fileName) }
+
+// Exists reports whether dir holds a store.
+func Exists(dir string) bool {
+	_, err := os.Stat(Path(dir))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// Open opens the store in dir, and creates or migrates it as needed.
+func Open(dir string) (*Store, error) {
+	steps, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return nil, err
+	}
+	return open(dir, steps)
+}
+
+func open(dir string, steps fs.FS) (*Store, error) {
+	s := &Store{dir: dir}
+	if err := s.connect(); err != nil {
+		return nil, record.Errorf(record.ErrInput, "cannot use the data folder %s: %w (choose another with --data)", dir, err)
+	}
+	if err := s.migrate(steps); err != nil {
+		_ = s.Close()
+		return nil, record.Errorf(record.ErrInput, "cannot open the store in %s: %w", dir, err)
+	}
+	return s, nil
+}
+
+func (s *Store) connect() error {
+	if err := os.MkdirAll(filepath.Join(s.dir, "locks"), 0o750); err != nil {
+		return err
+	}
+	path, err := filepath.Abs(filepath.Join(s.dir, fileName))
+	if err != nil {
+		return err
+	}
+	// With WAL, synchronous=NORMAL survives the death of the process; a power
+	// cut may cost the last commits but leaves the file whole.
+	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
+		fmt.Sprintf("busy_timeout(%d)", config.StoreBusy.Milliseconds()),
+		"journal_mode(WAL)", "synchronous(NORMAL)", "foreign_keys(ON)",
+	}}
+	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}
+	if s.db, err = sql.Open("sqlite", name.String()); err != nil {
+		return err
+	}
+	if s.writes, err = sql.Open("sqlite", name.String()); err != nil {
+		return err
+	}
+	s.writes.SetMaxOpenConns(1)
+	return nil
+}
+
+// migrate applies each pending migration in a transaction of its own, under a
+// lock, since two processes may open a new store at once.
+func (s *Store) migrate(steps fs.FS) error {
+	lock := flock.New(filepath.Join(s.dir, "locks", "migrations"))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+
+	provider, err := goose.NewProvider(goose.DialectSQLite3, s.db, steps)
+	if err != nil {
+		return err
+	}
+	have, know, err := provider.GetVersions(context.Background())
+	switch {
+	case err != nil:
+		return err
+	case have > know:
+		return fmt.Errorf("a newer ofb wrote it (schema %d, and this ofb knows %d): upgrade ofb, or choose another folder with --data", have, know)
+	case have < know:
+		_, err = provider.Up(context.Background())
+	}
+	return err
+}
+
+// Dir is the data folder.
+func (s *Store) Dir() string { return s.dir }
+
+// Close closes the database. Writers must have ended first.
+func (s *Store) Close() error { return errors.Join(s.db.Close(), s.writes.Close()) }
+
+// write runs change in one transaction.
+func (s *Store) write(change func(*sql.Tx) error) error {
+	tx, err := s.writes.Begin()
+	if err == nil {
+		defer tx.Rollback() //nolint:errcheck // it fails only after Commit
+		if err = change(tx); err == nil {
+			err = tx.Commit()
+		}
+	}
+	if err != nil && !errors.Is(err, record.ErrInput) {
+		return fmt.Errorf("write to the store in %s: %w", s.dir, err)
+	}
+	return err
+}
+
+// each calls scan for every row of a query.
+func each(q querier, scan func(*sql.Rows) error, query string, args ...any) error {
+	rows, err := q.Query(query, args...)
+	if err != nil {
+		return fmt.Errorf("read store: %w", err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := scan(rows); err != nil {
+			return fmt.Errorf("read store: %w", err)
+		}
+	}
+	return rows.Err()
+}
+
+// querier is a database or a transaction.
+type querier interface {
+	Query(query string, args ...any) (*sql.Rows, error)
+}
+
+// Check reads the whole database, and reports any damage.
+func (s *Store) Check() error {
+	var finding string
+	err := s.db.QueryRow(`PRAGMA quick_check(1)`).Scan(&finding)
+	if err == nil && finding != "ok" {
+		err = errors.New(finding)
+	}
+	if err != nil {
+		return fmt.Errorf("the store in %s is damaged: %w", s.dir, err)
+	}
+	return nil
+}

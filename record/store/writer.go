@@ -1,0 +1,213 @@
+package store
+
+import (
+	"crypto/rand"
+	"database/sql"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/ofb-project/ofb/record"
+)
+
+// Writer records one run, and holds its lock until End. It is for one goroutine.
+type Writer struct {
+	// Run and Steps mirror what is stored. Callers may change Run, then Save
+	// or End; Steps grows only through the Writer.
+	Run   record.Run
+	Steps []record.Step
+
+	store *Store
+	key   int64
+	lock  *flock.Flock
+	// origin is when the run would have begun had it never paused.
+	origin time.Time
+	// beforePending has the totals without the last attempt, while that is pending.
+	beforePending *record.Totals
+}
+
+// Create stores a new running run under a new ID.
+func (s *Store) Create(run record.Run) (*Writer, error) {
+	var id [6]byte
+	_, _ = rand.Read(id[:]) // never fails
+	run.ID, run.Status, run.Started = hex.EncodeToString(id[:]), record.Running, time.Now().UTC()
+	lock, err := s.claim(run.ID)
+	if err != nil {
+		return nil, err
+	}
+	w := &Writer{Run: run, store: s, lock: lock, origin: time.Now()}
+	if err := s.write(func(tx *sql.Tx) (err error) {
+		w.key, err = putRun(tx, run, nil)
+		return err
+	}); err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return w, nil
+}
+
+// Continue takes over a run that no process is playing. It changes nothing
+// that is stored; the caller ends with End, or with Release to leave it so.
+func (s *Store) Continue(ref string) (*Writer, error) {
+	found, err := s.find(ref)
+	if err != nil {
+		return nil, err
+	}
+	lock, err := s.claim(found.Run.ID)
+	if err != nil {
+		return nil, err
+	}
+	// Read again: the last holder of the lock may have gone on meanwhile.
+	bundle, err := s.Bundle(found.Run.ID)
+	if err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	origin := time.Now().Add(-time.Duration(bundle.Run.WallS * float64(time.Second)))
+	return &Writer{Run: bundle.Run, Steps: bundle.Steps, store: s, key: found.key, lock: lock, origin: origin}, nil
+}
+
+// Save stores Run as it stands.
+func (w *Writer) Save() error { return w.save(nil) }
+
+func (w *Writer) save(summary *record.Summary) error {
+	w.Run.WallS = time.Since(w.origin).Seconds()
+	return w.store.write(func(tx *sql.Tx) error {
+		_, err := putRun(tx, w.Run, summary)
+		return err
+	})
+}
+
+// End stores Run with its summary, and releases it.
+func (w *Writer) End() error {
+	summary := record.Summarize(w.Steps)
+	err := w.save(&summary)
+	w.Release()
+	if err == nil && w.Run.Status == record.Finished {
+		// Safe only now: whoever races for a finished run's lock will not write.
+		_ = os.Remove(w.lock.Path())
+	}
+	return err
+}
+
+// Release lets go of the run without storing anything.
+func (w *Writer) Release() { _ = w.lock.Close() }
+
+// Offer opens the next step.
+func (w *Writer) Offer(offer record.Offer) error {
+	index := len(w.Steps)
+	if index > 0 && w.Steps[index-1].Outcome == nil {
+		return fmt.Errorf("step %d has no outcome yet", index-1)
+	}
+	if err := w.put(index, w.Run.Totals, offer); err != nil {
+		return err
+	}
+	w.Steps = append(w.Steps, record.Step{Index: index, Offer: offer})
+	return nil
+}
+
+// Pending adds an attempt that is about to be made, with the most that it may
+// cost. It stays as it is unless Attempt follows.
+func (w *Writer) Pending(attempt record.Attempt) error {
+	before := w.Run.Totals
+	err := w.add(before, attempt, pending(attempt))
+	if err == nil {
+		w.beforePending = &before
+	}
+	return err
+}
+
+// Attempt adds an attempt that has ended to the open step, in place of a pending one.
+func (w *Writer) Attempt(attempt record.Attempt) error {
+	before := w.beforePending
+	if before == nil {
+		return w.add(w.Run.Totals, attempt, attempt)
+	}
+	w.beforePending = nil
+	return w.add(*before, attempt, settled(attempt))
+}
+
+func (w *Writer) add(totals record.Totals, attempt record.Attempt, part any) error {
+	step, err := w.open(false)
+	if err != nil {
+		return err
+	}
+	totals.AddAttempt(attempt)
+	if err := w.put(step.Index, totals, part); err != nil {
+		return err
+	}
+	if _, replaces := part.(settled); replaces {
+		step.Attempts = step.Attempts[:len(step.Attempts)-1]
+	}
+	if attempt.Image != nil {
+		attempt.Image = &record.Image{Hash: attempt.Image.Hash} // a long run's screenshots must not pile up in memory
+	}
+	step.Attempts = append(step.Attempts, attempt)
+	return nil
+}
+
+// Refusal marks the open step's last attempt as refused by the guard. It is a
+// part of its own, so that a paid reply is safe before anything acts on it.
+func (w *Writer) Refusal(fault record.Fault) error {
+	step, err := w.open(false)
+	if err != nil {
+		return err
+	}
+	if len(step.Attempts) == 0 {
+		return errors.New("a refusal needs an attempt")
+	}
+	if err := w.put(step.Index, w.Run.Totals, fault); err != nil {
+		return err
+	}
+	step.Attempts[len(step.Attempts)-1].Fault = &fault
+	return nil
+}
+
+// Plan stores the open step's plan. Its actions are pending until Outcome.
+func (w *Writer) Plan(plan record.Plan) error {
+	step, err := w.open(false)
+	if err != nil {
+		return err
+	}
+	totals := w.Run.Totals
+	totals.AddPlan(plan)
+	if err := w.put(step.Index, totals, plan); err != nil {
+		return err
+	}
+	step.Plan = &plan
+	return nil
+}
+
+// Outcome closes the open step.
+func (w *Writer) Outcome(outcome record.Outcome) error {
+	step, err := w.open(true)
+	if err != nil {
+		return err
+	}
+	if err := w.put(step.Index, w.Run.Totals, outcome); err != nil {
+		return err
+	}
+	step.Outcome = &outcome
+	return nil
+}
+
+// open returns the last step, provided that its parts are arriving in order.
+func (w *Writer) open(planned bool) (*record.Step, error) {
+	if n := len(w.Steps); n > 0 {
+		if step := &w.Steps[n-1]; step.Outcome == nil && (step.Plan != nil) == planned {
+			return step, nil
+		}
+	}
+	return nil, errors.New("a step's parts must be stored in order: offer, attempts, plan, outcome")
+}
+
+func (w *Writer) put(step int, totals record.Totals, value any) error {
+	now := progress{Totals: totals, WallS: time.Since(w.origin).Seconds()}
+	err := w.store.write(func(tx *sql.Tx) error { return putPart(tx, w.key, step, now, value) })
+	if err == nil {
+		w.Run.Totals, w.Run.WallS = now.Totals, now.WallS
+	}
+	return err
+}

@@ -1,0 +1,57 @@
+package trial
+
+import (
+	"cmp"
+	"maps"
+	"strconv"
+	"strings"
+
+	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	protocolTerm = "protocol."
+	readerTerm   = protocolTerm + "reader"
+)
+
+// unsaid is the protocol that a definition means where it names no setting. Stored trials depend on it, so it never changes.
+var unsaid = record.Protocol{
+	"retries": 1, "failures_to_forfeit": 5, "echoed_reply": 2000, "echoed_fault": 1000, "recent_decisions": 3, "strategy_length": 160,
+	"commands": 8, "orders": 2, "notes_kept": 3, "note_length": 160, "scroll": 10, "key_hold_ms": 120, "viewport_width": 1280, "viewport_height": 720,
+	"controls": 1, "clicker": 1, "reasoning_levels": 1034391184, "fair_output_tokens": 4096,
+}
+
+func (d Definition) addProtocol(setup record.Setup, prompted bool) {
+	for name, value := range setup.Protocol {
+		if usual, known := unsaid[name]; !known || value != usual {
+			d[protocolTerm+name] = strconv.Itoa(value)
+		}
+	}
+	if prompted && setup.Reader != 0 {
+		d[readerTerm] = strconv.Itoa(setup.Reader)
+	}
+}
+
+// Value words a term for people, also one that d leaves unsaid.
+func (d Definition) Value(name string) string {
+	if usual, known := unsaid[strings.TrimPrefix(name, protocolTerm)]; known && d[name] == "" {
+		return strconv.Itoa(usual)
+	}
+	return cmp.Or(d[name], "unset")
+}
+
+// firstReaderLimits are the output limits that definitions of reader 1 name although the user gave none.
+var firstReaderLimits = map[string]string{"none": "512", "minimal": "4096", "low": "4096", "medium": "8192", "high": "16384", "xhigh": "32768", "max": "32768"}
+
+// Precedes reports whether d is what the command that now gives next gave under reader 1.
+func (d Definition) Precedes(next Definition) bool {
+	then := maps.Clone(next)
+	delete(then, readerTerm)
+	if then["model.name"] != "" && then["model.reasoning"] == "" {
+		then["model.reasoning"] = record.NoReasoning
+	}
+	if then["model.name"] != "" && then["model.max_output_tokens"] == "" {
+		then["model.max_output_tokens"] = firstReaderLimits[then["model.reasoning"]]
+	}
+	return next[readerTerm] == "2" && maps.Equal(d, then)
+}

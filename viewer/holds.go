@@ -1,0 +1,62 @@
+package viewer
+
+import (
+	"slices"
+
+	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/record"
+)
+
+// holds counts the decisions in which the agent did nothing with a full army.
+type holds struct {
+	// Percent is the share of the troop cap that counts as full.
+	Percent float64 `json:"percent"`
+	Total   int     `json:"total"`
+	// Forced of them had no troop action on the menu.
+	Forced int `json:"forced"`
+}
+
+var troopKinds = []string{"expand", "attack", "counter", "boat", "counter-boat"}
+
+// holdFlags flags each stretch of holds at full capacity, or none if the run
+// has too few to matter.
+func holdFlags(steps []record.Step) ([]flag, holds) {
+	var flags []flag
+	count := holds{Percent: 100 * config.FullCapacity}
+	for i, step := range steps {
+		if !heldWhileFull(step) {
+			continue
+		}
+		count.Total++
+		next := flagAt(i, byModel, "Chose to hold at full capacity", "Troops had all but stopped growing, and could have been sent.")
+		if forced(step.Offer.Menu) {
+			count.Forced++
+			next = flagAt(i, byHarness, "Forced to hold by the menu", "Troops were at full capacity, but no expansion, attack or boat was on offer.")
+		}
+		if n := len(flags) - 1; n >= 0 && flags[n].To == i-1 && flags[n].Party == next.Party {
+			flags[n].To = i
+		} else {
+			flags = append(flags, next)
+		}
+	}
+	if count.Total < config.SuspectHolds {
+		return nil, holds{Percent: count.Percent}
+	}
+	return flags, count
+}
+
+// heldWhileFull leaves out fallbacks, which have a cause and a flag of their own.
+func heldWhileFull(step record.Step) bool {
+	if step.Plan == nil || step.Plan.Fallback || len(step.Offer.Board.Standings) == 0 {
+		return false
+	}
+	own := step.Offer.Board.Standings[0]
+	return own.MaxTroops > 0 && float64(own.Troops) >= config.FullCapacity*float64(own.MaxTroops) &&
+		!slices.ContainsFunc(step.Plan.Actions, func(a record.Action) bool { return record.ActionKind(a.ID) != "hold" })
+}
+
+// forced is false without a menu: an agent with the mouse has the whole game on offer.
+func forced(menu []record.Entry) bool {
+	return len(menu) > 0 &&
+		!slices.ContainsFunc(menu, func(e record.Entry) bool { return slices.Contains(troopKinds, record.ActionKind(e.ID)) })
+}

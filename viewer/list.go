@@ -1,0 +1,97 @@
+package viewer
+
+import (
+	"errors"
+	"math"
+	"net/http"
+	"time"
+
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
+)
+
+// sparkPoints is enough for the list's thumbnail of a territory curve.
+const sparkPoints = 24
+
+type listing struct {
+	Dir  string `json:"dir"`
+	Runs []row  `json:"runs"`
+}
+
+// row is a run as the list shows it. The page filters and sorts.
+type row struct {
+	ID        string         `json:"id"`
+	Started   time.Time      `json:"started"`
+	Agent     string         `json:"agent"`
+	Provider  string         `json:"provider,omitempty"`
+	Task      string         `json:"task"`
+	Mode      string         `json:"mode"`
+	Game      string         `json:"game"`
+	Scenario  string         `json:"scenario"`
+	Seed      string         `json:"seed"`
+	Eval      string         `json:"eval,omitempty"`
+	Status    record.Status  `json:"status"`
+	Origin    string         `json:"origin,omitempty"`
+	Verified  *bool          `json:"verified,omitempty"`
+	Unchecked []string       `json:"unchecked,omitempty"`
+	Result    *record.Result `json:"result"`
+	Totals    record.Totals  `json:"totals"`
+	// Trouble counts failed attempts and failed actions by whose fault they were.
+	Trouble map[party]int `json:"trouble"`
+	Spark   []float64     `json:"spark"`
+}
+
+func (s *Server) list(w http.ResponseWriter, _ *http.Request) {
+	var all []store.Summarized
+	st, err := s.open()
+	if err == nil {
+		all, err = st.Summaries(store.Filter{})
+	}
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		fail(w, err)
+		return
+	}
+	l := listing{Dir: s.dir, Runs: make([]row, len(all))}
+	for i, one := range all {
+		l.Runs[i] = newRow(one.Run, one.Summary)
+	}
+	fail(w, sendJSON(w, l))
+}
+
+func newRow(run record.Run, summary record.Summary) row {
+	r := row{
+		ID: run.ID, Started: run.Started, Agent: run.Spec.AgentName(), Task: run.Spec.Task, Mode: run.Spec.Mode,
+		Game: run.Setup.Game, Scenario: run.Setup.Scenario, Seed: run.Setup.Seed,
+		Status: run.Status, Origin: run.Origin, Verified: run.Verified, Unchecked: run.Unchecked, Result: run.Result, Totals: run.Totals,
+		Trouble: map[party]int{byGame: summary.FailedActions}, Spark: thin(summary.Territory),
+	}
+	if run.Spec.Model != nil {
+		r.Provider = run.Spec.Model.Provider
+	}
+	if run.Trial != nil {
+		r.Eval = run.Trial.Eval
+	}
+	if r.Result != nil {
+		r.Result.Detail = nil
+		if r.Result.Match != nil {
+			r.Result.Match.Board = record.Board{}
+		}
+	}
+	for by, codes := range summary.Faults {
+		for _, n := range codes {
+			if by != record.ByNobody {
+				r.Trouble[blame(by)] += n
+			}
+		}
+	}
+	return r
+}
+
+// thin keeps evenly spaced values, the first and last among them, in whole percent.
+func thin(values []float64) []float64 {
+	kept := make([]float64, min(len(values), sparkPoints))
+	for i := range kept {
+		kept[i] = math.Round(values[i*(len(values)-1)/max(len(kept)-1, 1)])
+	}
+	return kept
+}

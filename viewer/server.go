@@ -1,0 +1,203 @@
+// Package viewer shows stored runs in a browser: as a read-only server, or as
+// one offline file. What a run means (flags, targets, where two runs part) is
+// worked out here; the modules in web/ only draw it.
+package viewer
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"mime"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
+)
+
+const servedPolicy = lockdown + "script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; frame-ancestors 'none'"
+
+// Server answers the viewer's requests from one data folder. It changes nothing there.
+type Server struct {
+	dir string
+	mux *http.ServeMux
+
+	mu    sync.Mutex
+	store *store.Store
+}
+
+// New returns a Server for dir, which need not hold a store yet.
+func New(dir string) *Server {
+	s := &Server{dir: dir, mux: http.NewServeMux()}
+	s.mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
+		_ = pageTemplate.Execute(w, servedPage()) // fails only if the browser has gone
+	})
+	s.mux.HandleFunc("GET /web/{name}", serveAsset)
+	s.mux.HandleFunc("GET /report.css", serveReportStyle)
+	s.mux.HandleFunc("GET /api/runs", s.list)
+	s.handle("GET /api/evaluations", serveEvaluations)
+	s.handle("GET /api/report", serveReport)
+	s.handle("GET /api/runs/{run}", serveTimeline)
+	s.handle("GET /api/runs/{run}/steps/{step}", serveStep)
+	s.handle("GET /api/runs/{run}/html", serveFile)
+	s.handle("GET /api/compare/{a}/{b}", serveComparison)
+	s.handle("GET /api/images/{hash}", serveImage)
+	return s
+}
+
+// Close closes the store, if a request has opened it.
+func (s *Server) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.store == nil {
+		return nil
+	}
+	return s.store.Close()
+}
+
+// ServeHTTP answers only to loopback names. Otherwise any web page could read
+// the store, by pointing a name of its own at this machine.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	host := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
+	if !slices.Contains([]string{"localhost", "127.0.0.1", "::1"}, host) {
+		http.Error(w, "ofb view answers only as localhost, 127.0.0.1 or [::1]", http.StatusForbidden)
+		return
+	}
+	w.Header().Set("Content-Security-Policy", servedPolicy)
+	w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "no-cache")
+	s.mux.ServeHTTP(w, r)
+}
+
+// open waits for a run to create the store, so that looking leaves no folder behind.
+func (s *Server) open() (*store.Store, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.store != nil {
+		return s.store, nil
+	}
+	if !store.Exists(s.dir) {
+		return nil, record.Errorf(store.ErrNotFound, "no runs are stored in %s yet: play one with `ofb run`", s.dir)
+	}
+	var err error
+	s.store, err = store.Open(s.dir)
+	return s.store, err
+}
+
+func (s *Server) handle(pattern string, serve func(*store.Store, http.ResponseWriter, *http.Request) error) {
+	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		st, err := s.open()
+		if err == nil {
+			err = serve(st, w, r)
+		}
+		fail(w, err)
+	})
+}
+
+// fail reports err, if there is one, as the text that the page will show.
+func fail(w http.ResponseWriter, err error) {
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		http.Error(w, err.Error(), http.StatusNotFound)
+	case errors.Is(err, record.ErrInput):
+		http.Error(w, err.Error(), http.StatusBadRequest)
+	case err != nil:
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+	}
+}
+
+func send(w http.ResponseWriter, kind string, body []byte) {
+	w.Header().Set("Content-Type", kind)
+	_, _ = w.Write(body) //nolint:gosec // JSON, a PNG, an embedded file or escaped HTML; fails only if the browser has gone
+}
+
+func sendJSON(w http.ResponseWriter, v any) error {
+	body, err := json.Marshal(v)
+	if err == nil {
+		send(w, "application/json", body)
+	}
+	return err
+}
+
+func serveAsset(w http.ResponseWriter, r *http.Request) {
+	name := r.PathValue("name")
+	body, err := web.ReadFile("web/" + name)
+	kind, known := assetTypes[path.Ext(name)]
+	if err != nil || !known {
+		http.NotFound(w, r)
+		return
+	}
+	send(w, kind+"; charset=utf-8", body)
+}
+
+// serveTimeline leaves out the frames before ?frames_from, which a page that follows a live run already has.
+func serveTimeline(st *store.Store, w http.ResponseWriter, r *http.Request) error {
+	b, err := st.Bundle(r.PathValue("run"))
+	if err != nil {
+		return err
+	}
+	t := newTimeline(b)
+	from, _ := strconv.Atoi(r.URL.Query().Get("frames_from"))
+	for i := range min(from, len(t.Decisions)) {
+		t.Decisions[i].Board.Frame = nil
+	}
+	return sendJSON(w, t)
+}
+
+func serveStep(st *store.Store, w http.ResponseWriter, r *http.Request) error {
+	index, err := strconv.ParseUint(r.PathValue("step"), 10, 31)
+	if err != nil {
+		return record.Errorf(record.ErrInput, "%q is not the number of a decision", r.PathValue("step"))
+	}
+	b, err := st.Slice(r.PathValue("run"), int(index), 1)
+	if err != nil {
+		return err
+	}
+	if len(b.Steps) == 0 {
+		return record.Errorf(store.ErrNotFound, "run %s has no decision %d", b.Run.ID, index)
+	}
+	b.Steps[0].Offer.Board = record.Board{} // the timeline has it
+	return sendJSON(w, b.Steps[0])
+}
+
+func serveFile(st *store.Store, w http.ResponseWriter, r *http.Request) error {
+	e, err := st.Export(r.PathValue("run"))
+	if err != nil {
+		return err
+	}
+	var file bytes.Buffer
+	if err := WriteHTML(&file, e); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": "ofb-" + e.Run.ID + ".html"}))
+	send(w, "text/html; charset=utf-8", file.Bytes())
+	return nil
+}
+
+func serveComparison(st *store.Store, w http.ResponseWriter, r *http.Request) error {
+	a, err := st.Bundle(r.PathValue("a"))
+	if err != nil {
+		return err
+	}
+	b, err := st.Bundle(r.PathValue("b"))
+	if err != nil {
+		return err
+	}
+	return sendJSON(w, compare(a, b))
+}
+
+func serveImage(st *store.Store, w http.ResponseWriter, r *http.Request) error {
+	png, err := st.Image(r.PathValue("hash"))
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Cache-Control", "private, max-age=31536000, immutable")
+	send(w, "image/png", png)
+	return nil
+}

@@ -1,0 +1,137 @@
+package viewer
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"github.com/ofb-project/ofb/record"
+)
+
+// timeline is all that a page needs to scrub through a run without asking
+// again. The bulky parts of a step (observation, menu, bodies) are left out.
+type timeline struct {
+	Run       record.Run `json:"run"`
+	Agent     string     `json:"agent"`
+	Decisions []decision `json:"decisions"`
+	Flags     []flag     `json:"flags"`
+	Holds     holds      `json:"holds"`
+}
+
+type decision struct {
+	Tick  int          `json:"tick"`
+	Board record.Board `json:"board"`
+	// Planned is false while the agent is still choosing.
+	Planned   bool           `json:"planned"`
+	Claim     string         `json:"claim"`
+	Fallback  bool           `json:"fallback"`
+	Repairs   record.Repairs `json:"repairs,omitempty"`
+	Actions   []action       `json:"actions"`
+	Attempts  int            `json:"attempts"`
+	Called    bool           `json:"called"`
+	Provider  string         `json:"provider"`
+	LatencyMS float64        `json:"latency_ms"`
+	Usage     record.Usage   `json:"usage"`
+	Shots     []shot         `json:"shots,omitempty"`
+}
+
+type action struct {
+	ID    string `json:"id"`
+	Kind  string `json:"kind"`
+	Label string `json:"label"`
+	target
+	// Verdicts are all those about this action, from whichever later step, oldest first.
+	Verdicts []record.Verdict `json:"verdicts"`
+}
+
+// target is what an action is aimed at. Either part may be missing.
+type target struct {
+	Player *int `json:"player,omitempty"` // index into Setup.Players
+	Tile   *int `json:"tile,omitempty"`
+}
+
+// shot is a screenshot with the agent's answer to it.
+type shot struct {
+	Image string `json:"image"`
+	// Reply is the command as it was carried out if Played is set, and otherwise the agent's text.
+	Reply  string        `json:"reply"`
+	Played bool          `json:"played,omitempty"`
+	Fault  *record.Fault `json:"fault,omitempty"`
+}
+
+func newShot(a record.Attempt, plan *record.Plan) shot {
+	if a.Fault == nil && plan != nil && a.Exchange >= 0 && a.Exchange < len(plan.Inputs) {
+		return shot{Image: a.Image.Hash, Reply: string(plan.Inputs[a.Exchange]), Played: true}
+	}
+	return shot{Image: a.Image.Hash, Reply: a.Reply.Text, Fault: a.Fault}
+}
+
+func newTimeline(b record.Bundle) timeline {
+	t := timeline{Run: b.Run, Agent: b.Run.Spec.AgentName(), Decisions: make([]decision, len(b.Steps))}
+	for i, step := range b.Steps {
+		t.Decisions[i] = newDecision(step, b.Run.Setup.Players)
+	}
+	for _, step := range b.Steps {
+		if step.Outcome == nil {
+			continue
+		}
+		for _, v := range step.Outcome.Verdicts {
+			// An imported file may point anywhere.
+			if v.Step >= 0 && v.Step < len(t.Decisions) && v.Slot >= 0 && v.Slot < len(t.Decisions[v.Step].Actions) {
+				a := &t.Decisions[v.Step].Actions[v.Slot]
+				a.Verdicts = append(a.Verdicts, v)
+			}
+		}
+	}
+	t.Flags, t.Holds = findFlags(b, t.Decisions)
+	return t
+}
+
+func newDecision(step record.Step, players []record.Player) decision {
+	d := decision{Tick: step.Offer.Tick, Board: step.Offer.Board, Attempts: len(step.Attempts), Actions: []action{}}
+	for _, a := range step.Attempts {
+		d.Called = d.Called || a.Called
+		d.Provider = cmp.Or(a.Provider, d.Provider)
+		d.LatencyMS += a.LatencyMS
+		d.Usage.Add(a.Usage)
+		if a.Image != nil {
+			d.Shots = append(d.Shots, newShot(a, step.Plan))
+		}
+	}
+	if step.Plan == nil {
+		return d
+	}
+	d.Planned, d.Claim, d.Fallback, d.Repairs = true, step.Plan.Claim, step.Plan.Fallback, step.Plan.Repairs
+	for _, a := range step.Plan.Actions {
+		d.Actions = append(d.Actions, action{
+			ID: a.ID, Kind: record.ActionKind(a.ID), Label: cmp.Or(a.Label, a.ID),
+			target: targetOf(a.Intent, players), Verdicts: []record.Verdict{},
+		})
+	}
+	return d
+}
+
+// targetOf reads the game's own command, since IDs abbreviate players under some rules.
+func targetOf(intent json.RawMessage, players []record.Player) target {
+	var fields struct {
+		TargetID, Recipient, Requestor string
+		Dst, Tile                      *int
+	}
+	if json.Unmarshal(intent, &fields) != nil {
+		return target{}
+	}
+	t := target{Tile: cmp.Or(fields.Dst, fields.Tile)}
+	id := cmp.Or(fields.TargetID, fields.Recipient, fields.Requestor)
+	if i := slices.IndexFunc(players, func(p record.Player) bool { return p.ID == id }); i >= 0 {
+		t.Player = &i
+	}
+	return t
+}
+
+// last is the action's current verdict.
+func (a action) last() record.Verdict {
+	if len(a.Verdicts) == 0 {
+		return record.Verdict{State: record.Pending}
+	}
+	return a.Verdicts[len(a.Verdicts)-1]
+}
