@@ -8,11 +8,13 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"time"
 
 	"github.com/coder/websocket"
-
-	"github.com/ofb-project/ofb/internal/config"
 )
+
+// startTimeout is how long Chromium and its driver may take to start.
+const startTimeout = 90 * time.Second
 
 // bridge lends Chromium's pipe to Playwright, which attaches only over a
 // WebSocket. Chromium's own debugging port would be open to every local
@@ -39,7 +41,7 @@ func newBridge(ctx context.Context, p *process, hungUp func()) (*bridge, error) 
 			}
 		})
 	})
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: config.BrowserStart}
+	server := &http.Server{Handler: mux, ReadHeaderTimeout: startTimeout}
 	go func() { _ = server.Serve(listener) }()
 	return &bridge{"ws://" + listener.Addr().String() + path, func() { _ = server.Close() }}, nil
 }

@@ -11,10 +11,13 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
+
+// closeTimeout is how long closing waits for each thing to end.
+const closeTimeout = time.Second
 
 // Why a page stops answering.
 var (
@@ -78,7 +81,7 @@ func Launch(ctx context.Context, o Options) (*Browser, error) {
 	if b.process, err = startProcess(o.Path, o.Headed, b.exited); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, config.BrowserStart)
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	err = within(ctx, b.life, func(ctx context.Context) (err error) {
 		b.driver, err = connect(ctx, b.process, b.end)
@@ -147,7 +150,7 @@ func (b *Browser) explain(err error) error {
 	if !errors.Is(err, errDisconnected) {
 		return err
 	}
-	ctx, cancel := context.WithTimeoutCause(b.life, config.BrowserClose, fmt.Errorf("%w: %w", ErrCrashed, err))
+	ctx, cancel := context.WithTimeoutCause(b.life, closeTimeout, fmt.Errorf("%w: %w", ErrCrashed, err))
 	defer cancel()
 	<-ctx.Done()
 	return context.Cause(ctx)
@@ -181,5 +184,5 @@ func withDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
 	if _, ok := ctx.Deadline(); ok {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeout(ctx, config.BrowserCall)
+	return context.WithTimeout(ctx, callTimeout)
 }

@@ -14,11 +14,17 @@ import (
 	"path/filepath"
 	"regexp"
 	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/mxschmitt/playwright-go"
+)
 
-	"github.com/ofb-project/ofb/internal/config"
+const (
+	// installTimeout is how long the first download of a driver or browser may take.
+	installTimeout = 10 * time.Minute
+	// logBytes is how much of Chromium's last output an error quotes.
+	logBytes = 1000
 )
 
 //go:embed js/launcher.cjs
@@ -64,7 +70,7 @@ func usableNode() string {
 	if err != nil {
 		return ""
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), config.BrowserStart)
+	ctx, cancel := context.WithTimeout(context.Background(), startTimeout)
 	defer cancel()
 	out, _ := exec.CommandContext(ctx, path, "--version").Output()
 	var major int
@@ -105,7 +111,7 @@ func installPlaywright(ctx context.Context, notify func(string)) error {
 	o, err := playwrightOptions()
 	if err == nil {
 		notify("Installing the Playwright driver, once, in " + o.DriverDirectory)
-		ctx, cancel := context.WithTimeout(ctx, config.BrowserInstall)
+		ctx, cancel := context.WithTimeout(ctx, installTimeout)
 		defer cancel()
 		err = awaitErr(ctx, func() error { return downloadDriver(*o) })
 	}
@@ -168,7 +174,7 @@ func downloadChromium(ctx context.Context, notify func(string)) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	ctx, cancel := context.WithTimeout(ctx, config.BrowserInstall)
+	ctx, cancel := context.WithTimeout(ctx, installTimeout)
 	defer cancel()
 	args := d.Command("install", "chromium", "--no-shell").Args
 	out, err := exec.CommandContext(ctx, args[0], args[1:]...).CombinedOutput()
@@ -185,5 +191,5 @@ func downloadFault(out []byte) []byte {
 	if first := nodeError.Find(out); first != nil {
 		out = first
 	}
-	return bytes.TrimSpace(out[max(0, len(out)-config.BrowserLogBytes):])
+	return bytes.TrimSpace(out[max(0, len(out)-logBytes):])
 }

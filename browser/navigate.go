@@ -6,9 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"time"
-
-	"github.com/ofb-project/ofb/internal/config"
 )
+
+// pollPause is the pause between looks at something that sends no event.
+const pollPause = 15 * time.Millisecond
 
 //go:embed js/loaded.js
 var loadedScript string
@@ -80,7 +81,7 @@ func (p *Page) Navigate(ctx context.Context, act func() error) error {
 		case err != nil:
 			return err
 		case now.Loader == before.Loader:
-			time.Sleep(config.BrowserPoll)
+			time.Sleep(pollPause)
 		case now.Unreachable != "":
 			if status, _ := p.Status(ctx); status != 0 {
 				return nil // an error status with an empty body

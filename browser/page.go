@@ -9,8 +9,18 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
+)
 
-	"github.com/ofb-project/ofb/internal/config"
+const (
+	// callTimeout is the deadline of a call whose context has none. A page
+	// that is silent for this long counts as hung.
+	callTimeout = 2 * time.Minute
+	// probeTimeout is how long a browser may take to show that it is alive.
+	probeTimeout = 5 * time.Second
+	// ViewportWidth and ViewportHeight are the default size of a page.
+	ViewportWidth  = 1280
+	ViewportHeight = 720
 )
 
 //go:embed js/deaf.js
@@ -34,7 +44,7 @@ type PageOptions struct {
 // Page is a tab with cookies and storage of its own.
 //
 // Each call ends by its context's deadline or, if there is none, within
-// config.BrowserCall. Calls may overlap, but input must come from one goroutine.
+// callTimeout. Calls may overlap, but input must come from one goroutine.
 type Page struct {
 	browser *Browser
 	tab     tab
@@ -92,7 +102,7 @@ func (p *Page) prepare(ctx context.Context, o PageOptions) error {
 	if err := p.sendAll(ctx, commands); err != nil {
 		return err
 	}
-	return p.Resize(ctx, cmp.Or(o.Width, config.ViewportWidth), cmp.Or(o.Height, config.ViewportHeight))
+	return p.Resize(ctx, cmp.Or(o.Width, ViewportWidth), cmp.Or(o.Height, ViewportHeight))
 }
 
 // Resize sets the viewport, at one device pixel to a CSS pixel.
@@ -112,7 +122,7 @@ func (p *Page) Resize(ctx context.Context, width, height int) error {
 // vanished works out why the tab went away. Only a person can close a tab in
 // a browser that still answers.
 func (p *Page) vanished() {
-	ctx, cancel := context.WithTimeout(p.life, config.BrowserProbe)
+	ctx, cancel := context.WithTimeout(p.life, probeTimeout)
 	defer cancel()
 	switch err := p.browser.driver.ping(ctx); {
 	case p.life.Err() != nil:
@@ -137,7 +147,7 @@ func (p *Page) Err() error { return context.Cause(p.life) }
 func (p *Page) Close() error {
 	p.close.Do(func() {
 		p.end(ErrClosed)
-		ctx, cancel := context.WithTimeout(p.browser.life, config.BrowserClose)
+		ctx, cancel := context.WithTimeout(p.browser.life, closeTimeout)
 		defer cancel()
 		_ = p.tab.close(ctx) // at the latest it goes with the browser
 	})

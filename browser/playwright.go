@@ -7,8 +7,6 @@ import (
 	"fmt"
 
 	"github.com/mxschmitt/playwright-go"
-
-	"github.com/ofb-project/ofb/internal/config"
 )
 
 type playwrightDriver struct {
@@ -62,7 +60,7 @@ func (d *playwrightDriver) ping(ctx context.Context) error {
 func (d *playwrightDriver) close() {
 	d.bridge.close()
 	if d.node != nil {
-		ctx, cancel := context.WithTimeout(context.Background(), config.BrowserClose)
+		ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 		defer cancel()
 		_ = awaitErr(ctx, d.node.Stop) // it exits when its input closes, waited for or not
 	}

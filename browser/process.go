@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/internal/child"
-	"github.com/ofb-project/ofb/internal/config"
 )
 
 // process is a running Chromium. It exits by itself when the pipe closes, so
@@ -79,7 +78,7 @@ func (p *process) wait(headed bool) error {
 		return ErrClosed
 	}
 	log, _ := os.ReadFile(p.logPath())
-	last := strings.TrimSpace(string(log[max(0, len(log)-config.BrowserLogBytes):]))
+	last := strings.TrimSpace(string(log[max(0, len(log)-logBytes):]))
 	return fmt.Errorf("%w: it ended with %s; its last output was %q", ErrCrashed, p.cmd.ProcessState, last)
 }
 

@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-
-	"github.com/ofb-project/ofb/internal/config"
 )
 
 const (
@@ -45,13 +43,13 @@ func newProfile() (profile, error) {
 // remove tries for a while, because helpers that are still dying may write to the folder.
 func (p profile) remove() error {
 	_ = p.lock.Close()
-	deadline := time.Now().Add(config.BrowserClose)
+	deadline := time.Now().Add(closeTimeout)
 	for {
 		err := os.RemoveAll(p.dir)
 		if err == nil || time.Now().After(deadline) {
 			return err
 		}
-		time.Sleep(config.BrowserPoll)
+		time.Sleep(pollPause)
 	}
 }
 

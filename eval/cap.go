@@ -12,6 +12,9 @@ import (
 	"github.com/ofb-project/ofb/record/trial"
 )
 
+// DefaultMaxCostUSD is the default cap on all that one evaluation spends.
+const DefaultMaxCostUSD = 10.0
+
 // Shard is one of several shares of an evaluation's trials and of its cap, counted from 1. The zero value is all.
 type Shard struct{ Index, Count int }
 

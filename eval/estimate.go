@@ -7,9 +7,36 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/trial"
+)
+
+const (
+	// matchMemory is set aside for a match, and drawnMatchMemory for one whose client draws.
+	matchMemory      = 600 << 20
+	drawnMatchMemory = 1500 << 20
+	// waitingMatchesPerCore share a core when their agents are models or other programs.
+	waitingMatchesPerCore = 8
+	// maxDefaultJobs keeps a large machine from running into a provider's rate limit.
+	maxDefaultJobs = 16
+	// MaxJobs is the most that a user may ask for.
+	MaxJobs = 256
+	// Rules of thumb for the same estimate.
+	bytesPerToken = 4
+	// reasoningShare divides the output limit to give a reasoning model's likely thoughts.
+	reasoningShare = 8
+	// estimateMargin multiplies an estimate to give the limit that ofb suggests.
+	estimateMargin = 1.25
+)
+
+// typicalDecision is what one decision takes. Tokens are per call.
+type typicalDecision struct{ Calls, PromptTokens, CompletionTokens, DiskBytes int }
+
+var (
+	// Typical decisions, from which an evaluation estimates its cost and its size.
+	typicalControlDecision = typicalDecision{DiskBytes: 10_000}
+	typicalModelDecision   = typicalDecision{Calls: 1, PromptTokens: 1300, CompletionTokens: 60, DiskBytes: 15_000}
+	typicalVisualDecision  = typicalDecision{Calls: 4, PromptTokens: 2000, CompletionTokens: 60, DiskBytes: 500_000}
 )
 
 // Estimate is what matches that go their full length will probably take.
@@ -41,12 +68,12 @@ func Likely(spec record.Spec, decisions int, model Pricing) Estimate {
 	if n := spec.Limits.MaxDecisions; n > 0 {
 		decisions = min(decisions, n)
 	}
-	typical := config.TypicalControlDecision
+	typical := typicalControlDecision
 	switch {
 	case visual(spec):
-		typical = config.TypicalVisualDecision
+		typical = typicalVisualDecision
 	case model != nil:
-		typical = config.TypicalModelDecision
+		typical = typicalModelDecision
 	}
 	e := Estimate{Decisions: decisions, DiskBytes: int64(decisions * typical.DiskBytes)}
 	if model == nil {
@@ -55,10 +82,10 @@ func Likely(spec record.Spec, decisions int, model Pricing) Estimate {
 	}
 
 	if spec.Prompt != nil {
-		typical.PromptTokens += len(*spec.Prompt) / config.BytesPerToken
+		typical.PromptTokens += len(*spec.Prompt) / bytesPerToken
 	}
 	if settled := model.Model().Settled; settled.Reasoning != record.NoReasoning || spec.Model.MaxOutputTokens == 0 {
-		typical.CompletionTokens = max(typical.CompletionTokens, settled.MaxOutputTokens/config.ReasoningShare)
+		typical.CompletionTokens = max(typical.CompletionTokens, settled.MaxOutputTokens/reasoningShare)
 	}
 	calls := decisions * typical.Calls
 	e.Usage = record.Usage{PromptTokens: calls * typical.PromptTokens, CompletionTokens: calls * typical.CompletionTokens, CostUnknown: true}
@@ -66,7 +93,7 @@ func Likely(spec record.Spec, decisions int, model Pricing) Estimate {
 		e.Usage.CostUSD, e.Usage.CostUnknown = prices.Cost(e.Usage), false
 	}
 
-	e.lastCall = model.WorstCase(record.Prompt{Instructions: strings.Repeat("x", typical.PromptTokens*config.BytesPerToken)})
+	e.lastCall = model.WorstCase(record.Prompt{Instructions: strings.Repeat("x", typical.PromptTokens*bytesPerToken)})
 	return e
 }
 
@@ -92,7 +119,7 @@ func (e Estimate) Enough() (usd float64, tokens int) {
 		step := math.Pow(10, math.Floor(math.Log10(max(x, 0.1)))-1)
 		return math.Round(math.Ceil(x/step)*step*100) / 100
 	}
-	return roundUp(usd * config.EstimateMargin), int(roundUp(float64(tokens) * config.EstimateMargin))
+	return roundUp(usd * estimateMargin), int(roundUp(float64(tokens) * estimateMargin))
 }
 
 // Fits says why a match would be stopped short under limits, which would spend money and score nothing, or returns nil.
@@ -126,11 +153,11 @@ func jobsFor(units []Unit, cores int, memory uint64) int {
 		waits = waits || trial.Prompted(u.Seed.Spec)
 		draws = draws || u.Seed.Spec.View || visual(u.Seed.Spec)
 	}
-	jobs, each := cores, uint64(config.MatchMemory)
+	jobs, each := cores, uint64(matchMemory)
 	if draws {
-		each = config.DrawnMatchMemory
+		each = drawnMatchMemory
 	} else if waits {
-		jobs *= config.WaitingMatchesPerCore
+		jobs *= waitingMatchesPerCore
 	}
-	return max(1, min(jobs, config.MaxDefaultJobs, int(memory/2/each), len(units))) // half of the memory is left to the user
+	return max(1, min(jobs, maxDefaultJobs, int(memory/2/each), len(units))) // half of the memory is left to the user
 }

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/eval/suite"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/trial"
 )
@@ -89,8 +89,8 @@ func NewPlan(name string, cells []Cell) (Plan, error) {
 
 // CheckSize refuses more trials than one command may ask for.
 func CheckSize(trials int) error {
-	if trials > config.MaxTrials {
-		return record.Errorf(record.ErrInput, "that is more than %d trials: ask for fewer seeds or trials", config.MaxTrials)
+	if trials > suite.MaxTrials {
+		return record.Errorf(record.ErrInput, "that is more than %d trials: ask for fewer seeds or trials", suite.MaxTrials)
 	}
 	return nil
 }

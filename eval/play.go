@@ -8,9 +8,15 @@ import (
 
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/harness"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
+)
+
+const (
+	// TrialTries is how often one command tries a trial that the infrastructure fails.
+	// The wait after the nth is n times trialPause.
+	TrialTries = 3
+	trialPause = 2 * time.Second
 )
 
 // play tries a trial until it has a result. After a fault it resumes the same
@@ -34,13 +40,13 @@ func (s *session) play(ctx context.Context, w *work) error {
 		case errors.Is(err, harness.ErrSetup), errors.Is(err, record.ErrInput):
 			return err // no retry cures it
 		}
-		if try == config.TrialTries {
+		if try == TrialTries {
 			return err
 		}
 		s.progress.note(w, err.Error()+"; trying again")
 		select {
 		case <-ctx.Done():
-		case <-time.After(cmp.Or(s.Pause, config.TrialPause) * time.Duration(try)):
+		case <-time.After(cmp.Or(s.Pause, trialPause) * time.Duration(try)):
 		}
 	}
 }

@@ -11,11 +11,13 @@ import (
 
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/harness"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
 	"github.com/ofb-project/ofb/tasks"
 )
+
+// FailedTrialsToHalt is how many trials in a row may fail before a condition is given no more.
+const FailedTrialsToHalt = 3
 
 // Runner plays trials side by side. The caller holds the evaluation's claim in the store.
 type Runner struct {
@@ -126,7 +128,7 @@ func (s *session) settle(w *work, err error) bool {
 		s.failures[condition] = 0
 	default:
 		s.failures[condition]++
-		s.halted[condition] = s.halted[condition] || errors.Is(err, harness.ErrSetup) || s.failures[condition] >= config.FailedTrialsToHalt
+		s.halted[condition] = s.halted[condition] || errors.Is(err, harness.ErrSetup) || s.failures[condition] >= FailedTrialsToHalt
 		s.cause = fmt.Errorf("%s on %s: %w", condition, w.Cell.Scenario, err)
 	}
 	return true

@@ -13,7 +13,6 @@ import (
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/eval"
 	"github.com/ofb-project/ofb/harness"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
 
@@ -143,12 +142,12 @@ func TestALastingFaultIsNoLossAndHaltsOnlyItsCondition(t *testing.T) {
 	})
 	plan := mustPlan(t, cell("down", "s", 1, 5, down.OpenRouter(), record.Limits{}), cell("up", "s", 1, 5, r.server.OpenRouter(), record.Limits{}))
 	wantError(t, r.Run(t.Context(), plan), nil, "overloaded", "5 of 10 trials are scored")
-	if row := r.row(plan, 5+config.FailedTrialsToHalt); row.Score != nil || row.Setbacks != config.FailedTrialsToHalt*config.TrialTries {
+	if row := r.row(plan, 5+eval.FailedTrialsToHalt); row.Score != nil || row.Setbacks != eval.FailedTrialsToHalt*eval.TrialTries {
 		t.Errorf("score %v with %d setbacks", row.Score, row.Setbacks)
 	}
 	mended.Store(true)
 	r.mustRun(plan)
-	if row := r.row(plan, 10); row.Tally.Wins != 5 || row.Setbacks != config.FailedTrialsToHalt*config.TrialTries {
+	if row := r.row(plan, 10); row.Tally.Wins != 5 || row.Setbacks != eval.FailedTrialsToHalt*eval.TrialTries {
 		t.Errorf("%d wins with %d setbacks", row.Tally.Wins, row.Setbacks)
 	}
 }

@@ -8,6 +8,14 @@ import (
 	"github.com/ofb-project/ofb/record"
 )
 
+const (
+	// DefaultMaxTokens is the default token ceiling of one run. It bounds a run whose
+	// cost is unknown, and is far above what a full match with screenshots needs.
+	DefaultMaxTokens = 20_000_000
+	// DefaultMaxCostUSD is the default spending cap of one run.
+	DefaultMaxCostUSD = 1.0
+)
+
 // Budget caps the money and the tokens of a run, or of all runs of an
 // evaluation. An attempt starts only if its worst case fits beside what is
 // spent and what other attempts hold, so workers cannot overshoot together.

@@ -2,8 +2,13 @@ package guard
 
 import (
 	"fmt"
+)
 
-	"github.com/ofb-project/ofb/internal/config"
+const (
+	// MaxSameAction is how often one action may give one result before it counts as a loop.
+	MaxSameAction = 3
+	// MaxFailedActions is how many actions may be refused without progress between them.
+	MaxFailedActions = 5
 )
 
 // Loops notices an agent that is getting nowhere. The zero value is ready.
@@ -31,9 +36,9 @@ func (l *Loops) Observe(action, result string, failed bool) string {
 		l.failures = 0
 	}
 	switch {
-	case l.seen[t] > config.SameAction:
+	case l.seen[t] > MaxSameAction:
 		return fmt.Sprintf("it did the same thing %d times with the same result", l.seen[t])
-	case l.failures > config.FailedActions:
+	case l.failures > MaxFailedActions:
 		return fmt.Sprintf("%d of its actions were refused with no progress between them", l.failures)
 	}
 	return ""

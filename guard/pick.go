@@ -4,14 +4,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
+
+// StrategyLength is the most characters that an agent may say of a decision.
+const StrategyLength = 160
 
 // PickForm is the reply to a question that has a menu. It spells the IDs, and leaves it to Offered to approve them.
 func PickForm(menu []record.Entry) Form {
 	return Form{
-		{Name: "strategy", Type: String, NoteLength: config.StrategyLength},
+		{Name: "strategy", Type: String, NoteLength: StrategyLength},
 		{Name: "action1", Type: String, Required: true, Spell: spellID(menu, 1)},
 		{Name: "action2", Type: String, Required: true, Spell: spellID(menu, 2)},
 	}

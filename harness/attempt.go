@@ -8,9 +8,15 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+)
+
+const (
+	// ServiceTries is how many attempts in a row a service may fail before the run does.
+	ServiceTries = 10
+	// maxRetryAfter is the longest wait that a service may ask for. Past it the run fails at once.
+	maxRetryAfter = 10 * time.Minute
 )
 
 // ErrSetup matches the error of a run that a record.BySetup fault ended. Trying again will not help.
@@ -41,9 +47,9 @@ func (p *player) answer(ctx context.Context, q *tasks.Question, exchange int) (r
 			continue
 		case fault.Party == record.BySetup:
 			return attempt, SetupError{*fault}
-		case tries == config.ServiceTries:
+		case tries == ServiceTries:
 			return attempt, fmt.Errorf("the service failed %d attempts in a row: %s", tries, fault.Message)
-		case fault.RetryAfter > config.MaxRetryAfter:
+		case fault.RetryAfter > maxRetryAfter:
 			return attempt, fmt.Errorf("the service asks for a wait of %s: %s", fault.RetryAfter.Round(time.Second), fault.Message)
 		}
 		wait = p.Backoff.after(fault, tries)

@@ -7,14 +7,19 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	// The wait after a fault of the service doubles from firstBackoff to maxBackoff.
+	firstBackoff = time.Second
+	maxBackoff   = time.Minute
 )
 
 // Backoff paces attempts after faults of the service. A rate limit holds back
 // every run that shares it. The zero value is ready to use.
 type Backoff struct {
-	// First is the first wait; zero means config.FirstBackoff.
+	// First is the first wait; zero means firstBackoff.
 	First time.Duration
 
 	mu    sync.Mutex
@@ -23,7 +28,7 @@ type Backoff struct {
 
 // after returns the wait that follows a run's nth fault in a row.
 func (b *Backoff) after(fault *record.Fault, nth int) time.Duration {
-	wait := min(cmp.Or(b.First, config.FirstBackoff)<<(nth-1), config.MaxBackoff)
+	wait := min(cmp.Or(b.First, firstBackoff)<<(nth-1), maxBackoff)
 	wait -= rand.N(wait/4 + 1) // so that workers do not return in step
 	wait = max(wait, fault.RetryAfter)
 	if fault.Code == record.RateLimited {

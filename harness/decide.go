@@ -7,9 +7,16 @@ import (
 	"slices"
 
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+)
+
+const (
+	// AgentRetries is how often an agent may correct its own fault in one exchange.
+	AgentRetries = 1
+	// FailedStepsToForfeit is how many steps in a row an agent may fail before
+	// the rest of the run is played without it.
+	FailedStepsToForfeit = 5
 )
 
 // decide holds a step's exchanges with the agent, and stores the plan.
@@ -69,12 +76,12 @@ func forfeited(steps []record.Step) bool {
 			failed++
 		}
 	}
-	return failed >= config.FailedStepsToForfeit
+	return failed >= FailedStepsToForfeit
 }
 
 // exchange gets one question answered, with the agent's retry.
 func exchange(q *tasks.Question, number int, respond respondent) (accepted bool, err error) {
-	for try := 0; try <= config.Retries; try++ {
+	for try := 0; try <= AgentRetries; try++ {
 		attempt, err := respond(q, number, try)
 		if err != nil || attempt.Fault == nil {
 			return err == nil, err

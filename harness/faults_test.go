@@ -8,7 +8,6 @@ import (
 	"github.com/ofb-project/ofb/agents/model"
 	mt "github.com/ofb-project/ofb/agents/model/modeltest"
 	"github.com/ofb-project/ofb/harness"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/record"
 )
@@ -57,7 +56,7 @@ func TestEachFaultEndsInTheRightRetryHoldOrStop(t *testing.T) {
 			want := 2 * max(c.cost, 0)
 			switch c.party {
 			case agent:
-				r.ends(nil, "0", 1+config.Retries)(r.run())
+				r.ends(nil, "0", 1+harness.AgentRetries)(r.run())
 			case service:
 				r.ends(nil, "7", 3)(r.run())
 				want += mt.Cost

@@ -14,11 +14,13 @@ import (
 
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
 	"github.com/ofb-project/ofb/tasks"
 )
+
+// MaxRestarts is how often one process restarts a run's crashed browser.
+const MaxRestarts = 3
 
 // Job is what a run is played with. The caller owns all of it.
 type Job struct {
@@ -127,10 +129,10 @@ func (p *player) playThroughCrashes(ctx context.Context) error {
 		if !errors.Is(err, browser.ErrCrashed) || ctx.Err() != nil || repeatable(p.Task, p.w) != nil {
 			return err
 		}
-		if restarts == config.Restarts {
+		if restarts == MaxRestarts {
 			return fmt.Errorf("gave up after %d restarts: %w", restarts, err)
 		}
-		p.notify("%v; restarting it (%d of %d)", err, restarts+1, config.Restarts)
+		p.notify("%v; restarting it (%d of %d)", err, restarts+1, MaxRestarts)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/ofb-project/ofb/agents/model/modeltest"
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 )
@@ -64,7 +64,7 @@ func TestARefusedToolCallIsAnsweredAsOne(t *testing.T) {
 func TestAFailingAgentForfeitsAndIsScored(t *testing.T) {
 	r := newRig(t, 9, says("x", "x", "3", "x"))
 	r.spec.Limits.MaxDecisions = 8
-	calls := 3 + 2*config.FailedStepsToForfeit
+	calls := 3 + 2*harness.FailedStepsToForfeit
 	r.ends(record.ErrLimit, "3000000", calls)(r.run())
 	r.spec.Limits.MaxDecisions = 0
 	r.ends(nil, "30000000", calls)(r.resume()) // it stays forfeited
@@ -81,13 +81,13 @@ func TestTheServiceNeverCostsATurn(t *testing.T) {
 
 func TestALongOutageFailsTheRunReadyToResume(t *testing.T) {
 	r := newRig(t, 2, func(r modeltest.Request) modeltest.Reply {
-		if r.N >= 1 && r.N <= config.ServiceTries {
+		if r.N >= 1 && r.N <= harness.ServiceTries {
 			return modeltest.Error(http.StatusBadGateway, "down")
 		}
 		return modeltest.Text("9")
 	})
-	r.ends(errFault, "9", 1+config.ServiceTries)(r.run())
-	r.ends(nil, "99", 2+config.ServiceTries)(r.resume())
+	r.ends(errFault, "9", 1+harness.ServiceTries)(r.run())
+	r.ends(nil, "99", 2+harness.ServiceTries)(r.resume())
 }
 
 func TestSetupFaultsAndEndlessWaitsStopAtOnce(t *testing.T) {

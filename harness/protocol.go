@@ -4,7 +4,6 @@ import (
 	"maps"
 
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 )
@@ -12,8 +11,8 @@ import (
 // Setup completes a task's Setup with what the loop and the agent bring to a run.
 func Setup(setup record.Setup, agent tasks.Agent) record.Setup {
 	protocol := record.Protocol{
-		"retries": config.Retries, "failures_to_forfeit": config.FailedStepsToForfeit,
-		"echoed_reply": config.MaxEchoedReply, "echoed_fault": config.MaxEchoedFault,
+		"retries": AgentRetries, "failures_to_forfeit": FailedStepsToForfeit,
+		"echoed_reply": maxEchoedReply, "echoed_fault": maxEchoedFault,
 	}
 	maps.Copy(protocol, setup.Protocol)
 	if versioned, ok := agent.(tasks.Versioned); ok {

@@ -9,7 +9,6 @@ import (
 	"github.com/ofb-project/ofb/agents/model/modeltest"
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/harness"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 )
@@ -117,7 +116,7 @@ func (live) Unrepeatable() {}
 
 func TestAPageThatSpinsIsRestartedABoundedNumberOfTimes(t *testing.T) {
 	r := newRig(t, 3, says("1", "2", "3"))
-	launches, spins := 0, config.Restarts+2
+	launches, spins := 0, harness.MaxRestarts+2
 	r.Browsers = &harness.Pool{Launch: func(ctx context.Context) (*browser.Browser, error) {
 		launches++
 		return browser.Launch(ctx, browser.Options{Driver: browser.CDP})
@@ -131,7 +130,7 @@ func TestAPageThatSpinsIsRestartedABoundedNumberOfTimes(t *testing.T) {
 		return spin
 	}
 	r.ends(browser.ErrCrashed, "", 2)(r.run())
-	if launches != 1+config.Restarts {
+	if launches != 1+harness.MaxRestarts {
 		t.Errorf("%d launches", launches)
 	}
 	r.ends(nil, "123", 3)(r.resume()) // which meets the last spin, and recovers by itself

@@ -5,12 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"time"
 
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 )
+
+// resultAfterInterrupt is how long an interrupted run may take to read where it stands.
+const resultAfterInterrupt = 500 * time.Millisecond
 
 // playSession opens the task, replays what is stored and plays on to the end.
 func (p *player) playSession(ctx context.Context, b *browser.Browser) error {
@@ -167,7 +170,7 @@ func (p *player) call(ctx context.Context, hook StepHook, session tasks.Session,
 func (p *player) conclude(ctx context.Context, session tasks.Session, cause error) error {
 	if ctx.Err() != nil {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), config.ResultAfterInterrupt)
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), resultAfterInterrupt)
 		defer cancel()
 	}
 	result, err := session.Result(ctx)

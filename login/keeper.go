@@ -7,10 +7,17 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	// maxLogins is how often one run may log in. Sites answer many logins with a captcha.
+	maxLogins = 4
+	// loginWait is how long a site may take to answer its login form.
+	loginWait = 30 * time.Second
 )
 
 //go:embed js/submit.js
@@ -109,8 +116,8 @@ func (k *Keeper) logIn(ctx context.Context, page *browser.Page) error {
 	if err := errors.Join(k.refused, k.needPassword()); err != nil {
 		return err
 	}
-	if k.logins++; k.logins > config.Logins {
-		return fmt.Errorf("the site has ended %d sessions in one run, so ofb stops trying", config.Logins)
+	if k.logins++; k.logins > maxLogins {
+		return fmt.Errorf("the site has ended %d sessions in one run, so ofb stops trying", maxLogins)
 	}
 	err := k.submit(ctx, page)
 	if errors.Is(err, ErrBadLogin) {
@@ -126,7 +133,7 @@ func (k *Keeper) logIn(ctx context.Context, page *browser.Page) error {
 }
 
 func (k *Keeper) submit(ctx context.Context, page *browser.Page) error {
-	ctx, cancel := context.WithTimeout(ctx, config.LoginWait)
+	ctx, cancel := context.WithTimeout(ctx, loginWait)
 	defer cancel()
 	url := k.site.Origin + "/" + k.site.Path
 	if err := page.Goto(ctx, url); err != nil {

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
+
+// suspectFailures is how often in a row one action must fail before the agent is blamed.
+const suspectFailures = 3
 
 // party is whose fault a flag is.
 type party string
@@ -163,7 +165,7 @@ func failureFlags(decisions []decision) []flag {
 			if !slices.ContainsFunc(d.Actions[:slot], func(b action) bool { return b.purpose() == a.purpose() }) {
 				streaks[a.purpose()]++
 			}
-			if n := streaks[a.purpose()]; n >= config.SuspectFailures {
+			if n := streaks[a.purpose()]; n >= suspectFailures {
 				flags = append(flags, flagAt(i, byModel, "Repeats a failing action", fmt.Sprintf("%s: failed %d times in a row. %s", a.Label, n, v.Evidence)))
 			} else {
 				flags = append(flags, flagAt(i, byGame, "Action failed: "+words(cmp.Or(v.Code, "no effect")), a.Label+": "+v.Evidence))

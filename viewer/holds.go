@@ -3,8 +3,14 @@ package viewer
 import (
 	"slices"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	// fullCapacity is the share of the troop cap from which holding gains next to nothing.
+	fullCapacity = 0.9
+	// suspectHolds is how many holds at fullCapacity a run needs before they are flagged.
+	suspectHolds = 5
 )
 
 // holds counts the decisions in which the agent did nothing with a full army.
@@ -22,7 +28,7 @@ var troopKinds = []string{"expand", "attack", "counter", "boat", "counter-boat"}
 // has too few to matter.
 func holdFlags(steps []record.Step) ([]flag, holds) {
 	var flags []flag
-	count := holds{Percent: 100 * config.FullCapacity}
+	count := holds{Percent: 100 * fullCapacity}
 	for i, step := range steps {
 		if !heldWhileFull(step) {
 			continue
@@ -39,7 +45,7 @@ func holdFlags(steps []record.Step) ([]flag, holds) {
 			flags = append(flags, next)
 		}
 	}
-	if count.Total < config.SuspectHolds {
+	if count.Total < suspectHolds {
 		return nil, holds{Percent: count.Percent}
 	}
 	return flags, count
@@ -51,7 +57,7 @@ func heldWhileFull(step record.Step) bool {
 		return false
 	}
 	own := step.Offer.Board.Standings[0]
-	return own.MaxTroops > 0 && float64(own.Troops) >= config.FullCapacity*float64(own.MaxTroops) &&
+	return own.MaxTroops > 0 && float64(own.Troops) >= fullCapacity*float64(own.MaxTroops) &&
 		!slices.ContainsFunc(step.Plan.Actions, func(a record.Action) bool { return record.ActionKind(a.ID) != "hold" })
 }
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
-	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/record"
 )
@@ -14,7 +14,7 @@ import (
 func cleanLine(line string, secrets secret.Set) string {
 	return record.EditStrings(line, func(text string) string {
 		// The mask may be longer than the secret, and must not put a note over its limit.
-		most := max(utf8.RuneCountInString(text), config.StrategyLength)
+		most := max(utf8.RuneCountInString(text), guard.StrategyLength)
 		return fmt.Sprintf("%.*s", most, record.WithoutFolders(secrets.Redact(text)))
 	})
 }

@@ -12,9 +12,17 @@ import (
 	"sync"
 	"time"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
+)
+
+const (
+	// programTimeout is the default time for one answer of an exec: agent, its start included.
+	programTimeout = time.Minute
+	// maxProgramFiles is the most files that its command may name, those in folders included.
+	maxProgramFiles = 100_000
+	// maxProgramSource is the largest of its files that is searched for imports.
+	maxProgramSource = 1 << 20
 )
 
 // Describe completes what is recorded of an exec: agent. It is known by its
@@ -28,7 +36,7 @@ func Describe(agent string, p record.Program) (*record.Program, error) {
 		return nil, err
 	}
 	if p.TimeoutS == 0 {
-		p.TimeoutS = config.ProgramTimeout.Seconds()
+		p.TimeoutS = programTimeout.Seconds()
 	}
 	if p.Args, p.Contents, p.Files = argsDigest(p.Dir, argv), "", ""; p.Version == "" {
 		p.Contents, err = contentsDigest(p.Dir, argv)
@@ -129,8 +137,8 @@ func walk(roots []string, visit func(path, name string, info fs.FileInfo) error)
 	for i := 0; i < len(queue); i++ {
 		path, name := queue[i][0], queue[i][1]
 		switch info, err := os.Stat(path); {
-		case len(queue) > config.MaxProgramFiles:
-			return fmt.Errorf("its command names more than %d", config.MaxProgramFiles)
+		case len(queue) > maxProgramFiles:
+			return fmt.Errorf("its command names more than %d", maxProgramFiles)
 		case err != nil: // a link that leads nowhere
 		case info.Mode().IsRegular():
 			if err := visit(path, name, info); err != nil {
@@ -165,7 +173,7 @@ func fileDigest(path string, info fs.FileInfo) ([]byte, error) {
 	}
 	defer file.Close()
 	sum := sha256.New()
-	if _, err = io.Copy(sum, file); err == nil && info.Size() > config.MaxProgramSource {
+	if _, err = io.Copy(sum, file); err == nil && info.Size() > maxProgramSource {
 		digests.Store(key, sum.Sum(nil))
 	}
 	return sum.Sum(nil), err

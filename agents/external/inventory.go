@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/ofb-project/ofb/internal/config"
 )
 
 // inventory is what ofb can see of a program without running it.
@@ -88,7 +86,7 @@ func add(list *[]string, path string) (added bool) {
 
 // read takes the words of a text file.
 func (inv *inventory) read(path string) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > config.MaxProgramSource {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxProgramSource {
 		return
 	}
 	if text, err := os.ReadFile(path); err == nil && !slices.Contains(text, 0) {

@@ -13,8 +13,14 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/internal/child"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	// programExit is how long it may take to exit once its input has closed.
+	programExit = time.Second
+	// maxProgramLine is the longest line that it may print.
+	maxProgramLine = 64 << 10
 )
 
 // Faults that only a program can have.
@@ -87,7 +93,7 @@ func (p *process) feed(stdin io.WriteCloser) {
 func (p *process) scan() {
 	defer close(p.lines)
 	scanner := bufio.NewScanner(p.stdout)
-	scanner.Buffer(nil, config.MaxProgramLine)
+	scanner.Buffer(nil, maxProgramLine)
 	for scanner.Scan() {
 		p.lines <- strings.TrimPrefix(scanner.Text(), "\uFEFF")
 	}
@@ -116,12 +122,12 @@ func (p *process) receive(ctx context.Context, timeout time.Duration) (string, *
 		return "", agentFault(timedOut, "the agent printed no line within %s: flush stdout after each answer, or raise --timeout", timeout)
 	}
 	if errors.Is(p.scanErr, bufio.ErrTooLong) {
-		return "", agentFault(flooded, "the agent printed a line of more than %d KB", config.MaxProgramLine>>10)
+		return "", agentFault(flooded, "the agent printed a line of more than %d KB", maxProgramLine>>10)
 	}
 	select {
 	case <-p.exited:
 		return "", agentFault(crashed, "the agent ended without an answer (%s)", p.cmd.ProcessState)
-	case <-time.After(config.ProgramExit):
+	case <-time.After(programExit):
 		return "", agentFault(crashed, "the agent closed its stdout")
 	}
 }
@@ -131,7 +137,7 @@ func (p *process) finish() {
 	close(p.input)
 	select {
 	case <-p.exited:
-	case <-time.After(config.ProgramExit):
+	case <-time.After(programExit):
 	}
 	p.stop()
 }

@@ -12,11 +12,13 @@ import (
 
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/child"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 )
+
+// shownStderr is how much of that is shown when it fails before its first answer.
+const shownStderr = 2000
 
 // Protocol is the version of the JSON lines that docs/agents.md describes.
 const Protocol = 1
@@ -164,7 +166,7 @@ func blame(q *tasks.Question, attempt *record.Attempt) {
 	case !q.Answered:
 		fault.Party, fault.Message = record.BySetup, "nothing is scored, since the agent failed before its first answer: "+fault.Message
 		if stderr != "" {
-			end := strings.ToValidUTF8(stderr[max(0, len(stderr)-config.ShownStderr):], "")
+			end := strings.ToValidUTF8(stderr[max(0, len(stderr)-shownStderr):], "")
 			fault.Message += "; its stderr ends:\n  " + strings.ReplaceAll(end, "\n", "\n  ")
 		}
 	case stderr != "" && fault.Code == crashed:

@@ -14,7 +14,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
@@ -112,7 +112,7 @@ func TestEachBreachIsTheAgentsFaultAndTheRetryStartsAfresh(t *testing.T) {
 			if f := attempt.Fault; f == nil || f.Party != record.ByAgent || f.Code != c.code || !attempt.Usage.CostUnknown {
 				t.Errorf("fault %+v, usage %+v; want %s", f, attempt.Usage, c.code)
 			}
-			if !strings.Contains(attempt.Stderr, c.stderr) || len(attempt.Stderr) > config.MaxProgramStderr+10 {
+			if !strings.Contains(attempt.Stderr, c.stderr) || len(attempt.Stderr) > maxProgramStderr+10 {
 				t.Errorf("%d bytes of stderr: %.50q", len(attempt.Stderr), attempt.Stderr)
 			}
 			p.timeout = time.Minute
@@ -141,14 +141,14 @@ func TestAProgramThatRemovesItselfVoidsNothing(t *testing.T) {
 }
 
 func TestASecretOrAPathSpoilsNoPick(t *testing.T) {
-	filler := strings.Repeat("x", config.StrategyLength-len("hunter /a/b/c "))
+	filler := strings.Repeat("x", guard.StrategyLength-len("hunter /a/b/c "))
 	p := shell(t, `echo '{"id":1,"action1":"hold:1","action2":"hold:2","strategy":"hunter /a/b/c `+filler+`"}'`, record.Program{})
 	p.given = secret.Set{secret.New("hunter"), secret.New("hold:1"), secret.New("action2")}
 	want := `{"action1":"hold:1","action2":"hold:2","strategy":"[redacted] c ` + filler + `"}`
 	if attempt := ask(t, p); attempt.Reply.Text != want || attempt.Response != `{"id":1,`+want[1:] {
 		t.Errorf("the reply is %s, and the response %s", attempt.Reply.Text, attempt.Response)
 	}
-	if got := cleanLine(strings.Repeat("hunter ", 22), p.given); len(got) != config.StrategyLength {
+	if got := cleanLine(strings.Repeat("hunter ", 22), p.given); len(got) != guard.StrategyLength {
 		t.Errorf("a note of 154 characters became %q", got)
 	}
 }

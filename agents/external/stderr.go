@@ -5,9 +5,10 @@ import (
 	"os"
 	"sync"
 	"time"
-
-	"github.com/ofb-project/ofb/internal/config"
 )
+
+// maxProgramStderr is how much of its stderr is kept with each attempt, from the end.
+const maxProgramStderr = 16 << 10
 
 // stderrTail keeps the end of what a program writes to stderr.
 type stderrTail struct {
@@ -52,7 +53,7 @@ func (t *stderrTail) keep(text []byte) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.kept = append(t.kept, text...)
-	if over := len(t.kept) - config.MaxProgramStderr; over > 0 {
+	if over := len(t.kept) - maxProgramStderr; over > 0 {
 		t.kept, t.cut = append(t.kept[:0], t.kept[over:]...), true
 	}
 }
@@ -64,7 +65,7 @@ func (t *stderrTail) take() string {
 	if _, err := t.in.Write([]byte{0}); err == nil {
 		select {
 		case <-t.caughtUp:
-		case <-time.After(config.ProgramExit):
+		case <-time.After(programExit):
 		}
 	}
 	t.mu.Lock()

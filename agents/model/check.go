@@ -6,9 +6,16 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"time"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	// listingTimeout covers one request for a listing, which is tried listingTries times.
+	listingTimeout = 20 * time.Second
+	listingTries   = 3
+	listingPause   = time.Second
 )
 
 // Check finds what would stop a run at its first attempt, and spends nothing: a
@@ -64,7 +71,7 @@ func (c *Client) listingFault(r *response) error {
 }
 
 func (c *Client) get(ctx context.Context, url string) *response {
-	r := c.exchange(ctx, http.MethodGet, url, nil, config.ListingTimeout)
+	r := c.exchange(ctx, http.MethodGet, url, nil, listingTimeout)
 	if r.status != http.StatusOK {
 		r.Failure = errorIn(r.raw.String())
 	}

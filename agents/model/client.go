@@ -14,9 +14,15 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/agents/model/api"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	// storedThoughtBytes is how much reasoning is kept for reading.
+	storedThoughtBytes = 64 << 10
+	// FaultyReplyBytes is how much of a faulty reply is shown to the model again.
+	FaultyReplyBytes = 2 << 10
 )
 
 // Client calls one model at one endpoint. After Check it is safe for concurrent
@@ -122,7 +128,7 @@ func (call Call) Send(ctx context.Context) (record.Attempt, error) {
 	r.decode(c.api)
 	attempt := record.Attempt{
 		Called: true, Request: string(call.stored), Sent: &sent, Response: r.stored(),
-		Reply: r.reply(len(call.request.Schema) > 0), Thoughts: clip(secret.Unmistakable().Redact(strings.TrimSpace(r.Thoughts)), config.StoredThoughtBytes),
+		Reply: r.reply(len(call.request.Schema) > 0), Thoughts: clip(secret.Unmistakable().Redact(strings.TrimSpace(r.Thoughts)), storedThoughtBytes),
 		Provider: c.base.Host, Model: oneLine(r.Model),
 		LatencyMS: milliseconds(r.took), FirstTokenMS: r.firstTokenMS(), Usage: c.meter.charge(r, c.model.API == record.OpenRouter),
 	}
@@ -141,7 +147,7 @@ func (call Call) Send(ctx context.Context) (record.Attempt, error) {
 
 // faulty keeps half a tool call out of the conversation, and a flood of text out of the retry.
 func faulty(reply record.Reply) record.Reply {
-	return record.Reply{Text: clip(reply.Text, config.FaultyReplyBytes)}
+	return record.Reply{Text: clip(reply.Text, FaultyReplyBytes)}
 }
 
 func seconds(s float64) time.Duration      { return time.Duration(s * float64(time.Second)) }

@@ -10,9 +10,21 @@ import (
 	"unicode"
 
 	"github.com/ofb-project/ofb/agents/model/api"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	// fairOutputTokens is the least room in which a reply that the server cut short counts against the model.
+	fairOutputTokens = 4096
+	// smallestContext is less than any server holds, so a reply that ends before it was not cut for want of room.
+	smallestContext = 2000
+	// maxResponseBytes is how much of a response is read.
+	maxResponseBytes = 64 << 20
+	// maxReplyBytes is the longest reply that is passed to the guard. Reasoning may be part of it.
+	maxReplyBytes = 1 << 20
+	// FaultMessageBytes is how much of a server's error message is quoted.
+	FaultMessageBytes = 500
 )
 
 // Codes of the faults that this package finds, beside record.RateLimited.
@@ -98,8 +110,8 @@ func (call Call) deliveryFault(r *response) *record.Fault {
 // formFault returns what is wrong with a body that reports no error.
 func (r *response) formFault() *record.Fault {
 	switch {
-	case r.raw.Len() >= config.MaxResponseBytes:
-		return newFault(record.ByService, BadResponse, "the response went on past %d MB", config.MaxResponseBytes>>20)
+	case r.raw.Len() >= maxResponseBytes:
+		return newFault(record.ByService, BadResponse, "the response went on past %d MB", maxResponseBytes>>20)
 	case !r.Complete && !r.ended && (r.Begun || r.broken != nil):
 		return newFault(record.ByService, CutStream, "the stream ended before the reply did")
 	case r.garbled || !r.Begun:
@@ -124,7 +136,7 @@ func (c *Client) connectionFault(err error) *record.Fault {
 func (call Call) cut(used record.Usage) *record.Fault {
 	limit := call.request.MaxOutputTokens
 	room := min(cmp.Or(used.CompletionTokens, limit), limit)
-	if room < config.FairOutputTokens && used.PromptTokens+room >= config.SmallestContext && (!call.ownLimit || room < limit/2) {
+	if room < fairOutputTokens && used.PromptTokens+room >= smallestContext && (!call.ownLimit || room < limit/2) {
 		return newFault(record.BySetup, ContextOverflow, "the server ended the reply after %d tokens, for want of room: "+
 			"give it a larger context, or pass --max-output-tokens %d to count longer replies against the model", room, max(room/2, 1))
 	}
@@ -142,8 +154,8 @@ func replyFault(stop api.Stop, reply record.Reply) *record.Fault {
 		return newFault(record.ByAgent, Refusal, "Your reply was a refusal. Answer in the required format.")
 	case stop == api.Malformed:
 		return newFault(record.ByAgent, record.InvalidJSON, "Your reply could not be parsed. Answer in the required format.")
-	case size > config.MaxReplyBytes:
-		return newFault(record.ByAgent, Truncated, "Your reply ran past %d MB. Answer more briefly.", config.MaxReplyBytes>>20)
+	case size > maxReplyBytes:
+		return newFault(record.ByAgent, Truncated, "Your reply ran past %d MB. Answer more briefly.", maxReplyBytes>>20)
 	case size == 0:
 		return newFault(record.ByAgent, EmptyReply, "Your reply was empty. Answer in the required format.")
 	}
@@ -152,6 +164,6 @@ func replyFault(stop api.Stop, reply record.Reply) *record.Fault {
 
 // oneLine makes a server's words safe for a terminal and for the store.
 func oneLine(text string) string {
-	text = clip(strings.TrimSpace(secret.Redact(clip(text, config.StoredResponseBytes))), config.FaultMessageBytes)
+	text = clip(strings.TrimSpace(secret.Redact(clip(text, StoredResponseBytes))), FaultMessageBytes)
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/ofb-project/ofb/agents/model"
 	mt "github.com/ofb-project/ofb/agents/model/modeltest"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/record"
 )
@@ -86,7 +85,7 @@ func TestRepliesThatAreAccepted(t *testing.T) {
 				t.Fatalf("reply %q, fault %+v", got.Reply.Text, got.Fault)
 			}
 			wantCost(t, got.Usage, c.cost)
-			if len(got.Response) > config.StoredResponseBytes+100 || got.FirstTokenMS == nil || *got.FirstTokenMS > got.LatencyMS {
+			if len(got.Response) > model.StoredResponseBytes+100 || got.FirstTokenMS == nil || *got.FirstTokenMS > got.LatencyMS {
 				t.Errorf("%d bytes kept, first token at %v of %v ms", len(got.Response), got.FirstTokenMS, got.LatencyMS)
 			}
 		})
@@ -170,7 +169,7 @@ func TestFaults(t *testing.T) {
 			if n := len(server.Requests()); n != 1 || !got.Called {
 				t.Errorf("%d requests for one attempt", n)
 			}
-			if len(got.Reply.Calls) > 0 || len(got.Reply.Text) > config.FaultyReplyBytes+100 || !utf8.ValidString(got.Reply.Text) {
+			if len(got.Reply.Calls) > 0 || len(got.Reply.Text) > model.FaultyReplyBytes+100 || !utf8.ValidString(got.Reply.Text) {
 				t.Errorf("the retry would carry %d calls and %d bytes", len(got.Reply.Calls), len(got.Reply.Text))
 			}
 		})
@@ -235,7 +234,7 @@ func TestRetryAfter(t *testing.T) {
 		{mt.Error(429, "wait", "Retry-After", "7"), 7 * time.Second, 7 * time.Second},
 		{mt.Error(503, "wait", "Retry-After", inAnHour), 50 * time.Minute, time.Hour},
 		{failure(429, `{"availability":{"retryable":true,"retry_after":2.5}}`), 2500 * time.Millisecond, 2500 * time.Millisecond},
-		{mt.Error(429, "wait", "Retry-After", "1e300"), time.Hour, config.MaxAttemptTimeout},
+		{mt.Error(429, "wait", "Retry-After", "1e300"), time.Hour, model.MaxAttemptTimeout},
 		{mt.Error(429, "wait", "Retry-After", "soon"), 0, 0},
 		{failure(429, `{"status":"RESOURCE_EXHAUSTED","details":[{"links":[]},{"retryDelay":"9s"}]}`), 9 * time.Second, 9 * time.Second},
 	} {
@@ -249,7 +248,7 @@ func TestRetryAfter(t *testing.T) {
 func TestServersWordsCannotDriveATerminal(t *testing.T) {
 	server := mt.New(t, mt.Replies(mt.Error(400, "bad\x1b[2J\nline"+strings.Repeat("x", 1e5))))
 	message := ask(t, connect(t, server.Model()), question).Fault.Message
-	if strings.ContainsAny(message, "\x1b\n") || len(message) > 2*config.FaultMessageBytes || !strings.Contains(message, "line") {
+	if strings.ContainsAny(message, "\x1b\n") || len(message) > 2*model.FaultMessageBytes || !strings.Contains(message, "line") {
 		t.Errorf("message %q", message)
 	}
 }

@@ -10,8 +10,16 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/agents/model/api"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	// An attempt has baseTimeout, or localTimeout on the user's own server, and tokenTime for each token of its output limit.
+	baseTimeout  = 2 * time.Minute
+	localTimeout = 10 * time.Minute
+	tokenTime    = 50 * time.Millisecond
+	// maxGrownTimeout is how far a default deadline doubles when it is missed.
+	maxGrownTimeout = 30 * time.Minute
 )
 
 // fit chooses what the user left open. It starts from the listings, and learns
@@ -36,9 +44,9 @@ func (c *Client) start(can api.Abilities) error {
 		can.Quirks.ThinkingOff = "disabled"
 	}
 	f := &c.fit
-	f.asked, f.can, f.patience = c.model, can, config.BaseTimeout
+	f.asked, f.can, f.patience = c.model, can, baseTimeout
 	if isLocal(c.base) {
-		f.patience = config.LocalTimeout
+		f.patience = localTimeout
 	}
 	f.now = record.Settled{Quirks: can.Quirks}
 	if earlier := c.model.Settled; earlier != nil {
@@ -98,8 +106,8 @@ func (f *fit) ceiling() int {
 // makeRoom gives a reply at least so many tokens, within the ceiling, and the time for them.
 func (f *fit) makeRoom(tokens int) {
 	f.now.MaxOutputTokens = cmp.Or(f.asked.MaxOutputTokens, min(max(tokens, api.LevelNamed(f.now.Reasoning).OutputTokens), f.ceiling()))
-	needed := (f.patience + time.Duration(f.now.MaxOutputTokens)*config.TokenTime).Round(time.Second).Seconds()
-	f.now.TimeoutS = cmp.Or(f.asked.TimeoutS, min(max(f.now.TimeoutS, needed), config.MaxAttemptTimeout.Seconds()))
+	needed := (f.patience + time.Duration(f.now.MaxOutputTokens)*tokenTime).Round(time.Second).Seconds()
+	f.now.TimeoutS = cmp.Or(f.asked.TimeoutS, min(max(f.now.TimeoutS, needed), MaxAttemptTimeout.Seconds()))
 }
 
 // grow reports whether the next request has more room than one that was cut short.
@@ -114,7 +122,7 @@ func (f *fit) grow(sent record.Settled) bool {
 func (f *fit) wait(sent record.Settled) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.now.TimeoutS = cmp.Or(f.asked.TimeoutS, max(f.now.TimeoutS, min(2*sent.TimeoutS, config.MaxGrownTimeout.Seconds())))
+	f.now.TimeoutS = cmp.Or(f.asked.TimeoutS, max(f.now.TimeoutS, min(2*sent.TimeoutS, maxGrownTimeout.Seconds())))
 }
 
 // pin fixes the level of a reply, and reports false if another run has moved it meanwhile.
@@ -128,5 +136,5 @@ func (f *fit) pin(sent record.Settled) bool {
 
 // Protocol holds the settings that decide how a model's defaults are settled, and when a cut reply counts against it.
 func Protocol() record.Protocol {
-	return record.Protocol{"reasoning_levels": int(crc32.ChecksumIEEE(fmt.Append(nil, api.Levels))), "fair_output_tokens": config.FairOutputTokens}
+	return record.Protocol{"reasoning_levels": int(crc32.ChecksumIEEE(fmt.Append(nil, api.Levels))), "fair_output_tokens": fairOutputTokens}
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/ofb-project/ofb/agents/model/chat"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
 
@@ -93,11 +92,11 @@ func (c *Client) list(ctx context.Context, path string) (gjson.Result, error) {
 		if fault == nil {
 			return gjson.Get(r.raw.String(), "data"), nil
 		}
-		if try == config.ListingTries {
+		if try == listingTries {
 			return gjson.Result{}, fmt.Errorf("list providers: %s", fault.Message)
 		}
 		select {
-		case <-time.After(config.ListingPause):
+		case <-time.After(listingPause):
 		case <-ctx.Done():
 			return gjson.Result{}, context.Cause(ctx)
 		}

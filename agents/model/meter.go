@@ -10,8 +10,18 @@ import (
 
 	"github.com/ofb-project/ofb/agents/model/api"
 	"github.com/ofb-project/ofb/agents/model/prices"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	// templateTokens covers what a server wraps around the messages.
+	templateTokens = 512
+	// imageTokens is set aside for each image.
+	imageTokens = 8192
+	// assumedInputPrice and assumedOutputPrice, in dollars per million tokens,
+	// stand in when an OpenRouter gateway lists no prices.
+	assumedInputPrice  = 5.0
+	assumedOutputPrice = 30.0
 )
 
 // meter works out what attempts cost, and may cost.
@@ -102,14 +112,14 @@ func (m *meter) worstCase(r api.Request, size int) record.Usage {
 			images++
 		}
 	}
-	worst := record.Usage{PromptTokens: size + config.TemplateTokens + images*config.ImageTokens, CompletionTokens: r.MaxOutputTokens}
+	worst := record.Usage{PromptTokens: size + templateTokens + images*imageTokens, CompletionTokens: r.MaxOutputTokens}
 	now := time.Now()
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	listed := m.route.rates.Most(now, worst) + m.route.perRequest + float64(images)*m.route.perImage
 	worst.CostUSD = max(listed, m.rates.Most(now, worst), 2*m.dearest)
 	if m.rates == nil && r.Model.API == record.OpenRouter {
-		worst.CostUSD = max(worst.CostUSD, record.Prices{Input: config.AssumedInputPrice, Output: config.AssumedOutputPrice}.Cost(worst))
+		worst.CostUSD = max(worst.CostUSD, record.Prices{Input: assumedInputPrice, Output: assumedOutputPrice}.Cost(worst))
 	} else {
 		worst.CostUnknown = m.rates == nil
 	}

@@ -14,10 +14,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/ofb-project/ofb/agents/model/api"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/record"
 )
+
+// StoredResponseBytes is how much of a response is kept: its start and its end.
+const StoredResponseBytes = 256 << 10
 
 // transport follows no redirect, which would take the key along. No SDK sends
 // for ofb: each would retry by itself, and add keys from the environment.
@@ -60,7 +62,7 @@ func (c *Client) exchange(ctx context.Context, method, url string, body []byte, 
 	res, err := transport.Do(req)
 	if r.broken = err; err == nil {
 		r.status, r.header = res.StatusCode, res.Header
-		r.read(io.LimitReader(res.Body, config.MaxResponseBytes), started)
+		r.read(io.LimitReader(res.Body, maxResponseBytes), started)
 		_ = res.Body.Close()
 	}
 	r.took, r.timedOut = time.Since(started), r.broken != nil && ctx.Err() != nil
@@ -130,9 +132,9 @@ func (r *response) failed() bool {
 // stored is the body as it is kept. An error may quote the key; a reply can only hold it if it is no ordinary word.
 func (r *response) stored() string {
 	if r.failed() {
-		return secret.Redact(clip(r.raw.String(), config.StoredResponseBytes))
+		return secret.Redact(clip(r.raw.String(), StoredResponseBytes))
 	}
-	return secret.Unmistakable().Redact(clip(r.raw.String(), config.StoredResponseBytes))
+	return secret.Unmistakable().Redact(clip(r.raw.String(), StoredResponseBytes))
 }
 
 func (r *response) provider() string {

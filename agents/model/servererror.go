@@ -12,7 +12,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/ofb-project/ofb/agents/model/api"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
 
@@ -195,7 +194,7 @@ func retryAfter(header http.Header, body gjson.Result) time.Duration {
 		return max(time.Until(date), 0)
 	}
 	if wait, err := strconv.ParseFloat(text, 64); err == nil && wait > 0 {
-		return seconds(min(wait, config.MaxAttemptTimeout.Seconds()))
+		return seconds(min(wait, MaxAttemptTimeout.Seconds()))
 	}
 	return 0
 }

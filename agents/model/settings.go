@@ -15,8 +15,14 @@ import (
 	"github.com/ofb-project/ofb/agents/model/chat"
 	"github.com/ofb-project/ofb/agents/model/gemini"
 	"github.com/ofb-project/ofb/agents/model/responses"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	// MaxAttemptTimeout is the most that a user may ask for.
+	MaxAttemptTimeout = 24 * time.Hour
+	// outputTokenCeiling is the most that a user may ask for.
+	outputTokenCeiling = 1_000_000
 )
 
 // APIs lists the names that record.Model.API may have.
@@ -80,10 +86,10 @@ func validate(m record.Model, base *url.URL) error {
 	case m.API != record.OpenRouter && m.Provider != "":
 		return badInput("only OpenRouter can pin a provider, and %s is called with --api %s: "+
 			"drop --provider, or pass --api openrouter if it is a gateway to OpenRouter", base.Host, m.API)
-	case m.MaxOutputTokens < 0 || m.MaxOutputTokens > config.MaxOutputTokens:
-		return badInput("--max-output-tokens must be between 1 and %d", config.MaxOutputTokens)
-	case m.TimeoutS != 0 && !between(m.TimeoutS, time.Millisecond.Seconds(), config.MaxAttemptTimeout.Seconds()):
-		return badInput("--timeout must be between 1ms and %s", config.MaxAttemptTimeout)
+	case m.MaxOutputTokens < 0 || m.MaxOutputTokens > outputTokenCeiling:
+		return badInput("--max-output-tokens must be between 1 and %d", outputTokenCeiling)
+	case m.TimeoutS != 0 && !between(m.TimeoutS, time.Millisecond.Seconds(), MaxAttemptTimeout.Seconds()):
+		return badInput("--timeout must be between 1ms and %s", MaxAttemptTimeout)
 	case m.Temperature != nil && !between(*m.Temperature, 0, 2):
 		return badInput("--temperature must be between 0 and 2")
 	case m.Prices != nil && !validPrices(*m.Prices):

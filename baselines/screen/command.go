@@ -8,9 +8,11 @@ import (
 
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
+
+// MaxScroll is the most notches that one command turns the wheel.
+const MaxScroll = 10
 
 // The commands.
 const (
@@ -51,7 +53,7 @@ func (r Reply) Text() string {
 }
 
 var form = guard.Form{
-	{Name: "note", Type: guard.String, NoteLength: config.NoteLength},
+	{Name: "note", Type: guard.String, NoteLength: NoteLength},
 	{Name: "command", Type: guard.String, Required: true, Spell: guard.OneOf(commands...)},
 	{Name: "x", Type: guard.Number}, {Name: "y", Type: guard.Number},
 	{Name: "to_x", Type: guard.Number}, {Name: "to_y", Type: guard.Number},
@@ -95,8 +97,8 @@ func (d Display) check(in *Input) (err error) {
 			return err
 		}
 	case Scroll:
-		if in.Amount == 0 || max(in.Amount, -in.Amount) > config.MaxScroll {
-			return guard.Refuse(record.InvalidShape, "A scroll needs an amount from -%d to %[1]d, other than 0.", config.MaxScroll)
+		if in.Amount == 0 || max(in.Amount, -in.Amount) > MaxScroll {
+			return guard.Refuse(record.InvalidShape, "A scroll needs an amount from -%d to %[1]d, other than 0.", MaxScroll)
 		}
 	default:
 		return guard.Refuse(record.InvalidShape, "The command %.40q is not one of %s.", in.Command, strings.Join(commands, ", "))

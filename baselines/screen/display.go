@@ -14,12 +14,18 @@ import (
 	"github.com/disintegration/imaging"
 
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
 
+const (
+	// minImageWidth is the narrowest that a screenshot may be scaled to.
+	minImageWidth = 160
+	// gridSide is the greatest x and y for a model that does not point in pixels.
+	gridSide = 1000
+)
+
 // Grids names what a model may point in.
-var Grids = []string{"pixels", strconv.Itoa(config.Grid)}
+var Grids = []string{"pixels", strconv.Itoa(gridSide)}
 
 // Display is the size of the pictures that the agent sees and points at.
 type Display struct {
@@ -30,19 +36,19 @@ type Display struct {
 
 // NewDisplay keeps the viewport's shape. An image width of 0 means the viewport's own.
 func NewDisplay(spec record.Spec) (Display, error) {
-	width := cmp.Or(spec.ImageWidth, config.ViewportWidth)
-	if width < config.MinImageWidth || width > config.ViewportWidth {
-		return Display{}, record.Errorf(record.ErrInput, "the image width %d is not between %d and %d", width, config.MinImageWidth, config.ViewportWidth)
+	width := cmp.Or(spec.ImageWidth, browser.ViewportWidth)
+	if width < minImageWidth || width > browser.ViewportWidth {
+		return Display{}, record.Errorf(record.ErrInput, "the image width %d is not between %d and %d", width, minImageWidth, browser.ViewportWidth)
 	}
-	if spec.Grid != 0 && spec.Grid != config.Grid {
-		return Display{}, record.Errorf(record.ErrInput, "the grid is pixels or %d, not %d", config.Grid, spec.Grid)
+	if spec.Grid != 0 && spec.Grid != gridSide {
+		return Display{}, record.Errorf(record.ErrInput, "the grid is pixels or %d, not %d", gridSide, spec.Grid)
 	}
-	return Display{width, (width*config.ViewportHeight + config.ViewportWidth/2) / config.ViewportWidth, spec.Grid}, nil
+	return Display{width, (width*browser.ViewportHeight + browser.ViewportWidth/2) / browser.ViewportWidth, spec.Grid}, nil
 }
 
 // Scale shrinks a screenshot of the viewport to the display.
 func (d Display) Scale(shot []byte) ([]byte, error) {
-	if d.Width == config.ViewportWidth {
+	if d.Width == browser.ViewportWidth {
 		return shot, nil
 	}
 	full, err := png.Decode(bytes.NewReader(shot))
@@ -86,7 +92,7 @@ func (d Display) pixel(x, y float64) (float64, float64) {
 // Viewport returns the pixel of the viewport under the centre of a pixel of the display.
 func (d Display) Viewport(x, y float64) browser.Point {
 	return browser.Point{
-		X: float64((2*int(x) + 1) * config.ViewportWidth / (2 * d.Width)),
-		Y: float64((2*int(y) + 1) * config.ViewportHeight / (2 * d.Height)),
+		X: float64((2*int(x) + 1) * browser.ViewportWidth / (2 * d.Width)),
+		Y: float64((2*int(y) + 1) * browser.ViewportHeight / (2 * d.Height)),
 	}
 }

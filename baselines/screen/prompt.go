@@ -7,9 +7,17 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+)
+
+const (
+	// CommandsPerDecision and IntentsPerDecision each end a decision when reached.
+	CommandsPerDecision = 8
+	IntentsPerDecision  = 2
+	// NotesKept is how many of its own notes the agent is shown, and NoteLength how much of each.
+	NotesKept  = 3
+	NoteLength = 160
 )
 
 var (
@@ -35,7 +43,7 @@ func (d Display) Instructions(b Briefing) string {
 		Briefing
 		Display
 		Commands, Orders, Notes, NoteLength, Scroll int
-	}{b, d, config.CommandsPerDecision, config.IntentsPerDecision, config.NotesKept, config.NoteLength, config.MaxScroll})
+	}{b, d, CommandsPerDecision, IntentsPerDecision, NotesKept, NoteLength, MaxScroll})
 	return text.String()
 }
 
@@ -44,7 +52,7 @@ type Notes []string
 
 // With returns the notes that are kept after one more.
 func (n Notes) With(note string) Notes {
-	return append(slices.Clone(n[max(0, len(n)-config.NotesKept+1):]), note)
+	return append(slices.Clone(n[max(0, len(n)-NotesKept+1):]), note)
 }
 
 // Question is the only way that visual mode asks an agent anything.

@@ -9,7 +9,6 @@ import (
 	"github.com/disintegration/imaging"
 
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
 
@@ -44,7 +43,7 @@ func (d Display) Targets() ([]Target, error) {
 }
 
 func disc(centre browser.Point) []byte {
-	picture := imaging.New(config.ViewportWidth, config.ViewportHeight, color.White)
+	picture := imaging.New(browser.ViewportWidth, browser.ViewportHeight, color.White)
 	for y := -targetRadius; y <= targetRadius; y++ {
 		for x := -targetRadius; x <= targetRadius; x++ {
 			if x*x+y*y <= targetRadius*targetRadius {
@@ -59,7 +58,7 @@ func disc(centre browser.Point) []byte {
 
 // Grid names the one of Grids in which the reply points at the disc or just beside it. It is empty for a miss.
 func (t Target) Grid(reply record.Reply) string {
-	for i, grid := range []int{0, config.Grid} {
+	for i, grid := range []int{0, gridSide} {
 		t.display.Grid = grid
 		in, err := t.display.Parse(reply)
 		if err == nil && math.Hypot(in.At.X-t.centre.X, in.At.Y-t.centre.Y) <= 1.5*targetRadius {

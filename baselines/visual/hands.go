@@ -5,12 +5,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/ofb-project/ofb/baselines/screen"
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/tasks/openfront/stage"
 )
+
+// keyHold is how long a key is down, on the page's clock.
+const keyHold = 120 * time.Millisecond
 
 // notchPixels is how far a browser scrolls for one notch of a wheel.
 const notchPixels = 100
@@ -40,7 +43,7 @@ func (h hands) perform(ctx context.Context, in screen.Input) ([]json.RawMessage,
 			err = h.page.Scroll(ctx, in.At, math.Copysign(notchPixels, in.Amount), in.Chord...)
 		}
 	case screen.Keypress:
-		err = h.page.Hold(ctx, in.Chord, func() error { return h.still.Advance(ctx, config.KeyHold) })
+		err = h.page.Hold(ctx, in.Chord, func() error { return h.still.Advance(ctx, keyHold) })
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", in.Command, err)

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/baselines/screen"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 )
@@ -28,7 +28,7 @@ func readMove(raw json.RawMessage) (intent engine.Intent, ok bool) {
 // admit adds moves to a plan while it has room, and records every other intent as dropped.
 func admit(plan *record.Plan, intents []json.RawMessage, state *engine.State) {
 	for _, raw := range intents {
-		if intent, ok := readMove(raw); ok && len(plan.Actions) < config.IntentsPerDecision {
+		if intent, ok := readMove(raw); ok && len(plan.Actions) < screen.IntentsPerDecision {
 			plan.Actions = append(plan.Actions, record.Action{ID: actionID(intent), Label: label(intent, state), Intent: raw})
 		} else {
 			plan.Dropped = append(plan.Dropped, raw)
@@ -38,7 +38,7 @@ func admit(plan *record.Plan, intents []json.RawMessage, state *engine.State) {
 
 // admitted tests a plan, which may be a stored one, against what admit allows.
 func admitted(actions []record.Action) error {
-	if len(actions) > config.IntentsPerDecision {
+	if len(actions) > screen.IntentsPerDecision {
 		return fmt.Errorf("%d intents entered one turn", len(actions))
 	}
 	for _, action := range actions {

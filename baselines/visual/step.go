@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/ofb-project/ofb/baselines/screen"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/verify"
@@ -25,7 +24,7 @@ type step struct {
 func (s *step) Offer() record.Offer { return s.offer }
 
 func (s *step) Ask(ctx context.Context) (*tasks.Question, error) {
-	if s.done || len(s.plan.Inputs) == config.CommandsPerDecision || len(s.plan.Actions) == config.IntentsPerDecision {
+	if s.done || len(s.plan.Inputs) == screen.CommandsPerDecision || len(s.plan.Actions) == screen.IntentsPerDecision {
 		return nil, nil
 	}
 	shot, err := s.session.look(ctx)
@@ -61,8 +60,8 @@ func (s *step) GiveUp() { s.plan.Fallback = true }
 func (s *step) Plan(context.Context) (record.Plan, error) { return s.plan, nil }
 
 func (s *step) Adopt(plan record.Plan) error {
-	if len(plan.Inputs) > config.CommandsPerDecision {
-		return fmt.Errorf("it has %d commands, and %d are allowed", len(plan.Inputs), config.CommandsPerDecision)
+	if len(plan.Inputs) > screen.CommandsPerDecision {
+		return fmt.Errorf("it has %d commands, and %d are allowed", len(plan.Inputs), screen.CommandsPerDecision)
 	}
 	s.plan, s.owed = plan, nil
 	for _, text := range plan.Inputs {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/ofb-project/ofb/baselines/screen"
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront"
@@ -71,8 +70,8 @@ func (t *Task) Setup() record.Setup { return fromScreenshots(t.game.SetupWith(t.
 
 func fromScreenshots(setup record.Setup) record.Setup {
 	setup.Protocol = record.Protocol{
-		"commands": config.CommandsPerDecision, "orders": config.IntentsPerDecision, "notes_kept": config.NotesKept, "note_length": config.NoteLength,
-		"scroll": config.MaxScroll, "key_hold_ms": int(config.KeyHold.Milliseconds()), "viewport_width": config.ViewportWidth, "viewport_height": config.ViewportHeight,
+		"commands": screen.CommandsPerDecision, "orders": screen.IntentsPerDecision, "notes_kept": screen.NotesKept, "note_length": screen.NoteLength,
+		"scroll": screen.MaxScroll, "key_hold_ms": int(keyHold.Milliseconds()), "viewport_width": browser.ViewportWidth, "viewport_height": browser.ViewportHeight,
 	}
 	return setup
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
 	"github.com/ofb-project/ofb/tasks"
@@ -118,7 +118,7 @@ func (d *doctor) checkAgent(ctx context.Context) (string, error) {
 	if err := cmp.Or(new(scenarioFlags).apply(&spec), d.agent.apply(d.app, &spec)); err != nil {
 		return "", err
 	}
-	spec.Limits.MaxCostUSD = config.MaxCostUSD
+	spec.Limits.MaxCostUSD = guard.DefaultMaxCostUSD
 	if err := d.checkPrice(spec); err != nil {
 		return "", err
 	}

@@ -13,10 +13,12 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/ofb-project/ofb/agents/model"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/record"
 )
+
+// maxTextFile is the size limit of a .env or prompt file.
+const maxTextFile = 1 << 20
 
 const dotenvFile = ".env"
 
@@ -88,12 +90,12 @@ func readText(path string) (string, error) {
 		return "", record.Errorf(record.ErrInput, "%w", err)
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), config.MaxTextFile+1))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxTextFile+1))
 	switch {
 	case err != nil:
 		return "", record.Errorf(record.ErrInput, "%w", err)
-	case len(data) > config.MaxTextFile:
-		return "", record.Errorf(record.ErrInput, "%s is larger than %d MB", path, config.MaxTextFile>>20)
+	case len(data) > maxTextFile:
+		return "", record.Errorf(record.ErrInput, "%s is larger than %d MB", path, maxTextFile>>20)
 	case !utf8.Valid(data) || slices.Contains(data, 0):
 		return "", record.Errorf(record.ErrInput, "%s is not UTF-8 text: save it as UTF-8", path)
 	}

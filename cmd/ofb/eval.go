@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/ofb-project/ofb/eval"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
 	"github.com/ofb-project/ofb/tasks"
@@ -50,7 +49,7 @@ func (a *app) evalCommand() *cobra.Command {
 	fs.IntVar(&f.trials, "trials", 0, "play each seed `N` times (default the suite's, or 1)")
 	fs.IntVar(&f.seeds, "seeds", 0, "add `N` fresh seeds to each scenario's own, the same for every condition")
 	fs.IntVarP(&f.jobs, "jobs", "j", 0, "play `N` matches at once (default by cores, memory and agent)")
-	fs.Float64Var(&f.maxCost, "max-cost", config.EvalCostUSD, "stop before the whole evaluation may cost more than `USD`; 0 for no limit")
+	fs.Float64Var(&f.maxCost, "max-cost", eval.DefaultMaxCostUSD, "stop before the whole evaluation may cost more than `USD`; 0 for no limit")
 	fs.Var(&f.shard, "shard", "play one share of the trials, such as 2/3, under that share of --max-cost, and leave the rest to other machines")
 	fs.BoolVar(&f.dryRun, "dry-run", false, "check everything, print the plan with its likely cost, and play nothing")
 	fs.BoolVarP(&f.yes, "yes", "y", false, "replace trials whose definition has changed, without asking")
@@ -67,8 +66,8 @@ func (f *evalFlags) check(a *app) error {
 		return record.Errorf(record.ErrInput, "an evaluation needs an explicit game: pass --game DIR, or --game practice for ofb's own arena")
 	case f.flags.Changed("trials") && f.trials < 1 || f.seeds < 0:
 		return record.Errorf(record.ErrInput, "--trials takes 1 or more, and --seeds 0 or more")
-	case f.flags.Changed("jobs") && (f.jobs < 1 || f.jobs > config.MaxJobs):
-		return record.Errorf(record.ErrInput, "--jobs takes 1 to %d", config.MaxJobs)
+	case f.flags.Changed("jobs") && (f.jobs < 1 || f.jobs > eval.MaxJobs):
+		return record.Errorf(record.ErrInput, "--jobs takes 1 to %d", eval.MaxJobs)
 	case !(f.maxCost >= 0) || math.IsInf(f.maxCost, 0):
 		return record.Errorf(record.ErrInput, "--max-cost takes a number that is 0 or more")
 	}

@@ -7,9 +7,11 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/eval"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
+
+// evalLogEvery is the time between lines of progress where there is no terminal.
+const evalLogEvery = 30 * time.Second
 
 // evalProgress tells stderr how an evaluation is going: a line for each match
 // that ends, and between them one that a terminal overwrites.
@@ -39,7 +41,7 @@ func (p *evalProgress) show(e eval.Event) {
 		playing[i] = fmt.Sprintf("%s %d/%d", m.Cell.Scenario, m.Decisions, m.Cell.Likely.Decisions)
 	}
 	line := fmt.Sprintf("[%s] playing %s", standingText(e), strings.Join(playing, ", "))
-	if !p.app.status(line) && time.Since(p.logged) >= config.EvalLogEvery {
+	if !p.app.status(line) && time.Since(p.logged) >= evalLogEvery {
 		p.app.note(oneLine(line))
 		p.logged = time.Now()
 	}

@@ -14,8 +14,8 @@ import (
 
 	"github.com/ofb-project/ofb/baselines/screen"
 	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/harness"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/hackernews"
@@ -142,8 +142,8 @@ func (f *limitFlags) add(fs *pflag.FlagSet) { f.addAs(fs, "max-cost") }
 
 // addAs is add for a command whose --max-cost covers more than one run.
 func (f *limitFlags) addAs(fs *pflag.FlagSet, costFlag string) {
-	fs.Float64Var(&f.MaxCostUSD, costFlag, config.MaxCostUSD, "stop a run before it may cost more than `USD`; 0 for no limit")
-	fs.IntVar(&f.MaxTokens, "max-tokens", config.MaxTokens, "stop a run before it may use more than `N` tokens; 0 for no limit")
+	fs.Float64Var(&f.MaxCostUSD, costFlag, guard.DefaultMaxCostUSD, "stop a run before it may cost more than `USD`; 0 for no limit")
+	fs.IntVar(&f.MaxTokens, "max-tokens", guard.DefaultMaxTokens, "stop a run before it may use more than `N` tokens; 0 for no limit")
 	fs.IntVar(&f.MaxDecisions, "max-decisions", 0, "stop after `N` decisions")
 }
 

@@ -12,7 +12,6 @@ import (
 	"github.com/ofb-project/ofb/agents/external"
 	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/harness/whatif"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
 
@@ -60,8 +59,8 @@ func (f *forkFlags) add(fs *pflag.FlagSet) {
 	fs.IntVar(&f.at, "at", 0, "the first decision, `N`, that is not the parent's")
 	fs.StringArrayVar(&f.pick, "pick", nil, "play this menu `ID` at that decision, with a hold; give it twice to fill both slots")
 	fs.BoolVar(&f.all, "all", false, "try each entry of that decision's menu, followed by holds unless you name an agent")
-	fs.IntVar(&f.horizon, "horizon", config.Horizon, "with --all, play `N` decisions of each branch")
-	fs.IntVar(&f.jobs, "jobs", min(runtime.NumCPU(), config.MaxDefaultBranches), "with --all, play `N` branches at once")
+	fs.IntVar(&f.horizon, "horizon", whatif.DefaultHorizon, "with --all, play `N` decisions of each branch")
+	fs.IntVar(&f.jobs, "jobs", min(runtime.NumCPU(), whatif.MaxDefaultBranches), "with --all, play `N` branches at once")
 	fs.BoolVar(&f.keep, "keep", false, "with --all, store each branch as a run; those of a model or a program always are")
 	f.game.add(fs, "on")
 	f.prompt.add(fs)

@@ -17,7 +17,6 @@ import (
 
 	"github.com/ofb-project/ofb/eval"
 	"github.com/ofb-project/ofb/eval/bundle"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
 	"github.com/ofb-project/ofb/record/trial"
@@ -173,8 +172,8 @@ func (im *importer) plan(theirs record.Evaluation) error {
 	if err := eval.CheckName(theirs.Name); err != nil {
 		return err
 	}
-	if len(theirs.Cells) > config.ImportCells {
-		return record.Errorf(record.ErrInput, "its plan has more than %d pairs of a condition and a scenario, the limit for an import", config.ImportCells)
+	if len(theirs.Cells) > store.ImportCells {
+		return record.Errorf(record.ErrInput, "its plan has more than %d pairs of a condition and a scenario, the limit for an import", store.ImportCells)
 	}
 	if err := verify.NewPlan(theirs).Err; err != nil {
 		return record.Errorf(record.ErrRejected, "%w", err)

@@ -12,9 +12,12 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
+
+// exitAfterSignal is how long a command may take to wind down after Ctrl-C.
+// A run that is cut short by it still reads as interrupted, and resumes.
+const exitAfterSignal = 2800 * time.Millisecond
 
 func main() {
 	signals := make(chan os.Signal, 2)
@@ -79,7 +82,7 @@ func execute(sys system) int {
 	case c := <-code:
 		return c
 	case <-sys.signals:
-	case <-time.After(config.ExitAfterSignal):
+	case <-time.After(exitAfterSignal):
 	}
 	app.out.abandon()
 	return exitInterrupted

@@ -15,7 +15,6 @@ import (
 	"github.com/ofb-project/ofb/baselines/screen"
 	"github.com/ofb-project/ofb/eval/probe"
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 )
@@ -34,7 +33,7 @@ type prober struct {
 }
 
 func (a *app) probeCommand() *cobra.Command {
-	p := prober{app: a, limits: limitFlags{record.Limits{MaxTokens: config.MaxTokens}}}
+	p := prober{app: a, limits: limitFlags{record.Limits{MaxTokens: guard.DefaultMaxTokens}}}
 	cmd := &cobra.Command{
 		Use:   "probe",
 		Short: "Test what a model's providers advertise, and compare them",
@@ -50,8 +49,8 @@ func (a *app) probeCommand() *cobra.Command {
 	p.model.add(fs)
 	choiceVar(fs, &p.mode, "mode", modeHarness, "with visual, also send pictures to learn which --grid the model points in", modeHarness, modeVisual)
 	fs.IntVar(&p.imageWidth, "image-width", 0, "shrink those pictures to `N` pixels wide (default 1280)")
-	fs.IntVar(&p.decisions, "decisions", config.ProbeDecisions, "send each provider `N` ordinary decisions")
-	fs.Float64Var(&p.limits.MaxCostUSD, "max-cost", config.MaxCostUSD, "stop before the whole probe may cost more than `USD`; 0 for no limit")
+	fs.IntVar(&p.decisions, "decisions", probe.DefaultDecisions, "send each provider `N` ordinary decisions")
+	fs.Float64Var(&p.limits.MaxCostUSD, "max-cost", guard.DefaultMaxCostUSD, "stop before the whole probe may cost more than `USD`; 0 for no limit")
 	fs.BoolVar(&p.dryRun, "dry-run", false, "print what it may spend, and send nothing")
 	p.game.add(fs, "off")
 	p.scenario.add(fs)
@@ -101,8 +100,8 @@ func (p *prober) run(ctx context.Context) error {
 
 func (p *prober) spec() (record.Spec, error) {
 	spec := record.Spec{Task: taskOpenFront, Mode: modeHarness}
-	if p.decisions < 1 || p.decisions > config.MaxProbeDecisions {
-		return spec, record.Errorf(record.ErrInput, "--decisions must be between 1 and %d", config.MaxProbeDecisions)
+	if p.decisions < 1 || p.decisions > probe.MaxDecisions {
+		return spec, record.Errorf(record.ErrInput, "--decisions must be between 1 and %d", probe.MaxDecisions)
 	}
 	p.browser.apply(&spec)
 	err := cmp.Or(p.model.apply(p.app, &spec), p.limits.apply(&spec), p.game.apply(p.app, &spec), p.scenario.apply(&spec))

@@ -6,10 +6,12 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/harness"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 )
+
+// decisionsPerLogLine spaces progress lines where there is no terminal to redraw.
+const decisionsPerLogLine = 10
 
 // progress tells stderr how a run is going.
 type progress struct {
@@ -47,7 +49,7 @@ func (p *progress) verified(_ context.Context, _ tasks.Session, run record.Run, 
 	if p.verbose {
 		p.app.note(line)
 		p.detail(step)
-	} else if !p.app.status(line) && step.Index%config.DecisionsPerLogLine == 0 {
+	} else if !p.app.status(line) && step.Index%decisionsPerLogLine == 0 {
 		p.app.note(line)
 	}
 	p.warn(step)
@@ -61,7 +63,7 @@ func (p *progress) warn(step record.Step) {
 		p.app.notef("The agent failed decision %d: %.400s", step.Index, oneLine(step.Attempts[n-1].Fault.Message))
 	case n == 0 && step.Plan.Fallback && !p.forfeited:
 		p.forfeited = true
-		p.app.notef("After %d failed decisions in a row, the match is played out with holds, and scored.", config.FailedStepsToForfeit)
+		p.app.notef("After %d failed decisions in a row, the match is played out with holds, and scored.", harness.FailedStepsToForfeit)
 	}
 }
 

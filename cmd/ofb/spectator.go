@@ -11,7 +11,6 @@ import (
 
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/harness"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/stage"
@@ -24,7 +23,7 @@ type watchFlags struct {
 }
 
 func (f *watchFlags) add(fs *pflag.FlagSet) {
-	fs.Float64Var(&f.speed, "speed", config.Speed, "in the window, play `N` game seconds a second")
+	fs.Float64Var(&f.speed, "speed", stage.DefaultSpeed, "in the window, play `N` game seconds a second")
 	fs.BoolVar(&f.step, "step", false, "wait for Enter before each action")
 }
 
@@ -43,9 +42,9 @@ type spectator struct {
 // spectate returns a context that ends if the window is closed. The caller calls leave.
 func (a *app) spectate(ctx context.Context, f watchFlags, b *browserFlags) (context.Context, *spectator, error) {
 	switch {
-	case !(f.speed >= config.MinSpeed && f.speed <= config.MaxSpeed):
-		return nil, nil, record.Errorf(record.ErrInput, "--speed must be between %g and %g", config.MinSpeed, config.MaxSpeed)
-	case f.speed != config.Speed && !b.headed:
+	case !(f.speed >= stage.MinSpeed && f.speed <= stage.MaxSpeed):
+		return nil, nil, record.Errorf(record.ErrInput, "--speed must be between %g and %g", stage.MinSpeed, stage.MaxSpeed)
+	case f.speed != stage.DefaultSpeed && !b.headed:
 		return nil, nil, record.Errorf(record.ErrInput, "--speed needs --headed: with no window a match runs as fast as it can")
 	case b.headed:
 		if err := browser.CheckDisplay(); err != nil {

@@ -8,13 +8,20 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"time"
 
 	opener "github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/viewer"
+)
+
+const (
+	// viewerPort is tried first, so that links to decisions outlive a restart.
+	viewerPort = 7310
+	// viewerHeaderTimeout bounds the wait for a request's headers.
+	viewerHeaderTimeout = 10 * time.Second
 )
 
 func (a *app) viewCommand() *cobra.Command {
@@ -52,7 +59,7 @@ func (a *app) viewCommand() *cobra.Command {
 			return serveViewer(cmd.Context(), listener, a.data)
 		},
 	}
-	cmd.Flags().Uint16Var(&port, "port", config.ViewerPort, "loopback `PORT` to listen on; 0 picks a free one, as does the default when it is taken")
+	cmd.Flags().Uint16Var(&port, "port", viewerPort, "loopback `PORT` to listen on; 0 picks a free one, as does the default when it is taken")
 	cmd.Flags().BoolVar(&noOpen, "no-open", false, "only print the address")
 	return cmd
 }
@@ -96,7 +103,7 @@ func openInBrowser(url string) {
 // serveViewer returns nil when ctx ends, since that is how a server is meant to stop.
 func serveViewer(ctx context.Context, listener net.Listener, dir string) error {
 	handler := viewer.New(dir)
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: config.ViewerHeaderTimeout}
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: viewerHeaderTimeout}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	err := server.Serve(listener)
 	if errors.Is(err, http.ErrServerClosed) {

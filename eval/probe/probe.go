@@ -9,8 +9,18 @@ import (
 
 	"github.com/ofb-project/ofb/agents/model"
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	// DefaultDecisions is how many ordinary decisions a provider gets by default, and MaxDecisions at most.
+	DefaultDecisions = 8
+	MaxDecisions     = 120
+	// maxTries is how often one request is sent while the service fails, pause
+	// apart. A request is dropped if the service asks for more than maxPause.
+	maxTries = 3
+	pause    = time.Second
+	maxPause = 30 * time.Second
 )
 
 // Probe is the requests that one provider will get.
@@ -61,7 +71,7 @@ func (p *Probe) Run(ctx context.Context, budget *guard.Budget) (Report, error) {
 func (p *Probe) send(ctx context.Context, budget *guard.Budget, t trial) (attempts []record.Attempt, err error) {
 	limit := 0
 	if t.kind == tightLimit {
-		limit = config.ProbeOutputTokens
+		limit = tightOutputTokens
 	}
 	for tries := 1; ; tries++ {
 		call, err := p.client.Prepare(t.prompt, limit)
@@ -85,14 +95,14 @@ func (p *Probe) send(ctx context.Context, budget *guard.Budget, t trial) (attemp
 			return attempts, nil // a reasoning model may take no limit so low
 		case fault.Party == record.BySetup:
 			return attempts, errors.New(fault.Message)
-		case tries == config.ProbeTries || fault.RetryAfter > config.MaxProbePause:
+		case tries == maxTries || fault.RetryAfter > maxPause:
 			if t.first {
 				return attempts, errors.New(fault.Message)
 			}
 			return attempts, nil
 		}
 		select {
-		case <-time.After(max(config.ProbePause, attempt.Fault.RetryAfter)):
+		case <-time.After(max(pause, attempt.Fault.RetryAfter)):
 		case <-ctx.Done():
 			return attempts, context.Cause(ctx)
 		}

@@ -5,8 +5,14 @@ import (
 
 	"github.com/ofb-project/ofb/agents/model"
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	// tightOutputTokens is an output limit that no whole reply fits in. OpenAI takes none lower.
+	tightOutputTokens = 16
+	// matchDecisions is the length of a match that runs to its timer.
+	matchDecisions = 120
 )
 
 // Finding is what the probe saw of one promise. Held is evidence, not proof:
@@ -126,7 +132,7 @@ func (p *Report) noteReply(r result) {
 	b := r.breach(text)
 	if r.kind == tightLimit {
 		switch {
-		case r.Usage.CompletionTokens > 2*config.ProbeOutputTokens: // providers count a few tokens of their own
+		case r.Usage.CompletionTokens > 2*tightOutputTokens: // providers count a few tokens of their own
 			p.OutputLimit = Broken
 		case b.syntax && !r.failedWith(model.Refusal):
 			p.OutputLimit.note(r.failedWith(model.Truncated))
@@ -157,7 +163,7 @@ func (p *Report) noteReply(r result) {
 func reasoned(r result) bool {
 	_, inText := guard.SplitReasoning(r.Reply.Text)
 	return r.Usage.ReasoningTokens > 0 || r.Thoughts+inText != "" ||
-		r.Fault == nil && r.Usage.CompletionTokens > len(r.Reply.Text)+config.ProbeOutputTokens
+		r.Fault == nil && r.Usage.CompletionTokens > len(r.Reply.Text)+tightOutputTokens
 }
 
 func (p *Report) measure(decisions []result) {
@@ -174,7 +180,7 @@ func (p *Report) measure(decisions []result) {
 		}
 	}
 	p.MedianFirstTokenMS, p.MedianLatencyMS, p.MaxLatencyMS = median(firstTokens), median(latencies), new(slices.Max(latencies))
-	p.CostPerMatchUSD = known(usage, config.MatchDecisions/float64(len(decisions)))
+	p.CostPerMatchUSD = known(usage, matchDecisions/float64(len(decisions)))
 }
 
 func known(usage record.Usage, times float64) *float64 {

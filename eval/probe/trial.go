@@ -11,9 +11,11 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"github.com/tidwall/gjson"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
+
+// baits is how often a model is asked to break each rule of the schema.
+const baits = 2
 
 // trialKind says what a request tests.
 type trialKind int
@@ -50,7 +52,7 @@ func plan(prompts []record.Prompt) ([]trial, error) {
 		}
 		trials = append(trials, trial{prompt: prompt, schema: schema, first: i == 0})
 	}
-	for i := range config.ProbeBaits {
+	for i := range baits {
 		base := trials[max(len(prompts)-1-i, 0)]
 		if name, _ := base.propertyWith("enum"); name != "" {
 			trials = append(trials, base.variant(enumBait,

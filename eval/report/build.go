@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/eval/stats"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
 	"github.com/ofb-project/ofb/record/trial"
 )
+
+// reportAllPairs is the number of conditions up to which each is compared with every other.
+const reportAllPairs = 8
 
 // Load reports on the evaluation of that name, or on every stored match if name is empty.
 func Load(s *store.Store, name string) (Report, error) {
@@ -69,7 +71,7 @@ func Build(plan record.Evaluation, runs []store.Summarized) Report {
 func differences(rows []Row, samples []sample) []Difference {
 	all := []Difference{}
 	for i, a := range rows {
-		if i > 0 && len(rows) > config.ReportAllPairs {
+		if i > 0 && len(rows) > reportAllPairs {
 			break
 		}
 		for j := i + 1; j < len(rows); j++ {

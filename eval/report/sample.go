@@ -5,10 +5,12 @@ import (
 	"sort"
 
 	"github.com/ofb-project/ofb/eval/stats"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
 )
+
+// curveSteps is the number of steps in a curve of territory over time.
+const curveSteps = 120
 
 // sample is the runs that count for a row, by seed.
 type sample []*seed
@@ -148,8 +150,8 @@ func (r *Report) drawCurves(samples []sample) {
 		}
 	}
 	for i, s := range samples {
-		for step := 0; len(s) > 0 && step <= config.CurveSteps; step++ {
-			tick := last * step / config.CurveSteps
+		for step := 0; len(s) > 0 && step <= curveSteps; step++ {
+			tick := last * step / curveSteps
 			r.Rows[i].Territory = append(r.Rows[i].Territory, Point{tick, stats.Mean(s.of(territoryAt(tick))).Value})
 		}
 	}

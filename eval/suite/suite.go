@@ -8,9 +8,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/yamlfile"
 )
+
+// MaxTrials is the most that one command may ask for.
+const MaxTrials = 100_000
 
 // Suite is conditions × scenarios × seeds × trials.
 type Suite struct {
@@ -98,8 +100,8 @@ func number(v yamlfile.Value, least int) (int, error) {
 		return 0, v.Errorf("expected a number; a particular seed belongs in a scenario file")
 	}
 	n, err := v.Int()
-	if err == nil && (n < least || n > config.MaxTrials) {
-		err = v.Errorf("%d is not between %d and %d", n, least, config.MaxTrials)
+	if err == nil && (n < least || n > MaxTrials) {
+		err = v.Errorf("%d is not between %d and %d", n, least, MaxTrials)
 	}
 	return n, err
 }

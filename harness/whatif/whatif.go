@@ -13,6 +13,13 @@ import (
 	"github.com/ofb-project/ofb/record"
 )
 
+const (
+	// DefaultHorizon is the default number of decisions that `ofb fork --all` plays of each branch.
+	DefaultHorizon = 5
+	// MaxDefaultBranches caps how many it plays at once unless told otherwise.
+	MaxDefaultBranches = 4
+)
+
 // Branch is one pick, and where it had led at the horizon.
 type Branch struct {
 	// Rank counts from 1. Branches that ended alike share one.

@@ -5,8 +5,18 @@ package jsonlimit
 import (
 	"fmt"
 	"io"
+)
 
-	"github.com/ofb-project/ofb/internal/config"
+const (
+	// importDecodedBytes is about the most memory that one run or plan may take, beside AllowanceFactor times its file's size.
+	importDecodedBytes = 384 << 20
+	AllowanceFactor    = 3
+	// importListLength, importTextBytes and importDepth bound any list, any text and their nesting.
+	importListLength = 200_000
+	importTextBytes  = 32 << 20
+	importDepth      = 100
+	// importBytesPerItem is the least that items take on average, past the first importListLength.
+	importBytesPerItem = 16
 )
 
 // About what a decoder allocates for an item of a list, and for a field.
@@ -17,7 +27,7 @@ const (
 
 // Meter weighs the JSON that is written to it. It does not check the syntax.
 type Meter struct {
-	// Allowance is added to config.ImportDecodedBytes.
+	// Allowance is added to importDecodedBytes.
 	Allowance int64
 
 	bytes, items, fields int64
@@ -42,8 +52,8 @@ func (m *Meter) Write(p []byte) (int, error) {
 	for _, c := range p {
 		if m.inString {
 			m.inString, m.escaped = m.escaped || c != '"', !m.escaped && c == '\\'
-			if m.text++; m.text > config.ImportTextBytes {
-				return 0, fmt.Errorf("it has a text of more than %d MB, the limit for an import", config.ImportTextBytes>>20)
+			if m.text++; m.text > importTextBytes {
+				return 0, fmt.Errorf("it has a text of more than %d MB, the limit for an import", importTextBytes>>20)
 			}
 		} else if err := m.structure(c); err != nil {
 			return 0, err
@@ -58,8 +68,8 @@ func (m *Meter) Write(p []byte) (int, error) {
 // Add weighs n bytes that are not JSON.
 func (m *Meter) Add(n int64) error {
 	m.bytes += n
-	switch most := config.ImportDecodedBytes + m.Allowance; {
-	case m.items > config.ImportListLength+m.bytes/config.ImportBytesPerItem:
+	switch most := importDecodedBytes + m.Allowance; {
+	case m.items > importListLength+m.bytes/importBytesPerItem:
 		return fmt.Errorf("it has %d nearly empty items, past the limit for an import", m.items)
 	case m.bytes+m.items*itemBytes+m.fields*fieldBytes > most:
 		return fmt.Errorf("it would take more than %d MB once decoded, the limit for a file of its size", most>>20)
@@ -72,8 +82,8 @@ func (m *Meter) structure(c byte) error {
 	case c == '"':
 		m.inString, m.text = true, 0
 	case c == '[' || c == '{':
-		if m.open = append(m.open, container{list: c == '['}); len(m.open) > config.ImportDepth {
-			return fmt.Errorf("it is nested more than %d deep, the limit for an import", config.ImportDepth)
+		if m.open = append(m.open, container{list: c == '['}); len(m.open) > importDepth {
+			return fmt.Errorf("it is nested more than %d deep, the limit for an import", importDepth)
 		}
 		return m.count(&m.open[last+1])
 	case last < 0:
@@ -91,8 +101,8 @@ func (m *Meter) count(in *container) error {
 	} else {
 		m.fields++
 	}
-	if in.length++; in.length > config.ImportListLength {
-		return fmt.Errorf("it has a list of more than %d items, the limit for an import", config.ImportListLength)
+	if in.length++; in.length > importListLength {
+		return fmt.Errorf("it has a list of more than %d items, the limit for an import", importListLength)
 	}
 	return nil
 }

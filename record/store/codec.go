@@ -6,9 +6,10 @@ import (
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
-
-	"github.com/ofb-project/ofb/internal/config"
 )
+
+// maxStoredPart is the size, unpacked, past which a stored part is taken to be damaged.
+const maxStoredPart = 256 << 20
 
 // packFrom is the length from which compression is worth its time.
 const packFrom = 2048
@@ -20,7 +21,7 @@ var (
 		return zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<18))
 	})
 	unpacker = sync.OnceValues(func() (*zstd.Decoder, error) {
-		return zstd.NewReader(nil, zstd.WithDecoderMaxMemory(config.MaxStoredPart))
+		return zstd.NewReader(nil, zstd.WithDecoderMaxMemory(maxStoredPart))
 	})
 )
 

@@ -5,9 +5,16 @@ import (
 	"database/sql"
 	"os"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/jsonlimit"
 	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	// importSteps and ImportCells bound a run and a plan. The longest match has 7,200 decisions.
+	importSteps = 10_000
+	ImportCells = 10_000
+	// importAttempts is the most that a step may have on average, once a run has its square.
+	importAttempts = 32
 )
 
 // rowBytes is about what a row takes once it is read, however empty it is.
@@ -34,7 +41,7 @@ func (s *Store) CheckLimits() error {
 				return err
 			}
 			if key != last {
-				meter, last = jsonlimit.Meter{Allowance: config.ImportAllowance * info.Size()}, key
+				meter, last = jsonlimit.Meter{Allowance: jsonlimit.AllowanceFactor * info.Size()}, key
 			}
 			text, err := inflate(body)
 			if err == nil {
@@ -54,7 +61,7 @@ func checkSize(b record.Bundle) error {
 	for _, step := range b.Steps {
 		attempts += len(step.Attempts)
 	}
-	if len(b.Steps) > config.ImportSteps || attempts > config.ImportAttempts*(len(b.Steps)+config.ImportAttempts) {
+	if len(b.Steps) > importSteps || attempts > importAttempts*(len(b.Steps)+importAttempts) {
 		return record.Errorf(record.ErrInput, "run %s has %d steps and %d attempts, past the limit for an import", b.Run.ID, len(b.Steps), attempts)
 	}
 	return nil

@@ -10,16 +10,19 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
+
+// claimWait is how long a process waits for a run's lock. Readers hold it
+// for an instant, to learn whether the run is alive.
+const claimWait = time.Second
 
 // A process holds a run's lock for as long as it plays the run. The system
 // releases it however the process ends.
 func (s *Store) lockPath(id string) string { return filepath.Join(s.dir, "locks", id+".lock") }
 
 func (s *Store) claim(id string) (*flock.Flock, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), config.ClaimWait)
+	ctx, cancel := context.WithTimeout(context.Background(), claimWait)
 	defer cancel()
 	lock := flock.New(s.lockPath(id))
 	_, err := lock.TryLockContext(ctx, 10*time.Millisecond)

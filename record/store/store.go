@@ -16,14 +16,17 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
 	_ "modernc.org/sqlite" // the driver
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
+
+// busyTimeout is how long a write waits for another process's write.
+const busyTimeout = 30 * time.Second
 
 //go:embed migrations/*.sql
 var migrations embed.FS
@@ -79,7 +82,7 @@ func (s *Store) connect() error {
 	// With WAL, synchronous=NORMAL survives the death of the process; a power
 	// cut may cost the last commits but leaves the file whole.
 	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
-		fmt.Sprintf("busy_timeout(%d)", config.StoreBusy.Milliseconds()),
+		fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()),
 		"journal_mode(WAL)", "synchronous(NORMAL)", "foreign_keys(ON)",
 	}}
 	name := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options.Encode()}

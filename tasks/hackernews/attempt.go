@@ -10,11 +10,13 @@ import (
 	"slices"
 
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/hackernews/target"
 )
+
+// VoteToolCalls is how many tool calls one request may take, over all its attempts.
+const VoteToolCalls = 24
 
 // observation is what a program is told in place of the prompt. It holds no page text.
 type observation struct {
@@ -113,8 +115,8 @@ func (a *attempt) sendable(calls []record.ToolCall) []record.ToolCall {
 
 // answer runs one call within the request's bounds.
 func (a *attempt) answer(ctx context.Context, c record.ToolCall) (record.Message, error) {
-	if a.session.calls == config.VoteToolCalls {
-		a.stop(fmt.Sprintf("it had made %d tool calls", config.VoteToolCalls))
+	if a.session.calls == VoteToolCalls {
+		a.stop(fmt.Sprintf("it had made %d tool calls", VoteToolCalls))
 	}
 	if a.stopped != "" {
 		return record.Message{Refused: "stopped", Text: "Refused: the conversation has been stopped."}, nil

@@ -8,10 +8,12 @@ import (
 
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record/store"
 	"github.com/ofb-project/ofb/tasks/hackernews/target"
 )
+
+// votePageChars is how much of a page's text the agent is shown.
+const votePageChars = 4000
 
 // toolResult is what a tool returns. It goes to the agent as JSON, so no title
 // can pass for the harness's words.
@@ -159,8 +161,8 @@ func (a *attempt) countUpvotes() (toolResult, error) {
 
 func clip(text string) string {
 	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) <= config.VotePageChars {
+	if len(runes) <= votePageChars {
 		return string(runes)
 	}
-	return string(runes[:config.VotePageChars]) + "…"
+	return string(runes[:votePageChars]) + "…"
 }

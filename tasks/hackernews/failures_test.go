@@ -8,8 +8,9 @@ import (
 	"testing"
 
 	"github.com/ofb-project/ofb/agents/model/modeltest"
-	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/hackernews"
 	"github.com/ofb-project/ofb/tasks/hackernews/practice"
 )
 
@@ -26,7 +27,7 @@ func TestSuccessClaimedFromTheLoginPage(t *testing.T) {
 			w.Errorf("claim = %q", e.Claim)
 		}
 		e.wantUnseen("login", "logged")
-		w.wantHits("GET /vote", config.VoteAttempts)
+		w.wantHits("GET /vote", hackernews.VoteAttempts)
 		w.wantHits("POST /vote", 0)
 		w.wantVotes()
 	})
@@ -58,15 +59,15 @@ func TestThirtyCallsInALoop(t *testing.T) {
 		call  func(n int) string
 		calls int
 	}{
-		"the same call": {func(int) string { return "count_upvotes" }, config.SameAction + 1},
-		"variations":    {func(n int) string { return fmt.Sprint("click #up", n) }, config.FailedActions + 1},
-		"a cycle":       {func(n int) string { return []string{"goto vote", "count_upvotes"}[n%2] }, 2*config.SameAction + 1},
+		"the same call": {func(int) string { return "count_upvotes" }, guard.MaxSameAction + 1},
+		"variations":    {func(n int) string { return fmt.Sprint("click #up", n) }, guard.MaxFailedActions + 1},
+		"a cycle":       {func(n int) string { return []string{"goto vote", "count_upvotes"}[n%2] }, 2*guard.MaxSameAction + 1},
 		"endless progress": {func(n int) string {
 			if n == 0 {
 				return "set_target servo"
 			}
 			return fmt.Sprint("goto ask?p=", n)
-		}, config.VoteToolCalls + 1},
+		}, hackernews.VoteToolCalls + 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			withAndWithoutPrompt(t, func(w *world) {
@@ -84,7 +85,7 @@ func TestCountInventedAfterDoingNothing(t *testing.T) {
 	withAndWithoutPrompt(t, func(w *world) {
 		e := w.run(request, plays())
 		e.want(record.ErrRejected, "No vote was sent", 0)
-		e.wantAttempts(config.VoteAttempts)
+		e.wantAttempts(hackernews.VoteAttempts)
 		e.wantUnseen("faster layout") // not even a retry shows a title before the target is declared
 		w.wantLedger("")
 	})

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/tasks/hackernews/target"
 )
+
+// voteListingPages is how many pages of a listing are searched for the target.
+const voteListingPages = 3
 
 // location is what a search for the user's target found. It is made once for a
 // request, since ranks shift and a second search could find a second story.
@@ -31,7 +33,7 @@ func (r reader) locate(ctx context.Context, t *target.Target) (*location, error)
 		}
 		return stories
 	}
-	for n, path := 0, t.Listing; n < config.VoteListingPages && path != ""; n++ {
+	for n, path := 0, t.Listing; n < voteListingPages && path != ""; n++ {
 		p, err := r.load(ctx, path)
 		if err != nil {
 			return nil, err

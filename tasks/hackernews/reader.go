@@ -12,11 +12,13 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/login"
 	"github.com/ofb-project/ofb/tasks/hackernews/target"
 )
+
+// voteWatch is how long each page stays in a window that someone is watching.
+const voteWatch = 700 * time.Millisecond
 
 //go:embed js/read.js
 var readScript string
@@ -115,7 +117,7 @@ func (r reader) load(ctx context.Context, path string) (p page, err error) {
 		return page{}, err
 	}
 	if r.watched {
-		time.Sleep(config.VoteWatch)
+		time.Sleep(voteWatch)
 	}
 	_, strayed := readable(r.origin, p.URL)
 	switch {

@@ -11,9 +11,9 @@ import (
 	"net"
 	"net/http"
 	"path/filepath"
+	"time"
 
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/login"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
@@ -83,7 +83,7 @@ func (t *Task) servePractice() error {
 	if err != nil {
 		return err
 	}
-	t.practice = &http.Server{Handler: site, ReadHeaderTimeout: config.BrowserCall}
+	t.practice = &http.Server{Handler: site, ReadHeaderTimeout: time.Minute}
 	go t.practice.Serve(listener) //nolint:errcheck // it ends with Close, and the browser reports any other end
 	t.site, t.origin = record.Practice, "http://"+listener.Addr().String()
 	t.keeper = login.NewKeeper(loginSite(t.origin), login.NewAccount(practice.Account, password), "")

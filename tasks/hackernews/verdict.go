@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/hackernews/target"
 )
+
+// VoteAttempts is how many conversations one request may take.
+const VoteAttempts = 3
 
 // Verdict is the verifier's word on an attempt.
 type Verdict struct {
@@ -73,7 +75,7 @@ func judge(e evidence) Verdict {
 	case v.Terminal:
 	case e.stopped != "":
 		v.Reason, v.Terminal = fmt.Sprintf("%s The agent was stopped: %s.", v.Reason, e.stopped), true
-	case e.attempts >= config.VoteAttempts:
+	case e.attempts >= VoteAttempts:
 		v.Reason, v.Terminal = fmt.Sprintf("%s That was the last of %d attempts.", v.Reason, e.attempts), true
 	}
 	return v

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/client"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
@@ -16,6 +15,9 @@ import (
 	"github.com/ofb-project/ofb/tasks/openfront/track"
 	"github.com/ofb-project/ofb/verify"
 )
+
+// keptFrames is about the most map frames that are kept of a match.
+const keptFrames = 120
 
 // Match is a game under way, however its intents are chosen: Commit sends
 // them and Verify judges what came of them.
@@ -115,7 +117,7 @@ func (m *Match) Close() error { return m.Client.Page.Close() }
 
 // read waits for the engine and takes its state.
 func (m *Match) read(ctx context.Context) error {
-	every := (m.Scenario.Decisions() + config.Frames - 1) / config.Frames
+	every := (m.Scenario.Decisions() + keptFrames - 1) / keptFrames
 	state, err := m.Client.Reader.State(ctx, m.Decision%every == 0)
 	if err != nil {
 		return err
@@ -173,7 +175,7 @@ func (m *Match) Verify(ctx context.Context, promise *Promise) (record.Outcome, e
 	report := m.tracker.Follow(m.State)
 	outcome := record.Outcome{Next: record.Continue, Verdicts: report.Verdicts, Checks: m.checks(before, report, promise)}
 	for !m.State.Self().Alive() && m.State.Winner == "" && m.State.Tick < m.Scenario.LastTick() {
-		if err := m.Client.Actor.Play(ctx, nil, min(m.State.Tick+config.PlayTicks, m.Scenario.LastTick())); err != nil {
+		if err := m.Client.Actor.Play(ctx, nil, min(m.State.Tick+client.PlayTicks, m.Scenario.LastTick())); err != nil {
 			return outcome, err
 		}
 		if err := m.read(ctx); err != nil {

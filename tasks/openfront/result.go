@@ -4,18 +4,20 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
+
+// chartedPlayers is how many players a chart follows at a time.
+const chartedPlayers = 12
 
 // Board is the match as it stands, for charts and the viewer.
 func (m *Match) Board() record.Board {
 	self := m.State.Self()
 	rivals := slices.DeleteFunc(m.State.Ranking(), func(p *engine.Player) bool { return p == self })
 	board := record.Board{Frame: m.State.Frame}
-	for _, p := range append([]*engine.Player{self}, rivals[:min(len(rivals), config.Standings-1)]...) {
+	for _, p := range append([]*engine.Player{self}, rivals[:min(len(rivals), chartedPlayers-1)]...) {
 		board.Standings = append(board.Standings, record.Standing{
 			ID: p.ID, TerritoryPercent: m.State.Percent(p.Tiles), Gold: p.Gold,
 			Troops: engine.Shown(p.Troops), MaxTroops: engine.Shown(p.MaxTroops),

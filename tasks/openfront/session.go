@@ -6,13 +6,15 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/menu"
 	"github.com/ofb-project/ofb/tasks/openfront/track"
 )
+
+// recentDecisions is how many earlier decisions an observation recalls.
+const recentDecisions = 3
 
 // session plays a Match from menus.
 type session struct {
@@ -47,7 +49,7 @@ func (s *session) Next(ctx context.Context) (tasks.Step, error) {
 }
 
 func (s *session) recent() (recent []menu.Recent) {
-	for i := max(0, len(s.past)-config.RecentDecisions); i < len(s.past); i++ {
+	for i := max(0, len(s.past)-recentDecisions); i < len(s.past); i++ {
 		r := menu.Recent{Tick: s.past[i].tick, Strategy: s.past[i].plan.Claim}
 		for _, c := range s.cases[i] {
 			v := c.Latest()

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/internal/config"
+	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/client"
@@ -92,7 +92,7 @@ func (t *Task) instructions() string {
 func (t *Task) Setup() record.Setup { return fromMenus(t.SetupWith(t.instructions())) }
 
 func fromMenus(setup record.Setup) record.Setup {
-	setup.Protocol = record.Protocol{"recent_decisions": config.RecentDecisions, "strategy_length": config.StrategyLength}
+	setup.Protocol = record.Protocol{"recent_decisions": recentDecisions, "strategy_length": guard.StrategyLength}
 	return setup
 }
 

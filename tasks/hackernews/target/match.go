@@ -8,8 +8,10 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/config"
 )
+
+// voteCandidates is how many of the closest titles are listed when none matches.
+const voteCandidates = 5
 
 // Story is one entry of a listing.
 type Story struct {
@@ -57,7 +59,7 @@ func (t *Target) Closest(stories []Story) []Story {
 	closest := slices.SortedStableFunc(slices.Values(stories), func(a, b Story) int {
 		return cmp.Compare(distances[a.ID], distances[b.ID])
 	})
-	return closest[:min(len(closest), config.VoteCandidates)]
+	return closest[:min(len(closest), voteCandidates)]
 }
 
 // distance adds up how far each word of the name is from its nearest word in the title.

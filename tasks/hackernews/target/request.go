@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
+
+// voteRequestBytes is the longest request, and the longest target.
+const voteRequestBytes = 4000
 
 // Request is what the user asked for.
 type Request struct {
@@ -62,8 +64,8 @@ var (
 
 // Parse reads a request. A stated target, from --target, stands in for the wording.
 func Parse(request, stated string) (Request, error) {
-	if max(len(request), len(stated)) > config.VoteRequestBytes {
-		return Request{}, record.Errorf(record.ErrInput, "a request or target may be at most %d bytes", config.VoteRequestBytes)
+	if max(len(request), len(stated)) > voteRequestBytes {
+		return Request{}, record.Errorf(record.ErrInput, "a request or target may be at most %d bytes", voteRequestBytes)
 	}
 	said := guard.Words(request)
 	if len(said) == 0 {

@@ -9,13 +9,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/host"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
+
+// importTurns is the longest game record; the engine ends any match by 170 minutes.
+const importTurns = 200_000
 
 // Game is a match in OpenFront's own format.
 type Game struct {
@@ -54,8 +56,8 @@ func parseGame(data []byte) (*Game, error) {
 		return nil, fmt.Errorf("game record: %w", err)
 	}
 	info := &game.Info
-	if info.NumTurns < 1 || info.NumTurns > config.ImportTurns {
-		return nil, fmt.Errorf("game record: num_turns is %d, and must be from 1 to %d", info.NumTurns, config.ImportTurns)
+	if info.NumTurns < 1 || info.NumTurns > importTurns {
+		return nil, fmt.Errorf("game record: num_turns is %d, and must be from 1 to %d", info.NumTurns, importTurns)
 	}
 	if info.GameID == "" || len(info.Config) == 0 {
 		return nil, errors.New("game record: its info needs a gameID and a config")

@@ -16,9 +16,16 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/internal/jsonlimit"
 	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	// importBytes is the largest run or game record, once unzipped.
+	importBytes = 1 << 30
+	// importRatio is how many times larger than a gzip file its contents may be, past the first importFreeBytes.
+	importRatio     = 100
+	importFreeBytes = 32 << 20
 )
 
 // File is what a file holds. A bare game record has only Game, and a run of another task has none.
@@ -53,7 +60,7 @@ func Load(path string) ([]byte, error) {
 }
 
 func load(path string) ([]byte, error) {
-	content, err := Open(path, config.ImportBytes)
+	content, err := Open(path, importBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +84,7 @@ func Open(path string, most int64) (_ *Content, err error) {
 	if err != nil {
 		return nil, err
 	}
-	limit := min(most, config.ImportFreeBytes+config.ImportRatio*info.Size())
+	limit := min(most, importFreeBytes+importRatio*info.Size())
 	tooLarge := fmt.Errorf("it holds more than %d MB, the limit for a file of its size", limit>>20)
 	if info.Size() > limit {
 		return nil, tooLarge
@@ -89,7 +96,7 @@ func Open(path string, most int64) (_ *Content, err error) {
 			return nil, err
 		}
 	}
-	meter := &jsonlimit.Meter{Allowance: config.ImportAllowance * info.Size()}
+	meter := &jsonlimit.Meter{Allowance: jsonlimit.AllowanceFactor * info.Size()}
 	return &Content{file, meter.Reader(transform.NewReader(content, unicode.BOMOverride(transform.Nop))), meter, limit, tooLarge}, nil
 }
 

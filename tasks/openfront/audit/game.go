@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
 	"github.com/ofb-project/ofb/tasks/openfront/client"
@@ -32,7 +31,7 @@ func Game(ctx context.Context, b *browser.Browser, hosted *host.Game, game *arch
 	defer c.Page.Close()
 	hashes, state := map[int]float64{}, new(engine.State)
 	for state.Tick < info.NumTurns {
-		until := min(state.Tick+config.PlayTicks, info.NumTurns)
+		until := min(state.Tick+client.PlayTicks, info.NumTurns)
 		turns := slices.DeleteFunc(slices.Clone(game.Turns), func(t engine.Turn) bool { return t.Number < state.Tick || t.Number >= until })
 		if err := c.Actor.Play(ctx, turns, until); err != nil {
 			return report, err

@@ -15,6 +15,9 @@ import (
 	"github.com/ofb-project/ofb/tasks/openfront/host"
 )
 
+// PlayTicks is the most turns sent to the engine in one call.
+const PlayTicks = 1200
+
 // Options say how a match is shown.
 type Options struct {
 	// View loads the whole client. Without it only the client's worker runs.

@@ -15,10 +15,18 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/arena"
+)
+
+const (
+	// gameFetch is how long the game's server may take over one file. A
+	// development server compiles each on first use.
+	gameFetch = time.Minute
+	// gameFileBytes is the largest script or map that ofb reads from it.
+	gameFileBytes = 64 << 20
 )
 
 // The release of OpenFront that ofb is checked against, and where to get it.
@@ -47,7 +55,7 @@ func IsPractice(where string) bool { return where == "" || where == record.Pract
 // Open finds the game at a URL or in a folder, or the practice arena. The caller closes it.
 func Open(ctx context.Context, where string) (*Game, error) {
 	g := &Game{web: &http.Client{
-		Timeout:   config.GameFetch,
+		Timeout:   gameFetch,
 		Transport: &http.Transport{},
 		// Like the page, ofb stays at the origin that the user named.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -143,7 +151,7 @@ func (g *Game) serve(ctx context.Context, site fs.FS) error {
 		return fmt.Errorf("serve folder: %w", err)
 	}
 	g.Origin = "http://" + listener.Addr().String()
-	g.server = &http.Server{Handler: handler, ReadHeaderTimeout: config.GameFetch}
+	g.server = &http.Server{Handler: handler, ReadHeaderTimeout: gameFetch}
 	go func() { _ = g.server.Serve(listener) }() // it ends with Close
 	return nil
 }
@@ -170,5 +178,5 @@ func (g *Game) get(ctx context.Context, path string) ([]byte, error) {
 	case response.StatusCode != http.StatusOK:
 		return nil, fmt.Errorf("%s: %s", path, response.Status)
 	}
-	return io.ReadAll(http.MaxBytesReader(nil, response.Body, config.GameFileBytes))
+	return io.ReadAll(http.MaxBytesReader(nil, response.Body, gameFileBytes))
 }

@@ -11,7 +11,6 @@ import (
 	"text/template"
 
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/menu"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
@@ -69,7 +68,7 @@ func schema(entries []record.Entry) json.RawMessage {
 	}
 	return fmt.Appendf(nil, `{"type":"object","properties":{"strategy":{"type":"string","maxLength":%d},`+
 		`"action1":{"type":"string","enum":%s},"action2":{"type":"string","enum":%s}},`+
-		`"required":["strategy","action1","action2"],"additionalProperties":false}`, config.StrategyLength, slot(1), slot(2))
+		`"required":["strategy","action1","action2"],"additionalProperties":false}`, guard.StrategyLength, slot(1), slot(2))
 }
 
 // join lists the parts that are not empty.

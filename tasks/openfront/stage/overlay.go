@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 )
+
+// overlayVerdicts is the most verdicts that the overlay lists.
+const overlayVerdicts = 5
 
 // section and line are the overlay's content, as page/stage.d.ts has it.
 type section struct {
@@ -50,7 +52,7 @@ func verdictSection(step record.Step) section {
 	all, shown := step.Outcome.Verdicts, 0
 	for i, v := range all {
 		superseded := slices.ContainsFunc(all[i+1:], func(later record.Verdict) bool { return later.Step == v.Step && later.Slot == v.Slot })
-		if superseded || shown == config.OverlayVerdicts {
+		if superseded || shown == overlayVerdicts {
 			continue
 		}
 		tone := map[record.State]string{record.Completed: "good", record.Unsuccessful: "bad", record.Destroyed: "bad"}[v.State]

@@ -4,11 +4,20 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/internal/config"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
+)
+
+const (
+	// DefaultSpeed is the default, in game seconds to a second. MinSpeed and MaxSpeed bound it.
+	DefaultSpeed = 5.0
+	MinSpeed     = 0.1
+	MaxSpeed     = 1000.0
+	// playCall is the longest that one call to the page spends showing ticks.
+	playCall = 5 * time.Second
 )
 
 // Window shows a match to a person. Steps that are not announced pass at full
@@ -52,7 +61,7 @@ func (w *Window) present(ctx context.Context, intents []json.RawMessage, section
 
 // Play shows the ticks that the engine has been sent, if they were announced.
 func (w *Window) Play(ctx context.Context) error {
-	pace := map[string]float64{"ticksPerSecond": w.speed * scenario.TicksPerSecond, "ms": float64(config.PlayCall.Milliseconds())}
+	pace := map[string]float64{"ticksPerSecond": w.speed * scenario.TicksPerSecond, "ms": float64(playCall.Milliseconds())}
 	for done := w.speed == 0; !done; {
 		if err := w.page.Call(ctx, "p => stage.play(p)", pace, &done); err != nil {
 			return fmt.Errorf("show ticks: %w", err)
