@@ -10,6 +10,7 @@ import (
 	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/tasks"
 )
 
 const (
@@ -33,7 +34,7 @@ func (s *session) play(ctx context.Context, w *work) error {
 		case errors.Is(err, record.ErrLimit):
 			w.capped = true
 			return cmp.Or(s.close(w), err)
-		case errors.Is(err, harness.ErrNotReplayable), errors.Is(err, record.ErrRejected) && w.run.ID != "":
+		case errors.Is(err, tasks.ErrNotReplayable), errors.Is(err, record.ErrRejected) && w.run.ID != "":
 			if closeErr := s.close(w); closeErr != nil || w.Carried {
 				return cmp.Or(closeErr, err)
 			}

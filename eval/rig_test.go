@@ -33,37 +33,31 @@ type race struct {
 	mishap func() error
 	step   int
 	gone   int
-	plan   *record.Plan
 }
 
 func (r *race) Open(context.Context, *browser.Browser) (tasks.Session, error) {
 	return &race{mishap: r.mishap}, nil
 }
-func (r *race) Setup() record.Setup                       { return record.Setup{Game: record.Practice, Seed: "S"} }
-func (r *race) Close() error                              { return nil }
-func (r *race) Offer() record.Offer                       { return record.Offer{Tick: r.step} }
-func (r *race) Next(context.Context) (tasks.Step, error)  { r.plan = nil; return r, nil }
-func (r *race) GiveUp()                                   { r.plan = &record.Plan{Fallback: true} }
-func (r *race) Plan(context.Context) (record.Plan, error) { return *r.plan, nil }
-func (r *race) Adopt(plan record.Plan) error              { r.plan = &plan; return nil }
-func (r *race) Commit(context.Context) error              { r.gone += len(r.plan.Actions); return nil }
+func (r *race) Setup() record.Setup { return record.Setup{Game: record.Practice, Seed: "S"} }
+func (r *race) Close() error        { return nil }
 
-func (r *race) Ask(context.Context) (*tasks.Question, error) {
-	if r.plan != nil {
-		return nil, nil
-	}
-	return &tasks.Question{Prompt: record.Prompt{Messages: []record.Message{{Role: "user", Text: "Go?"}}}}, nil
+func (r *race) Next(context.Context) ([]tasks.Turn, error) {
+	return []tasks.Turn{{Offer: record.Offer{Tick: r.step}, Decide: func(_ context.Context, ask tasks.Ask) (record.Plan, error) {
+		q := &tasks.Question{Prompt: record.Prompt{Messages: []record.Message{{Role: "user", Text: "Go?"}}}}
+		if accepted, err := ask(q, func(reply record.Reply) error {
+			if reply.Text != "go" {
+				return guard.Refuse(record.UnknownAction, "say go")
+			}
+			return nil
+		}); !accepted {
+			return record.Plan{Fallback: true}, err
+		}
+		return record.Plan{Actions: []record.Action{{ID: "go"}}}, nil
+	}}}, nil
 }
 
-func (r *race) Accept(_ context.Context, reply record.Reply) error {
-	if reply.Text != "go" {
-		return guard.Refuse(record.UnknownAction, "say go")
-	}
-	r.plan = &record.Plan{Actions: []record.Action{{ID: "go"}}}
-	return nil
-}
-
-func (r *race) Verify(context.Context) (record.Outcome, error) {
+func (r *race) Play(_ context.Context, plans []record.Plan) (record.Outcome, error) {
+	r.gone += len(plans[0].Actions)
 	outcome := record.Outcome{Next: record.Continue}
 	if r.step++; r.step == raceSteps {
 		outcome.Next = record.Done

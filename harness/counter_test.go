@@ -2,7 +2,6 @@ package harness_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -40,52 +39,39 @@ type counting struct {
 	page  *browser.Page
 	index int
 	value float64
-	plan  record.Plan
 }
 
 func (c *counting) Setup() record.Setup { return record.Setup{Game: record.Practice, Engine: c.engine} }
 func (c *counting) Close() error        { return c.page.Close() }
-func (c *counting) Offer() record.Offer { return record.Offer{Tick: c.index} }
 
-func (c *counting) Next(context.Context) (tasks.Step, error) {
-	c.plan = record.Plan{}
-	return c, nil
+func (c *counting) Next(context.Context) ([]tasks.Turn, error) {
+	return []tasks.Turn{{Offer: record.Offer{Tick: c.index}, Decide: c.decide}}, nil
 }
 
 func (c *counting) Result(context.Context) (record.Result, error) {
 	return record.Result{Success: c.goal == 0 || c.value == c.goal, Summary: fmt.Sprintf("%.0f", c.value)}, nil
 }
 
-func (c *counting) Ask(context.Context) (*tasks.Question, error) {
-	if len(c.plan.Actions) == max(c.exchanges, 1) {
-		return nil, nil
+func (c *counting) decide(_ context.Context, ask tasks.Ask) (plan record.Plan, err error) {
+	for range max(c.exchanges, 1) {
+		q := &tasks.Question{Prompt: record.Prompt{Messages: []record.Message{{Role: "user", Text: "Name a digit."}}}}
+		if accepted, err := ask(q, func(reply record.Reply) error {
+			if len(reply.Text) != 1 || reply.Text < "1" || reply.Text > "9" {
+				return guard.Refuse(record.UnknownAction, "%q is no digit", reply.Text)
+			}
+			plan.Actions = append(plan.Actions, record.Action{ID: reply.Text})
+			return nil
+		}); !accepted {
+			return record.Plan{Actions: []record.Action{{ID: "0"}}, Fallback: true}, err
+		}
 	}
-	return &tasks.Question{Prompt: record.Prompt{Messages: []record.Message{{Role: "user", Text: "Name a digit."}}}}, nil
+	return plan, nil
 }
 
-func (c *counting) Accept(_ context.Context, reply record.Reply) error {
-	if len(reply.Text) != 1 || reply.Text < "1" || reply.Text > "9" {
-		return guard.Refuse(record.UnknownAction, "%q is no digit", reply.Text)
-	}
-	c.plan.Actions = append(c.plan.Actions, record.Action{ID: reply.Text})
-	return nil
-}
-
-func (c *counting) GiveUp() {
-	c.plan = record.Plan{Actions: []record.Action{{ID: "0"}}, Fallback: true}
-}
-
-func (c *counting) Plan(context.Context) (record.Plan, error) { return c.plan, nil }
-
-func (c *counting) Adopt(plan record.Plan) error {
+func (c *counting) commit(ctx context.Context, plan record.Plan) error {
 	if len(plan.Actions) == 0 {
-		return errors.New("an empty plan")
+		return tasks.NotReplayable("an empty plan")
 	}
-	c.plan = plan
-	return nil
-}
-
-func (c *counting) Commit(ctx context.Context) error {
 	if c.sabotage != nil {
 		if script := c.sabotage(c.index); script != "" {
 			if script == spin {
@@ -96,12 +82,16 @@ func (c *counting) Commit(ctx context.Context) error {
 			return c.page.Call(ctx, script, nil, nil)
 		}
 	}
-	return c.page.Call(ctx, `(actions) => { for (const a of actions) n = n * 10 + Number(a.id) }`, c.plan.Actions, nil)
+	return c.page.Call(ctx, `(actions) => { for (const a of actions) n = n * 10 + Number(a.id) }`, plan.Actions, nil)
 }
 
-func (c *counting) Verify(ctx context.Context) (record.Outcome, error) {
+func (c *counting) Play(ctx context.Context, plans []record.Plan) (record.Outcome, error) {
+	plan := plans[0]
+	if err := c.commit(ctx, plan); err != nil {
+		return record.Outcome{}, err
+	}
 	want := c.value
-	for _, action := range c.plan.Actions {
+	for _, action := range plan.Actions {
 		digit, _ := strconv.Atoi(action.ID)
 		want = want*10 + float64(digit)
 	}

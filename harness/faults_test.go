@@ -56,7 +56,7 @@ func TestEachFaultEndsInTheRightRetryHoldOrStop(t *testing.T) {
 			want := 2 * max(c.cost, 0)
 			switch c.party {
 			case agent:
-				r.ends(nil, "0", 1+harness.AgentRetries)(r.run())
+				r.ends(nil, "0", 1+harness.Retries)(r.run())
 			case service:
 				r.ends(nil, "7", 3)(r.run())
 				want += mt.Cost

@@ -2,10 +2,8 @@ package harness
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
-	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 )
@@ -45,25 +43,19 @@ func (p *player) inheritStep(stored, fresh record.Step) error {
 	return p.w.Outcome(*fresh.Outcome)
 }
 
-// force plays a pick in place of the agent's. It passes the guard like any other.
-func (p *player) force(ctx context.Context, step tasks.Step, pick []string) error {
-	if err := acceptPick(ctx, step, pick); err != nil {
-		return err
+// forced returns what answers a fork's own decision with its pick, which passes the guard like any other. Elsewhere it is nil.
+func forced(fork *record.Fork, index int) tasks.Ask {
+	if fork == nil || fork.At != index || fork.Pick == nil {
+		return nil
 	}
-	return p.storePlan(ctx, step)
-}
-
-func acceptPick(ctx context.Context, step tasks.Step, pick []string) error {
-	q, err := step.Ask(ctx)
-	if err != nil {
-		return err
+	return func(q *tasks.Question, accept func(record.Reply) error) (bool, error) {
+		if len(q.Menu) == 0 || len(fork.Pick) != 2 {
+			return false, record.Errorf(record.ErrInput, "there is no menu to pick from")
+		}
+		fault, err := faultOf(accept(tasks.Pick{Action1: fork.Pick[0], Action2: fork.Pick[1]}.Attempt().Reply))
+		if fault != nil {
+			err = record.Errorf(record.ErrInput, "the guard refuses the forced pick: %s", fault.Message)
+		}
+		return err == nil, err
 	}
-	if q == nil || len(q.Menu) == 0 || len(pick) != 2 {
-		return record.Errorf(record.ErrInput, "there is no menu to pick from")
-	}
-	err = step.Accept(ctx, tasks.Pick{Action1: pick[0], Action2: pick[1]}.Attempt().Reply)
-	if _, refused := errors.AsType[*guard.Refusal](err); refused {
-		return record.Errorf(record.ErrInput, "the guard refuses the forced pick: %w", err)
-	}
-	return err
 }

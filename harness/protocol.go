@@ -11,7 +11,7 @@ import (
 // Setup completes a task's Setup with what the loop and the agent bring to a run.
 func Setup(setup record.Setup, agent tasks.Agent) record.Setup {
 	protocol := record.Protocol{
-		"retries": AgentRetries, "failures_to_forfeit": FailedStepsToForfeit,
+		"retries": Retries, "failures_to_forfeit": FailedStepsToForfeit,
 		"echoed_reply": maxEchoedReply, "echoed_fault": maxEchoedFault,
 	}
 	maps.Copy(protocol, setup.Protocol)

@@ -2,20 +2,11 @@ package harness
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 )
-
-// ErrNotReplayable matches the error for stored steps that can never be played
-// again here, as against a fault that passes. It comes with record.ErrInput.
-var ErrNotReplayable = errors.New("the run cannot be replayed")
-
-func notReplayable(format string, args ...any) error {
-	return record.Errorf(errors.Join(ErrNotReplayable, record.ErrInput), format, args...)
-}
 
 // Replay plays stored steps again with no agent, up to the first that has no
 // plan. The session must stand before the first of them. After each step it
@@ -23,18 +14,16 @@ func notReplayable(format string, args ...any) error {
 // and as the page shows it now. An error from each ends the replay; Diverged
 // is the usual test.
 func Replay(ctx context.Context, session tasks.Session, steps []record.Step, each func(stored, fresh record.Step) error) error {
-	return replay(ctx, session, steps, each, func(step tasks.Step, stored record.Step) error { return adopt(step, *stored.Plan) })
+	return replay(ctx, session, steps, each, func(tasks.Turn, record.Step) error { return nil })
 }
 
-// planner gives a step the plan that is stored for it.
-type planner func(step tasks.Step, stored record.Step) error
-
-func replay(ctx context.Context, session tasks.Session, steps []record.Step, each func(stored, fresh record.Step) error, plan planner) error {
+// replay calls before with each turn, ahead of its stored plan.
+func replay(ctx context.Context, session tasks.Session, steps []record.Step, each func(stored, fresh record.Step) error, before func(tasks.Turn, record.Step) error) error {
 	for i, stored := range steps {
 		if stored.Plan == nil {
 			break
 		}
-		fresh, err := replayStep(ctx, session, stored, plan)
+		fresh, err := replayStep(ctx, session, stored, before)
 		if err != nil {
 			return fmt.Errorf("replay decision %d: %w", stored.Index, err)
 		}
@@ -48,36 +37,16 @@ func replay(ctx context.Context, session tasks.Session, steps []record.Step, eac
 	return nil
 }
 
-func replayStep(ctx context.Context, session tasks.Session, stored record.Step, plan planner) (record.Step, error) {
-	if err := ctx.Err(); err != nil {
-		return record.Step{}, err
+func replayStep(ctx context.Context, session tasks.Session, stored record.Step, before func(tasks.Turn, record.Step) error) (record.Step, error) {
+	turn, err := next(ctx, session)
+	if err == nil {
+		err = before(turn, stored)
 	}
-	step, err := session.Next(ctx)
 	if err != nil {
 		return record.Step{}, err
 	}
-	fresh := record.Step{Index: stored.Index, Offer: step.Offer(), Plan: stored.Plan}
-	if err := plan(step, stored); err != nil {
-		return record.Step{}, err
-	}
-	outcome, err := carryOut(ctx, step)
-	fresh.Outcome = &outcome
-	return fresh, err
-}
-
-func adopt(step tasks.Step, plan record.Plan) error {
-	err := step.Adopt(plan)
-	if err != nil && !errors.Is(err, record.ErrRejected) {
-		return notReplayable("the stored plan cannot be played again: %w", err)
-	}
-	return err
-}
-
-func carryOut(ctx context.Context, step tasks.Step) (record.Outcome, error) {
-	if err := step.Commit(ctx); err != nil {
-		return record.Outcome{}, err
-	}
-	return step.Verify(ctx)
+	outcome, err := session.Play(ctx, []record.Plan{*stored.Plan})
+	return record.Step{Index: stored.Index, Offer: turn.Offer, Plan: stored.Plan, Outcome: &outcome}, err
 }
 
 // Diverged returns a record.ErrRejected if a replayed step lacks a hash of the

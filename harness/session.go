@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,14 +59,14 @@ func (p *player) adoptSetup(setup record.Setup) error {
 // sameSetup keeps one run from being played under two sets of conditions.
 func sameSetup(was, now record.Setup) error {
 	if was.Protocol != nil && !maps.Equal(was.Protocol, now.Protocol) {
-		return notReplayable("the run began under the protocol %v, and this ofb has %v: play on with `ofb fork`", was.Protocol, now.Protocol)
+		return tasks.NotReplayable("the run began under the protocol %v, and this ofb has %v: play on with `ofb fork`", was.Protocol, now.Protocol)
 	}
 	for _, field := range []struct{ name, was, now string }{
 		{"game", was.Game, now.Game}, {"engine", was.Engine, now.Engine}, {"map", was.Map, now.Map},
 		{"rule set", was.Rules, now.Rules}, {"prompt", was.PromptHash, now.PromptHash},
 	} {
 		if field.was != field.now {
-			return notReplayable("the %s has changed since the run began (%.16s, now %.16s): restore it, or play on with `ofb fork`",
+			return tasks.NotReplayable("the %s has changed since the run began (%.16s, now %.16s): restore it, or play on with `ofb fork`",
 				field.name, field.was, field.now)
 		}
 	}
@@ -112,30 +113,20 @@ func failedCheck(step record.Step) error {
 
 // playStep plays one step, or the parts of it that are not yet stored.
 func (p *player) playStep(ctx context.Context, session tasks.Session, index int) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	step, err := session.Next(ctx)
+	turn, err := next(ctx, session)
 	if err != nil {
 		return err
 	}
-	if err := p.offer(index, step.Offer()); err != nil {
+	if err := p.offer(index, turn.Offer); err != nil {
 		return err
 	}
-	if plan := p.w.Steps[index].Plan; plan != nil {
-		err = adopt(step, *plan)
-	} else if fork := p.w.Run.Fork; fork != nil && fork.At == index && fork.Pick != nil {
-		err = p.force(ctx, step, fork.Pick)
-	} else {
-		err = p.decide(ctx, step)
-	}
-	if err != nil {
+	if err := p.decide(ctx, turn, index); err != nil {
 		return err
 	}
 	if err := p.call(ctx, p.Hooks.BeforeCommit, session, index); err != nil {
 		return err
 	}
-	outcome, err := carryOut(ctx, step)
+	outcome, err := session.Play(ctx, []record.Plan{*p.w.Steps[index].Plan})
 	if err != nil {
 		return err
 	}
@@ -146,6 +137,36 @@ func (p *player) playStep(ctx context.Context, session tasks.Session, index int)
 		follower.Verified(p.w.Steps[index])
 	}
 	return p.call(ctx, p.Hooks.AfterVerify, session, index)
+}
+
+// next opens a step. A run has one seat.
+func next(ctx context.Context, session tasks.Session) (tasks.Turn, error) {
+	if err := ctx.Err(); err != nil {
+		return tasks.Turn{}, err
+	}
+	turns, err := session.Next(ctx)
+	if err != nil || len(turns) != 1 {
+		return tasks.Turn{}, cmp.Or(err, fmt.Errorf("the task offers %d turns to one agent", len(turns)))
+	}
+	return turns[0], nil
+}
+
+// decide stores a step's plan, unless an earlier session did.
+func (p *player) decide(ctx context.Context, turn tasks.Turn, index int) error {
+	if p.w.Steps[index].Plan != nil {
+		return nil
+	}
+	ask := forced(p.w.Run.Fork, index)
+	if ask == nil {
+		ask = asker(p.verified(), func(q *tasks.Question, exchange, try int, accept func(record.Reply) error) (record.Attempt, error) {
+			return p.respond(ctx, q, exchange, try, accept)
+		})
+	}
+	plan, err := turn.Decide(ctx, ask)
+	if err != nil {
+		return err
+	}
+	return p.w.Plan(plan)
 }
 
 // offer stores a step's offer, unless an earlier session did.

@@ -5,6 +5,7 @@ package tasks
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/record"
@@ -30,36 +31,48 @@ type Surveyed interface {
 	Setup() record.Setup
 }
 
-// Session is a task under way. It owns the history that the agent sees.
+// Session is a task under way. It owns the history that the agent sees. The loop
+// calls Next and Play in turn, until an outcome says record.Done.
 type Session interface {
 	Setup() record.Setup
-	// Next reads the page and opens a step. It changes nothing.
-	Next(ctx context.Context) (Step, error)
-	// Result says where the task stands after its last verified step.
+	// Next reads the page and opens a step, with a turn for each seat. It changes nothing.
+	Next(ctx context.Context) ([]Turn, error)
+	// Play carries out a plan for each turn, and judges the step by what the page shows
+	// afterwards. In a replay the plans are stored ones, and no turn has been decided.
+	Play(ctx context.Context, plans []record.Plan) (record.Outcome, error)
+	// Result says where the task stands after its last step.
 	Result(ctx context.Context) (record.Result, error)
 	Close() error
 }
 
-// Step is one pass of the loop. The loop calls Ask and Accept until Ask has no
-// more questions, or calls GiveUp; then Plan, Commit and Verify. To play a
-// stored step again it calls Adopt, Commit and Verify.
-type Step interface {
-	Offer() record.Offer
-	// Ask returns the next question for the agent, or nil if there is none.
-	Ask(ctx context.Context) (*Question, error)
-	// Accept guards a reply to the last question. After a *guard.Refusal
-	// nothing has happened, and the same question stands.
-	Accept(ctx context.Context, reply record.Reply) error
-	// GiveUp ends the questions because the agent failed. The plan is then the safe default.
-	GiveUp()
-	// Plan returns what Commit will do.
-	Plan(ctx context.Context) (record.Plan, error)
-	// Adopt takes a stored plan in place of asking the agent.
-	Adopt(plan record.Plan) error
-	// Commit carries out the plan.
-	Commit(ctx context.Context) error
-	// Verify judges the step by what the page shows afterwards.
-	Verify(ctx context.Context) (record.Outcome, error)
+// Turn is one seat's part in a step.
+type Turn struct {
+	Offer record.Offer
+	// Decide asks the agent as often as the step needs, and returns what Play is to do.
+	// All that it asks must follow from the page and the earlier plans, so that a replay asks the same.
+	Decide func(ctx context.Context, ask Ask) (record.Plan, error)
+}
+
+// Ask puts a question to the agent, and each reply to accept. After a *guard.Refusal from
+// accept nothing may have happened, and the agent may try again. If no reply is accepted,
+// the agent has failed, and Decide returns a safe plan that is marked as a fallback.
+type Ask func(q *Question, accept func(record.Reply) error) (accepted bool, err error)
+
+// Question returns the first question of a turn, or nil, and leaves the turn undecided.
+func (t Turn) Question(ctx context.Context) (first *Question, err error) {
+	_, err = t.Decide(ctx, func(q *Question, _ func(record.Reply) error) (bool, error) {
+		first = q
+		return false, nil
+	})
+	return first, err
+}
+
+// ErrNotReplayable matches the error for stored steps that can never be played again, as against a fault that passes.
+var ErrNotReplayable = errors.New("the run cannot be replayed")
+
+// NotReplayable returns an error that matches ErrNotReplayable and record.ErrInput.
+func NotReplayable(format string, args ...any) error {
+	return record.Errorf(errors.Join(ErrNotReplayable, record.ErrInput), format, args...)
 }
 
 // Question is all that an agent gets. A model is sent the Prompt. Programs and

@@ -61,7 +61,7 @@ func (p *player) staleness(s shown) (err error) {
 
 func TestScreenshotsAreTrueToTheirTick(t *testing.T) {
 	p := sit(t, japan(t, 0))
-	ctx, still := t.Context(), p.hands.still
+	ctx, still := t.Context(), p.input.still
 	var draws int
 	p.ask(`() => { const gl = __webglView.renderer.gl, clear = gl.clear.bind(gl); window.draws = 0; gl.clear = (bits) => { draws++; clear(bits) } }`, nil, nil)
 	p.do(key("y"), key("y"), key("y"), click(900, 300), scroll(4))

@@ -154,7 +154,7 @@ func (p *player) do(replies ...screen.Reply) (types string) {
 	for _, reply := range replies {
 		in, err := p.task.display.Parse(record.Reply{Text: reply.Text()})
 		check(p.t, err)
-		intents, err := p.hands.perform(p.t.Context(), in)
+		intents, err := p.input.perform(p.t.Context(), in)
 		check(p.t, err)
 		for _, raw := range intents {
 			intent, _ := readMove(raw)
@@ -169,8 +169,7 @@ func (p *player) do(replies ...screen.Reply) (types string) {
 // rush plays an interval and leaves the page unsettled.
 func (p *player) rush() {
 	p.t.Helper()
-	check(p.t, p.Commit(p.t.Context(), p.orders))
-	outcome, err := p.Verify(p.t.Context(), nil)
+	outcome, err := p.Advance(p.t.Context(), p.orders, nil)
 	check(p.t, err)
 	for _, c := range outcome.Checks {
 		if !c.OK {

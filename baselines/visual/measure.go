@@ -32,17 +32,19 @@ func (t *Task) Measure(ctx context.Context, b *browser.Browser, decisions int) (
 	// Beside the spawn, so that the click expands.
 	x, y := float64(t.display.Width*7/10), float64(t.display.Height/2)
 	click := record.Reply{Text: screen.Reply{Command: screen.Click, X: &x, Y: &y}.Text()}
+	once := func(_ *tasks.Question, accept func(record.Reply) error) (bool, error) { return false, accept(click) }
 
 	var samples [3][]time.Duration
 	for next := record.Continue; len(samples[0]) < max(1, decisions) && next == record.Continue; {
-		step, err := s.Next(ctx)
+		turns, err := s.Next(ctx)
 		if err != nil {
 			return Cost{}, err
 		}
+		var plan record.Plan
 		for i, work := range []func() error{
-			func() error { return exchange(ctx, step, click) },
-			func() error { _, err := s.hands.still.Yardstick(ctx, false); return err },
-			func() error { _, err := s.hands.still.Yardstick(ctx, true); return err },
+			func() (err error) { plan, err = turns[0].Decide(ctx, once); return err },
+			func() error { _, err := s.input.still.Yardstick(ctx, false); return err },
+			func() error { _, err := s.input.still.Yardstick(ctx, true); return err },
 		} {
 			began := time.Now()
 			if err := work(); err != nil {
@@ -50,23 +52,13 @@ func (t *Task) Measure(ctx context.Context, b *browser.Browser, decisions int) (
 			}
 			samples[i] = append(samples[i], time.Since(began))
 		}
-		if err := step.Commit(ctx); err != nil {
-			return Cost{}, err
-		}
-		outcome, err := step.Verify(ctx)
+		outcome, err := s.Play(ctx, []record.Plan{plan})
 		if err != nil {
 			return Cost{}, err
 		}
 		next = outcome.Next
 	}
 	return Cost{median(samples[0]), median(samples[1]), median(samples[2])}, nil
-}
-
-func exchange(ctx context.Context, step tasks.Step, reply record.Reply) error {
-	if _, err := step.Ask(ctx); err != nil {
-		return err
-	}
-	return step.Accept(ctx, reply)
 }
 
 func median(samples []time.Duration) time.Duration {

@@ -91,34 +91,38 @@ func (t *Task) open(ctx context.Context, b *browser.Browser) (*session, error) {
 		_ = match.Close()
 		return nil, err
 	}
-	return &session{Match: match, task: t, hands: hands{match.Client.Page, still}}, nil
+	return &session{Match: match, task: t, input: input{match.Client.Page, still}}, nil
 }
 
 type session struct {
 	*openfront.Match
 	task  *Task
-	hands hands
+	input input
 	notes screen.Notes
+	// decided is set once the open step's inputs are the agent's, and not a replay's.
+	decided bool
 }
 
 func (s *session) Setup() record.Setup { return fromScreenshots(s.SetupWith(s.task.instructions)) }
 
-func (s *session) Next(ctx context.Context) (tasks.Step, error) {
+func (s *session) Next(ctx context.Context) ([]tasks.Turn, error) {
 	// The agent has not acted yet, so no intent that turns up here is its own.
-	unasked, err := s.hands.still.Settle(ctx)
+	unasked, err := s.input.still.Settle(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return &step{
-		session: s,
-		offer:   record.Offer{Tick: s.State.Tick, Board: s.Board()},
-		plan:    record.Plan{Actions: []record.Action{}, Dropped: unasked},
-	}, nil
+	s.decided = false
+	return []tasks.Turn{{
+		Offer: record.Offer{Tick: s.State.Tick, Board: s.Board()},
+		Decide: func(ctx context.Context, ask tasks.Ask) (record.Plan, error) {
+			return s.decide(ctx, ask, record.Plan{Actions: []record.Action{}, Dropped: unasked})
+		},
+	}}, nil
 }
 
 // look returns what the agent sees now.
 func (s *session) look(ctx context.Context) ([]byte, error) {
-	shot, err := s.hands.still.Screenshot(ctx, s.State.Tick)
+	shot, err := s.input.still.Screenshot(ctx, s.State.Tick)
 	if err != nil {
 		return nil, err
 	}

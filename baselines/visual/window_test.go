@@ -30,7 +30,7 @@ func TestTheOverlayIsForThePersonAlone(t *testing.T) {
 	}))
 	shot, err := s.look(ctx)
 	check(t, err)
-	window, err := s.hands.still.Yardstick(ctx, false)
+	window, err := s.input.still.Yardstick(ctx, false)
 	check(t, err)
 	if !bytes.Equal(shot, bare) || bytes.Equal(window, bare) {
 		t.Errorf("the overlay is in the agent's screenshot: %v; in the window: %v", !bytes.Equal(shot, bare), !bytes.Equal(window, bare))

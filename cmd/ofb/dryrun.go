@@ -16,9 +16,9 @@ import (
 func (a *app) dryRun(ctx context.Context, f *browserFlags, spec record.Spec) error {
 	var q *tasks.Question
 	if err := a.look(ctx, f, spec, func(session tasks.Session) error {
-		step, err := session.Next(ctx)
+		turns, err := session.Next(ctx)
 		if err == nil {
-			q, err = step.Ask(ctx)
+			q, err = turns[0].Question(ctx)
 		}
 		return err
 	}); err != nil {

@@ -109,7 +109,7 @@ func (s *spectator) replay(ctx context.Context, session tasks.Session, file arch
 				return err
 			}
 		}
-		if err := harness.Rehear(ctx, session, found.Run, steps[i:i+1], func(stored, fresh record.Step) error {
+		if err := harness.Audit(ctx, session, found.Run, steps[i:i+1], func(stored, fresh record.Step) error {
 			found.Step(stored, fresh)
 			if i+1 < at && found.OK {
 				return nil

@@ -144,7 +144,7 @@ func (v *verifier) replayRun(ctx context.Context, file archive.File) (found *ver
 		defer session.Close()
 		match := v.newAudit(file, session)
 		found = match.Run
-		if err := harness.Rehear(ctx, session, found, file.Steps, func(stored, fresh record.Step) error {
+		if err := harness.Audit(ctx, session, found, file.Steps, func(stored, fresh record.Step) error {
 			v.status(fmt.Sprintf("verifying %.8s: decision %d of %d", file.Run.ID, stored.Index+1, len(file.Steps)))
 			match.Step(stored, fresh)
 			return nil

@@ -60,25 +60,14 @@ type timedSession struct {
 	phases *Phases
 }
 
-func (s timedSession) Next(ctx context.Context) (tasks.Step, error) {
+func (s timedSession) Next(ctx context.Context) ([]tasks.Turn, error) {
 	defer lap(&s.phases.Menus)()
-	step, err := s.Session.Next(ctx)
-	return timedStep{step, s.phases}, err
+	return s.Session.Next(ctx)
 }
 
-type timedStep struct {
-	tasks.Step
-	phases *Phases
-}
-
-func (s timedStep) Commit(ctx context.Context) error {
+func (s timedSession) Play(ctx context.Context, plans []record.Plan) (record.Outcome, error) {
 	defer lap(&s.phases.Play)()
-	return s.Step.Commit(ctx)
-}
-
-func (s timedStep) Verify(ctx context.Context) (record.Outcome, error) {
-	defer lap(&s.phases.Play)()
-	return s.Step.Verify(ctx)
+	return s.Session.Play(ctx, plans)
 }
 
 // Median returns the sample whose key is the median, the lower of two.

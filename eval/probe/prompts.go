@@ -1,8 +1,8 @@
 package probe
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
@@ -13,42 +13,22 @@ import (
 func Prompts(ctx context.Context, session tasks.Session, control tasks.Agent) ([]record.Prompt, error) {
 	var prompts []record.Prompt
 	for index := 0; ; index++ {
-		step, err := session.Next(ctx)
+		turns, err := session.Next(ctx)
 		if err != nil {
 			return nil, err
 		}
-		q, err := step.Ask(ctx)
-		if err == nil && q != nil {
-			q.Step = index
-			prompts = append(prompts, q.Prompt)
-			err = answer(ctx, step, q, control)
-		}
+		plan, err := turns[0].Decide(ctx, func(q *tasks.Question, accept func(record.Reply) error) (bool, error) {
+			q.Step, prompts = index, append(prompts, q.Prompt)
+			attempt, err := control.Answer(ctx, q)
+			return true, cmp.Or(err, accept(attempt.Reply))
+		})
 		if err != nil {
-			return nil, fmt.Errorf("decision %d: %w", index, err)
+			return nil, err
 		}
-		if done, err := finish(ctx, step); done || err != nil {
+		if outcome, err := session.Play(ctx, []record.Plan{plan}); outcome.Next == record.Done || err != nil {
 			return prompts, err
 		}
 	}
-}
-
-func answer(ctx context.Context, step tasks.Step, q *tasks.Question, control tasks.Agent) error {
-	attempt, err := control.Answer(ctx, q)
-	if err != nil {
-		return err
-	}
-	return step.Accept(ctx, attempt.Reply)
-}
-
-func finish(ctx context.Context, step tasks.Step) (done bool, err error) {
-	if _, err := step.Plan(ctx); err != nil {
-		return false, err
-	}
-	if err := step.Commit(ctx); err != nil {
-		return false, err
-	}
-	outcome, err := step.Verify(ctx)
-	return outcome.Next == record.Done, err
 }
 
 // Spread returns the middle prompt of each of n equal stretches, or all if there are fewer.

@@ -61,25 +61,35 @@ func newAttempt(s *session, previous *attempt) *attempt {
 	return a
 }
 
-func (a *attempt) Offer() record.Offer {
+func (a *attempt) observation() json.RawMessage {
 	o := observation{Request: a.session.task.settings.Request}
 	if a.gate.target != nil {
 		o.Target = a.gate.target.Anchor.Name.String()
 	}
-	return record.Offer{Observation: marshal(o)}
+	return marshal(o)
 }
 
-func (a *attempt) Ask(context.Context) (*tasks.Question, error) {
-	if a.ended {
-		return nil, nil
+// decide holds the conversation. The agent must see what its click did, so
+// the vote goes out during it, after its pending row in the ledger.
+func (a *attempt) decide(ctx context.Context, ask tasks.Ask) (record.Plan, error) {
+	for !a.ended {
+		prompt := record.Prompt{Instructions: a.session.task.instructions, Messages: slices.Clone(a.messages), Tools: toolSchemas()}
+		accepted, err := ask(&tasks.Question{Prompt: prompt, Observation: a.observation()}, func(reply record.Reply) error { return a.accept(ctx, reply) })
+		if err != nil {
+			return record.Plan{}, err
+		}
+		a.ended = a.ended || !accepted
 	}
-	prompt := record.Prompt{Instructions: a.session.task.instructions, Messages: slices.Clone(a.messages), Tools: toolSchemas()}
-	return &tasks.Question{Prompt: prompt, Observation: a.Offer().Observation}, nil
+	plan := record.Plan{Actions: []record.Action{}, Claim: a.claim, Repairs: a.repairs, Transcript: a.messages}
+	if a.cast != nil {
+		plan.Actions = append(plan.Actions, record.Action{ID: upRef + a.cast.ID, Label: "Upvote " + a.cast.Title})
+	}
+	return plan, nil
 }
 
-// Accept runs a reply's calls in order. A refused call is no fault of the
+// accept runs a reply's calls in order. A refused call is no fault of the
 // reply: the refusal is that call's result, and the conversation goes on.
-func (a *attempt) Accept(ctx context.Context, reply record.Reply) error {
+func (a *attempt) accept(ctx context.Context, reply record.Reply) error {
 	said, repairs := guard.Said(reply)
 	if len(reply.Calls) == 0 && said == "" {
 		return guard.Refuse("empty_reply", "The reply was empty. Call a tool, or answer the user.")
@@ -148,21 +158,3 @@ func (a *attempt) run(ctx context.Context, c record.ToolCall) (decoded call, res
 }
 
 func (a *attempt) stop(why string) { a.stopped, a.ended = cmp.Or(a.stopped, why), true }
-
-func (a *attempt) GiveUp() { a.ended = true }
-
-func (a *attempt) Plan(context.Context) (record.Plan, error) {
-	plan := record.Plan{Actions: []record.Action{}, Claim: a.claim, Repairs: a.repairs, Transcript: a.messages}
-	if a.cast != nil {
-		plan.Actions = append(plan.Actions, record.Action{ID: upRef + a.cast.ID, Label: "Upvote " + a.cast.Title})
-	}
-	return plan, nil
-}
-
-func (a *attempt) Adopt(record.Plan) error {
-	return errors.New("a vote is never played again: start a new run")
-}
-
-// Commit has nothing left to do. The agent must see what its click did, so the
-// vote went out during the conversation, after its pending row in the ledger.
-func (a *attempt) Commit(context.Context) error { return nil }

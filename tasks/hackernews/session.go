@@ -70,9 +70,17 @@ func (s *session) Setup() record.Setup {
 	return setup
 }
 
-func (s *session) Next(context.Context) (tasks.Step, error) {
+func (s *session) Next(context.Context) ([]tasks.Turn, error) {
 	s.last = newAttempt(s, s.last)
-	return s.last, nil
+	return []tasks.Turn{{Offer: record.Offer{Observation: s.last.observation()}, Decide: s.last.decide}}, nil
+}
+
+// Play has only to verify, since any vote has gone out.
+func (s *session) Play(ctx context.Context, _ []record.Plan) (record.Outcome, error) {
+	if !s.last.ended {
+		return record.Outcome{}, tasks.NotReplayable("a vote is never played again: start a new run")
+	}
+	return s.last.verify(ctx)
 }
 
 func (s *session) locate(ctx context.Context) (*location, error) {
@@ -111,7 +119,7 @@ func (s *session) Result(ctx context.Context) (record.Result, error) {
 	report := Report{Site: s.task.site, Account: s.account, Verdict: Verdict{Reason: "The run ended before any vote was sent.", Terminal: true}}
 	if a := s.last; a != nil {
 		if a.verdict == nil && s.cast {
-			if _, err := a.Verify(ctx); err != nil {
+			if _, err := a.verify(ctx); err != nil {
 				report.Verdict.Reason = fmt.Sprintf("A vote was sent but is not verified (%v). The next run will settle it.", err)
 			}
 		}

@@ -31,9 +31,9 @@ type evidence struct {
 	attempts       int
 }
 
-// Verify looks for the story itself if the agent never did, so that a request
+// verify looks for the story itself if the agent never did, so that a request
 // which can get no vote is not tried again.
-func (a *attempt) Verify(ctx context.Context) (record.Outcome, error) {
+func (a *attempt) verify(ctx context.Context) (record.Outcome, error) {
 	s := a.session
 	e := evidence{request: s.task.request, cast: s.cast, answered: a.claim != "", stopped: a.stopped, attempts: a.index + 1}
 	if e.request.Target != nil {

@@ -45,21 +45,19 @@ func play(t testing.TB, session tasks.Session, agent tasks.Agent, goOn func(reco
 		}
 	}
 	for ctx := t.Context(); ; {
-		step, err := session.Next(ctx)
+		turns, err := session.Next(ctx)
 		must(err)
-		q, err := step.Ask(ctx)
+		plan, err := turns[0].Decide(ctx, func(q *tasks.Question, accept func(record.Reply) error) (bool, error) {
+			q.Step = len(steps)
+			attempt, err := agent.Answer(ctx, q)
+			must(err)
+			return true, accept(attempt.Reply)
+		})
 		must(err)
-		q.Step = len(steps)
-		attempt, err := agent.Answer(ctx, q)
+		outcome, err := session.Play(ctx, []record.Plan{plan})
 		must(err)
-		must(step.Accept(ctx, attempt.Reply))
-		plan, err := step.Plan(ctx)
-		must(err)
-		must(step.Commit(ctx))
-		outcome, err := step.Verify(ctx)
-		must(err)
-		steps = append(steps, record.Step{Index: q.Step, Offer: step.Offer(), Plan: &plan, Outcome: &outcome})
-		if goOn != nil && !goOn(steps[q.Step]) || outcome.Next == record.Done {
+		steps = append(steps, record.Step{Index: len(steps), Offer: turns[0].Offer, Plan: &plan, Outcome: &outcome})
+		if goOn != nil && !goOn(steps[len(steps)-1]) || outcome.Next == record.Done {
 			return steps
 		}
 	}

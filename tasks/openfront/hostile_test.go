@@ -89,13 +89,13 @@ func hostileReply(t *rapid.T, entries []record.Entry) string {
 	}).Draw(t, "reply")
 }
 
-// Commit sends the plan's intents and nothing else, so the plan is what reaches the page.
+// Play sends the plan's intents and nothing else, so the plan is what reaches the page.
 func TestNothingOffTheMenuOrOverBudgetIsPlanned(t *testing.T) {
 	if f := flag.Lookup("rapid.seed"); f.Value.String() == "0" {
 		_ = f.Value.Set("1")
 		_ = flag.Set("rapid.checks", "600")
 	}
-	accepted, refused := 0, 0
+	accepted, refused, fallbacks := 0, 0, 0
 	rapid.Check(t, func(t *rapid.T) {
 		s := scenario.Defaults()
 		s.Rules = rapid.SampledFrom([]string{scenario.Full, scenario.Published}).Draw(t, "rules")
@@ -107,19 +107,23 @@ func TestNothingOffTheMenuOrOverBudgetIsPlanned(t *testing.T) {
 			t.Fatalf("%d entries", len(entries))
 		}
 		for range 20 {
-			step := &step{menu: m}
-			err := step.Accept(t.Context(), record.Reply{Text: hostileReply(t, entries)})
-			if _, isRefusal := err.(*guard.Refusal); isRefusal && step.plan == nil { //nolint:errorlint // it must not be wrapped
-				refused++
-				step.GiveUp()
-			} else if accepted++; err != nil {
-				t.Fatal(err)
+			plan, _ := pick(m, new(tasks.Question), func(_ *tasks.Question, accept func(record.Reply) error) (bool, error) {
+				err := accept(record.Reply{Text: hostileReply(t, entries)})
+				if _, isRefusal := err.(*guard.Refusal); isRefusal { //nolint:errorlint // it must not be wrapped
+					refused++
+				} else if accepted++; err != nil {
+					t.Fatal(err)
+				}
+				return err == nil, nil
+			})
+			if plan.Fallback {
+				fallbacks++
 			}
-			checkPlan(t, s, state, entries, step.plan.Actions)
+			checkPlan(t, s, state, entries, plan.Actions)
 		}
 	})
-	if accepted < 1000 || refused < 1000 {
-		t.Errorf("only %d replies were accepted and %d refused", accepted, refused)
+	if accepted < 1000 || refused < 1000 || fallbacks != refused {
+		t.Errorf("only %d replies were accepted and %d refused, with %d fallbacks", accepted, refused, fallbacks)
 	}
 }
 

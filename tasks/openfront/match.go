@@ -135,8 +135,8 @@ func (m *Match) read(ctx context.Context) error {
 	return nil
 }
 
-// Commit puts the actions' intents in this decision's turn, and sets the engine running to the next decision.
-func (m *Match) Commit(ctx context.Context, actions []record.Action) error {
+// commit puts the actions' intents in this decision's turn, and sets the engine running to the next decision.
+func (m *Match) commit(ctx context.Context, actions []record.Action) error {
 	if m.State.Winner != "" {
 		return errors.New("the match is over")
 	}
@@ -163,10 +163,13 @@ type Promise struct {
 	Floor float64
 }
 
-// Verify judges the turns last committed. With a promise, it also checks that
+// Advance plays one decision's actions, and judges them. With a promise, it also checks that
 // every action took effect or has a cause, and that the reserve held. Once the
 // agent is eliminated, the match is played out.
-func (m *Match) Verify(ctx context.Context, promise *Promise) (record.Outcome, error) {
+func (m *Match) Advance(ctx context.Context, actions []record.Action, promise *Promise) (record.Outcome, error) {
+	if err := m.commit(ctx, actions); err != nil {
+		return record.Outcome{}, err
+	}
 	before := m.State
 	m.Decision++
 	if err := m.read(ctx); err != nil {

@@ -185,10 +185,7 @@ func start(t *testing.T, s scenario.Scenario, scripts ...string) *openfront.Matc
 // verdictsOn plays one decision, whose checks must hold, and gives each verdict's state and code.
 func verdictsOn(t *testing.T, match *openfront.Match, actions ...record.Action) (verdicts []string) {
 	t.Helper()
-	if err := match.Commit(t.Context(), actions); err != nil {
-		t.Fatal(err)
-	}
-	outcome, err := match.Verify(t.Context(), &openfront.Promise{})
+	outcome, err := match.Advance(t.Context(), actions, &openfront.Promise{})
 	if err != nil {
 		t.Fatal(err)
 	}

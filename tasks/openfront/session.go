@@ -10,6 +10,7 @@ import (
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/menu"
+	"github.com/ofb-project/ofb/tasks/openfront/prompt"
 	"github.com/ofb-project/ofb/tasks/openfront/track"
 )
 
@@ -21,8 +22,9 @@ type session struct {
 	*Match
 	instructions string
 	troopScale   float64
-	// past has each decision committed.
+	// past has each decision played, and menu is that of the open one.
 	past []decision
+	menu *menu.Menu
 }
 
 type decision struct {
@@ -32,7 +34,7 @@ type decision struct {
 
 func (s *session) Setup() record.Setup { return fromMenus(s.SetupWith(s.instructions)) }
 
-func (s *session) Next(ctx context.Context) (tasks.Step, error) {
+func (s *session) Next(ctx context.Context) ([]tasks.Turn, error) {
 	m := menu.Draft(s.Scenario, s.State)
 	answers, err := s.Client.Reader.Answer(ctx, m.Query())
 	if err != nil {
@@ -44,8 +46,18 @@ func (s *session) Next(ctx context.Context) (tasks.Step, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encode observation: %w", err)
 	}
-	offer := record.Offer{Tick: s.State.Tick, Observation: observation, Menu: m.Offered(), Board: s.Board()}
-	return &step{session: s, menu: m, seen: seen, offer: offer}, nil
+	s.menu = m
+	return []tasks.Turn{{
+		Offer: record.Offer{Tick: s.State.Tick, Observation: observation, Menu: m.Offered(), Board: s.Board()},
+		Decide: func(ctx context.Context, ask tasks.Ask) (record.Plan, error) {
+			if s.lagging { // the view catches up while the agent thinks
+				if err := s.Client.Actor.Feed(ctx); err != nil {
+					return record.Plan{}, err
+				}
+			}
+			return pick(m, &tasks.Question{Prompt: prompt.Decision(s.instructions, seen, m), Observation: observation}, ask)
+		},
+	}}, nil
 }
 
 func (s *session) recent() (recent []menu.Recent) {

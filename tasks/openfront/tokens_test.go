@@ -1,7 +1,6 @@
 package openfront_test
 
 import (
-	"errors"
 	"slices"
 	"testing"
 
@@ -46,16 +45,13 @@ func countReplay(t *testing.T, path, name string) (counts tally) {
 	session := open(t, gametest.Spec(gametest.Real(t), gametest.Scenario(t, name)))
 	defer session.Close()
 	for _, stored := range file.Steps {
-		step, err := session.Next(t.Context())
+		turns, err := session.Next(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
-		q, _ := step.Ask(t.Context())
+		q, _ := turns[0].Question(t.Context())
 		counts.add(t, q.Prompt)
-		if err := errors.Join(step.Adopt(*stored.Plan), step.Commit(t.Context())); err != nil {
-			t.Fatal(err)
-		}
-		if _, err := step.Verify(t.Context()); err != nil {
+		if _, err := session.Play(t.Context(), []record.Plan{*stored.Plan}); err != nil {
 			t.Fatal(err)
 		}
 	}

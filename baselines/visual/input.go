@@ -18,36 +18,36 @@ const keyHold = 120 * time.Millisecond
 // notchPixels is how far a browser scrolls for one notch of a wheel.
 const notchPixels = 100
 
-// hands turn the agent's commands into mouse and keyboard events.
-type hands struct {
+// input turns the agent's commands into mouse and keyboard events.
+type input struct {
 	page  *browser.Page
 	still *stage.Still
 }
 
 // perform carries out a command, lets the page settle, and returns the intents that the client made.
-func (h hands) perform(ctx context.Context, in screen.Input) ([]json.RawMessage, error) {
+func (i input) perform(ctx context.Context, in screen.Input) ([]json.RawMessage, error) {
 	var early []json.RawMessage
 	var err error
 	switch in.Command {
 	case screen.Move:
-		err = h.page.Move(ctx, in.At)
+		err = i.page.Move(ctx, in.At)
 	case screen.Click:
 		// As with a real hand, the pointer arrives first: the client judges a building's site by what it hovers over.
-		if early, err = h.perform(ctx, screen.Input{Reply: screen.Reply{Command: screen.Move}, At: in.At}); err == nil {
-			err = h.page.Click(ctx, in.At, browser.Button(in.Button), in.Chord...)
+		if early, err = i.perform(ctx, screen.Input{Reply: screen.Reply{Command: screen.Move}, At: in.At}); err == nil {
+			err = i.page.Click(ctx, in.At, browser.Button(in.Button), in.Chord...)
 		}
 	case screen.Drag:
-		err = h.page.Drag(ctx, in.At, in.To, in.Chord...)
+		err = i.page.Drag(ctx, in.At, in.To, in.Chord...)
 	case screen.Scroll:
 		for notch := 0.0; notch < math.Abs(in.Amount) && err == nil; notch++ {
-			err = h.page.Scroll(ctx, in.At, math.Copysign(notchPixels, in.Amount), in.Chord...)
+			err = i.page.Scroll(ctx, in.At, math.Copysign(notchPixels, in.Amount), in.Chord...)
 		}
 	case screen.Keypress:
-		err = h.page.Hold(ctx, in.Chord, func() error { return h.still.Advance(ctx, keyHold) })
+		err = i.page.Hold(ctx, in.Chord, func() error { return i.still.Advance(ctx, keyHold) })
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", in.Command, err)
 	}
-	intents, err := h.still.Settle(ctx)
+	intents, err := i.still.Settle(ctx)
 	return append(early, intents...), err
 }
