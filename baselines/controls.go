@@ -20,9 +20,6 @@ func (s script) Answer(_ context.Context, q *tasks.Question) (record.Attempt, er
 	return pick.Attempt(), err
 }
 
-// Protocol gives the version of the controls. It rises whenever one of them would pick differently.
-func (script) Protocol() record.Protocol { return record.Protocol{"controls": 1} }
-
 // Control returns greedy, hold, or random as seeded by seed.
 func Control(name, seed string) (tasks.Agent, bool) {
 	agent, ok := map[string]script{"greedy": greedy, "hold": hold, "random": random(seed)}[name]

@@ -99,7 +99,7 @@ func Launch(ctx context.Context, o Options) (*Browser, error) {
 func prepare(ctx context.Context, o *Options) (connector, error) {
 	driver := cmp.Or(o.Driver, Playwright)
 	if driver != Playwright && driver != CDP {
-		return nil, record.Errorf(record.ErrInput, "unknown driver %q: use %s or %s", o.Driver, Playwright, CDP)
+		return nil, record.BadInput("unknown driver %q: use %s or %s", o.Driver, Playwright, CDP)
 	}
 	path, err := Find(o.Path)
 	o.Path = path

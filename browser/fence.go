@@ -38,7 +38,7 @@ func bypassList(origin string) (string, error) {
 	}
 	u, err := url.Parse(origin)
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || !plainHost.MatchString(u.Hostname()) {
-		return "", record.Errorf(record.ErrInput, "%q is not an http or https address with a plain host name", origin)
+		return "", record.BadInput("%q is not an http or https address with a plain host name", origin)
 	}
 	socket, port := "ws", "80"
 	if u.Scheme == "https" {

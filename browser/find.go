@@ -22,7 +22,7 @@ func Find(path string) (string, error) {
 	if path != "" {
 		found, err := exec.LookPath(path)
 		if err != nil {
-			return "", record.Errorf(record.ErrInput, "the browser cannot be run: %w", err)
+			return "", record.BadInput("the browser cannot be run: %w", err)
 		}
 		return filepath.Abs(found)
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
-	"github.com/ofb-project/ofb/record/trial"
 )
 
 // DefaultMaxCostUSD is the default cap on all that one evaluation spends.
@@ -85,10 +84,10 @@ func Resume(ctx context.Context, job harness.Job, run record.Run) (record.Run, e
 	switch err = errors.Join(planErr, err); {
 	case err != nil:
 	case run.Trial.Closed:
-		err = record.Errorf(record.ErrInput, "the evaluation %s has closed run %s, since playing on until a match fits would select its results: "+
+		err = record.BadInput("the evaluation %s has closed run %s, since playing on until a match fits would select its results: "+
 			"`ofb fork %[2]s --at %d` plays on outside it", name, run.ID, run.Totals.Decisions)
-	case plan.MaxCostUSD == nil && trial.Prompted(run.Spec):
-		err = record.Errorf(record.ErrInput, "run %s belongs to the evaluation %s, whose cap is not stored: repeat its `ofb eval` command", run.ID, name)
+	case plan.MaxCostUSD == nil && run.Spec.Prompted():
+		err = record.BadInput("run %s belongs to the evaluation %s, whose cap is not stored: repeat its `ofb eval` command", run.ID, name)
 	default:
 		err = keepSetback(job.Store, run)
 	}

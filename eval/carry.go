@@ -33,7 +33,7 @@ func (p Plan) Carry(stored record.Evaluation, standing Standing) Plan {
 		if u := &p.Units[i]; carried[u.Trial.ID] != "" {
 			u.Trial.ID, u.Carried = carried[u.Trial.ID], true
 			if run := standing.unfinished(u.Trial.ID); run.ID != "" {
-				u.Seed.Spec.Model = run.Spec.Model
+				u.Spec.Model = run.Spec.Model
 			}
 		}
 	}

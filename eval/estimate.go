@@ -2,26 +2,16 @@ package eval
 
 import (
 	"math"
-	"runtime"
 	"strings"
 
-	"github.com/KimMachineGun/automemlimit/memlimit"
-
+	"github.com/ofb-project/ofb/agents/model"
+	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
-	"github.com/ofb-project/ofb/record/trial"
+	"github.com/ofb-project/ofb/tasks"
 )
 
+// Rules of thumb for an estimate.
 const (
-	// matchMemory is set aside for a match, and drawnMatchMemory for one whose client draws.
-	matchMemory      = 600 << 20
-	drawnMatchMemory = 1500 << 20
-	// waitingMatchesPerCore share a core when their agents are models or other programs.
-	waitingMatchesPerCore = 8
-	// maxDefaultJobs keeps a large machine from running into a provider's rate limit.
-	maxDefaultJobs = 16
-	// MaxJobs is the most that a user may ask for.
-	MaxJobs = 256
-	// Rules of thumb for the same estimate.
 	bytesPerToken = 4
 	// reasoningShare divides the output limit to give a reasoning model's likely thoughts.
 	reasoningShare = 8
@@ -33,7 +23,6 @@ const (
 type typicalDecision struct{ Calls, PromptTokens, CompletionTokens, DiskBytes int }
 
 var (
-	// Typical decisions, from which an evaluation estimates its cost and its size.
 	typicalControlDecision = typicalDecision{DiskBytes: 10_000}
 	typicalModelDecision   = typicalDecision{Calls: 1, PromptTokens: 1300, CompletionTokens: 60, DiskBytes: 15_000}
 	typicalVisualDecision  = typicalDecision{Calls: 4, PromptTokens: 2000, CompletionTokens: 60, DiskBytes: 500_000}
@@ -54,30 +43,32 @@ func (e *Estimate) Add(f Estimate) {
 	e.Usage.Add(f.Usage)
 }
 
-// Pricing is what a model's client knows before it is called.
-type Pricing interface {
-	Model() record.Model
-	Prices() *record.Prices
-	WorstCase(record.Prompt) record.Usage
+// Likely estimates what a run takes in all, from its agent's prices and from how far it has come.
+func Likely(r harness.Registry, run record.Run, agent tasks.Agent) Estimate {
+	task, _ := r.Task(run.Spec) // playing reports it
+	decisions, so := 0, run.Totals
+	if task.Decisions != nil {
+		decisions = task.Decisions(run.Spec) - run.Inherited()
+	}
+	so.Decisions -= run.Inherited()
+	client, _ := agent.(*model.Client)
+	return likely(run.Spec, decisions, task.Images, client).after(so)
 }
 
-func visual(spec record.Spec) bool { return spec.Mode == "visual" }
-
-// Likely estimates a match of so many decisions. model is nil for other agents.
-func Likely(spec record.Spec, decisions int, model Pricing) Estimate {
+func likely(spec record.Spec, decisions int, images bool, model *model.Client) Estimate {
 	if n := spec.Limits.MaxDecisions; n > 0 {
 		decisions = min(decisions, n)
 	}
 	typical := typicalControlDecision
 	switch {
-	case visual(spec):
+	case images:
 		typical = typicalVisualDecision
 	case model != nil:
 		typical = typicalModelDecision
 	}
 	e := Estimate{Decisions: decisions, DiskBytes: int64(decisions * typical.DiskBytes)}
 	if model == nil {
-		e.Usage.CostUnknown = trial.Prompted(spec) // an outside agent may spend anything
+		e.Usage.CostUnknown = spec.Prompted() // an outside agent may spend anything
 		return e
 	}
 
@@ -97,8 +88,8 @@ func Likely(spec record.Spec, decisions int, model Pricing) Estimate {
 	return e
 }
 
-// After returns the estimate for a run that has come so far, if its own pace is dearer.
-func (e Estimate) After(so record.Totals) Estimate {
+// after returns the estimate for a run that has come so far, if its own pace costs more.
+func (e Estimate) after(so record.Totals) Estimate {
 	times := float64(e.Decisions) / float64(max(so.Decisions, 1))
 	e.Usage.CostUSD = max(e.Usage.CostUSD, so.Usage.CostUSD*max(times, 1)) + so.Usage.HeldUSD
 	e.Usage.PromptTokens = max(e.Usage.PromptTokens, int(float64(so.Usage.PromptTokens)*max(times, 1))) + so.Usage.HeldTokens
@@ -127,37 +118,12 @@ func (e Estimate) Fits(limits record.Limits, costFlag string) error {
 	usd, tokens := e.need()
 	enoughUSD, enoughTokens := e.Enough()
 	if limits.MaxCostUSD > 0 && usd > limits.MaxCostUSD {
-		return record.Errorf(record.ErrInput, "a whole match of %d decisions needs about $%.2f, and its cap is $%g: pass %s %g",
+		return record.BadInput("a whole match of %d decisions needs about $%.2f, and its cap is $%g: pass %s %g",
 			e.Decisions, usd, limits.MaxCostUSD, costFlag, enoughUSD)
 	}
 	if limits.MaxTokens > 0 && tokens > limits.MaxTokens {
-		return record.Errorf(record.ErrInput, "a whole match of %d decisions needs about %d tokens, and its cap is %d: pass --max-tokens %d",
+		return record.BadInput("a whole match of %d decisions needs about %d tokens, and its cap is %d: pass --max-tokens %d",
 			e.Decisions, tokens, limits.MaxTokens, enoughTokens)
 	}
 	return nil
-}
-
-// DefaultJobs is how many of units this machine should play at once.
-func DefaultJobs(units []Unit) int {
-	memory, err := memlimit.FromSystem()
-	if limit, limitErr := memlimit.FromCgroup(); limitErr == nil && (err != nil || limit < memory) {
-		memory = limit
-	}
-	return jobsFor(units, runtime.GOMAXPROCS(0), memory)
-}
-
-// jobsFor gives a core to each match that computes, and shares one among matches that wait for their agent.
-func jobsFor(units []Unit, cores int, memory uint64) int {
-	waits, draws := false, false
-	for _, u := range units {
-		waits = waits || trial.Prompted(u.Seed.Spec)
-		draws = draws || u.Seed.Spec.View || visual(u.Seed.Spec)
-	}
-	jobs, each := cores, uint64(matchMemory)
-	if draws {
-		each = drawnMatchMemory
-	} else if waits {
-		jobs *= waitingMatchesPerCore
-	}
-	return max(1, min(jobs, maxDefaultJobs, int(memory/2/each), len(units))) // half of the memory is left to the user
 }

@@ -1,5 +1,5 @@
-// Package eval plans an evaluation's trials and plays those that are missing.
-// It names no game: the caller brings the specs, and makes tasks and agents of them.
+// Package eval plans an evaluation's trials and plays those that are missing. It names no
+// game: tasks and agents come from a harness.Registry. Begin with Runner.
 package eval
 
 import (
@@ -28,11 +28,13 @@ type Seed struct {
 	Spec record.Spec
 }
 
-// Unit is one trial, with all that it takes to play it anywhere.
+// Unit is one trial as a value: with a Machine in its Spec, any machine can play it.
 type Unit struct {
-	Trial record.Trial
-	Seed  Seed
-	Cell  *Cell
+	Trial          record.Trial
+	Scenario, Seed string
+	Spec           record.Spec
+	Definition     trial.Definition
+	Likely         Estimate
 	// Round numbers the scenario, seed and repeat. The units of a round differ only in their condition.
 	Round int
 	// Carried marks a trial that an earlier ofb began. Its run may be resumed, but no new one started.
@@ -52,7 +54,7 @@ var validName = regexp.MustCompile(`^[\pL\pN][\pL\pN\pM ._+-]{0,79}$`)
 // CheckName refuses a name that commands could not take as an evaluation's.
 func CheckName(name string) error {
 	if !validName.MatchString(name) || name == "last" {
-		return record.Errorf(record.ErrInput, "%.90q cannot name an evaluation: use up to 80 letters, digits, dots and dashes (see --name)", name)
+		return record.BadInput("%.90q cannot name an evaluation: use up to 80 letters, digits, dots and dashes (see --name)", name)
 	}
 	return nil
 }
@@ -67,7 +69,7 @@ func NewPlan(name string, cells []Cell) (Plan, error) {
 	for i := range cells {
 		c := &cells[i]
 		if named[[2]string{c.Condition, c.Scenario}] {
-			return Plan{}, record.Errorf(record.ErrInput, "%s on %s is listed twice: give each condition and each scenario a name of its own", c.Condition, c.Scenario)
+			return Plan{}, record.BadInput("%s on %s is listed twice: give each condition and each scenario a name of its own", c.Condition, c.Scenario)
 		}
 		named[[2]string{c.Condition, c.Scenario}] = true
 		if err := CheckSize(len(owners) + c.Trials*len(c.Seeds)); err != nil {
@@ -76,7 +78,7 @@ func NewPlan(name string, cells []Cell) (Plan, error) {
 		stored := c.planned()
 		for _, t := range stored.Trials {
 			if other := owners[t.ID]; other != nil {
-				return Plan{}, record.Errorf(record.ErrInput, "%s on %s and %s on %s are the same matches under two names",
+				return Plan{}, record.BadInput("%s on %s and %s on %s are the same matches under two names",
 					other.Condition, other.Scenario, c.Condition, c.Scenario)
 			}
 			owners[t.ID] = c
@@ -90,7 +92,7 @@ func NewPlan(name string, cells []Cell) (Plan, error) {
 // CheckSize refuses more trials than one command may ask for.
 func CheckSize(trials int) error {
 	if trials > suite.MaxTrials {
-		return record.Errorf(record.ErrInput, "that is more than %d trials: ask for fewer seeds or trials", suite.MaxTrials)
+		return record.BadInput("that is more than %d trials: ask for fewer seeds or trials", suite.MaxTrials)
 	}
 	return nil
 }
@@ -124,7 +126,7 @@ func interleave(name string, cells []Cell) []Unit {
 					order = append(order, key)
 				}
 				t := record.Trial{Eval: name, ID: c.Definition.ID(seed.ID, repeat), Condition: c.Condition, Repeat: repeat}
-				rounds[key] = append(rounds[key], Unit{Trial: t, Seed: seed, Cell: c})
+				rounds[key] = append(rounds[key], Unit{Trial: t, Scenario: c.Scenario, Seed: seed.ID, Spec: seed.Spec, Definition: c.Definition, Likely: c.Likely})
 			}
 		}
 	}
@@ -140,7 +142,7 @@ func interleave(name string, cells []Cell) []Unit {
 	return units
 }
 
-// Shard keeps one share of the rounds. The stored plan stays whole, so that a report shows what the other shares owe.
+// Shard keeps one share of the rounds. The stored plan stays whole, so that a report shows what is left to the other shares.
 func (p Plan) Shard(s Shard) Plan {
 	p.Share, p.Units = s, slices.DeleteFunc(slices.Clone(p.Units), func(u Unit) bool { return s.Count > 0 && u.Round%s.Count != s.Index-1 })
 	for i := range p.Units {

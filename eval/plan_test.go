@@ -21,7 +21,7 @@ func named(condition, model, scenario string, seeds, trials int) eval.Cell {
 func order(plan eval.Plan) string {
 	var words []string
 	for _, u := range plan.Units {
-		words = append(words, fmt.Sprint(u.Trial.Condition, u.Cell.Scenario, u.Trial.Repeat))
+		words = append(words, fmt.Sprint(u.Trial.Condition, u.Scenario, u.Trial.Repeat))
 	}
 	return strings.Join(words, " ")
 }

@@ -56,18 +56,11 @@ func (s *session) once(ctx context.Context, w *work) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	spec := w.Seed.Spec
-	task, agent, free, err := s.Wire(ctx, spec)
-	if err != nil {
-		return err
-	}
-	defer free()
-	job := harness.Job{
-		Store: s.Store, Browsers: s.Browsers, Task: task, Agent: agent,
-		Budget: s.budget, Backoff: s.backoff, Hooks: s.progress.started(w),
-	}
+	spec, job := s.here(w.Spec), s.Job
+	job.Budget, job.Backoff, job.Hooks = s.budget, s.backoff, s.progress.started(w)
 	if w.run.ID == "" {
-		w.run, err = harness.Run(ctx, job, record.Run{Version: s.Version, Spec: spec, Trial: &w.Trial})
+		var err error
+		w.run, err = harness.Run(ctx, job, record.Run{Spec: spec, Trial: &w.Trial})
 		return err
 	}
 	if err := keepSetback(s.Store, w.run); err != nil {

@@ -101,7 +101,7 @@ func (t *tracker) emit(e Event, change func()) {
 func (t *tracker) left() time.Duration {
 	played, remaining := float64(t.finished), float64(t.pending-t.finished)
 	for _, p := range t.playing {
-		whole := float64(max(1, p.Cell.Likely.Decisions, p.Decisions))
+		whole := float64(max(1, p.Likely.Decisions, p.Decisions))
 		played, remaining = played+float64(p.Decisions-p.inherited)/whole, remaining-float64(p.Decisions)/whole
 	}
 	if played == 0 {

@@ -87,25 +87,32 @@ func newRig(t *testing.T, script modeltest.Script) *rig {
 	}
 	t.Cleanup(func() { _ = db.Close() })
 	r := &rig{t: t, server: modeltest.New(t, script), mishap: func(int64) error { return nil }}
-	r.Runner = eval.Runner{
-		Store: db, Jobs: 4, Pause: time.Microsecond, Wire: r.wire,
+	r.Runner = eval.Runner{Jobs: 4, Pause: time.Microsecond, Job: harness.Job{
+		Store: db, Registry: registry(func() error { return r.mishap(r.verified.Add(1)) }),
 		Browsers: &harness.Pool{Launch: func(context.Context) (*browser.Browser, error) { return browsertest.Browser(t), nil }},
-	}
+	}}
 	return r
 }
 
-func (r *rig) wire(ctx context.Context, spec record.Spec) (tasks.Task, tasks.Agent, func(), error) {
-	client, err := model.New(*spec.Model, secret.Value{}, model.Needs{})
-	if err == nil {
-		err = client.Check(ctx)
+// registry gives each run a client of its own, as separate commands have.
+func registry(mishap func() error) harness.Registry {
+	agent := model.Kind(nil)
+	agent.New = func(ctx context.Context, spec record.Spec, _ tasks.Kind) (tasks.Agent, error) {
+		client, err := model.New(*spec.Model, secret.Value{}, model.Needs{})
+		if err == nil {
+			err = client.Check(ctx)
+		}
+		return client, err
 	}
-	return &race{mishap: func() error { return r.mishap(r.verified.Add(1)) }}, harness.NewModelAgent(client), func() {}, err
+	return harness.Registry{Agents: []harness.AgentKind{agent}, Tasks: []tasks.Kind{{
+		New: func(context.Context, record.Spec) (tasks.Task, error) { return &race{mishap: mishap}, nil },
+	}}}
 }
 
 func cell(condition, scenario string, seeds, trials int, m record.Model, limits record.Limits) eval.Cell {
 	spec := record.Spec{Agent: "model", Model: &m, Limits: limits, Settings: json.RawMessage(`{"map":"` + scenario + `"}`)}
 	c := eval.Cell{Condition: condition, Scenario: scenario, Trials: trials, Definition: trial.Define(spec), Likely: eval.Estimate{Decisions: raceSteps}}
-	c.Definition.AddSetup(spec, harness.Setup(new(race).Setup(), new(harness.ModelAgent)))
+	c.Definition.AddSetup(spec, registry(nil).Setup(spec, new(race).Setup()))
 	for i := range seeds {
 		spec.Settings = json.RawMessage(`{"map":"` + scenario + `","seed":"` + strconv.Itoa(i) + `"}`)
 		c.Seeds = append(c.Seeds, eval.Seed{ID: strconv.Itoa(i), Spec: spec})

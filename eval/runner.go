@@ -12,27 +12,28 @@ import (
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
-	"github.com/ofb-project/ofb/record/store"
-	"github.com/ofb-project/ofb/tasks"
 )
 
 // FailedTrialsToHalt is how many trials in a row may fail before a condition is given no more.
 const FailedTrialsToHalt = 3
 
-// Runner plays trials side by side. The caller holds the evaluation's claim in the store.
+// Runner plans an evaluation and plays it: call Plan, then Run. Only Job's Registry, Browsers and Store are needed.
 type Runner struct {
-	Store    *store.Store
-	Browsers *harness.Pool
-	// Wire makes a task and an agent for one run, and returns what frees them.
-	Wire    func(context.Context, record.Spec) (tasks.Task, tasks.Agent, func(), error)
-	Version string
-	Jobs    int
+	harness.Job
+	Machine record.Machine
+	// Jobs is how many trials are played at once; zero suits it to the machine and the agents.
+	Jobs  int
+	Shard Shard
 	// MaxCostUSD caps all that the evaluation has ever spent. Zero means no cap.
 	MaxCostUSD float64
-	// Pause is the first wait after a failure; zero means the defaults in config.
+	// Pause is the first wait after a failure; zero means the default.
 	Pause time.Duration
 	// Watch hears of every event, one at a time. It may be nil.
 	Watch func(Event)
+	// Approve sees what Run is about to do, and may refuse. Without it, a change that would replace played trials is an error.
+	Approve func(context.Context, Outline) error
+	// SameAgent says whether a program that looks unchanged keeps its scores, given any doubt. Without it, a doubt means no.
+	SameAgent func(ctx context.Context, condition, doubt string) (bool, error)
 }
 
 // session is one call of Run.
@@ -58,12 +59,46 @@ type work struct {
 	capped bool
 }
 
-// Run plays the plan's pending trials. The error is nil only if every trial of
+// Outline says what Run would do. It needs no Store.
+func (r Runner) Outline(plan Plan) (Outline, error) {
+	_, _, o, err := r.merge(&plan)
+	return o, err
+}
+
+// merge joins the plan to the one that is stored under its name.
+func (r Runner) merge(plan *Plan) (merged record.Evaluation, standing Standing, o Outline, err error) {
+	if r.Store != nil {
+		var planErr error
+		merged, planErr = r.Store.Evaluation(plan.Evaluation.Name)
+		standing, err = ReadStanding(r.Store, plan.Evaluation.Name)
+		err = cmp.Or(planErr, err)
+	}
+	plan.Evaluation.MaxCostUSD = &r.MaxCostUSD
+	*plan = plan.Carry(merged, standing)
+	merged, changes := Merge(merged, plan.Evaluation)
+	return merged, standing, r.outline(*plan, standing, changes), err
+}
+
+// Run stores the plan and plays its pending trials. The error is nil only if every trial of
 // the plan is then scored; otherwise it says how many are, and why not all.
 func (r Runner) Run(ctx context.Context, plan Plan) error {
-	stored, planErr := r.Store.Evaluation(plan.Evaluation.Name)
-	standing, err := ReadStanding(r.Store, plan.Evaluation.Name)
-	if err := errors.Join(planErr, err); err != nil {
+	release, err := r.Store.ClaimEvaluation(plan.Evaluation.Name)
+	if err != nil {
+		return err
+	}
+	defer release()
+	stored, standing, outline, err := r.merge(&plan)
+	switch {
+	case err != nil:
+	case r.Approve != nil:
+		err = r.Approve(ctx, outline)
+	case len(outline.Changes) > 0:
+		err = record.BadInput("%s", outline.Changes[0])
+	}
+	if err == nil {
+		err = r.Store.PutEvaluation(stored)
+	}
+	if err != nil {
 		return err
 	}
 	s := &session{
@@ -78,7 +113,7 @@ func (r Runner) Run(ctx context.Context, plan Plan) error {
 	s.progress = newTracker(r.Watch, s.budget, len(plan.Units), len(s.queue))
 
 	var workers sync.WaitGroup
-	for range min(r.Jobs, len(s.queue)) {
+	for range outline.Jobs {
 		workers.Go(func() { s.work(ctx) })
 	}
 	workers.Wait()
@@ -129,7 +164,7 @@ func (s *session) settle(w *work, err error) bool {
 	default:
 		s.failures[condition]++
 		s.halted[condition] = s.halted[condition] || errors.Is(err, harness.ErrSetup) || s.failures[condition] >= FailedTrialsToHalt
-		s.cause = fmt.Errorf("%s on %s: %w", condition, w.Cell.Scenario, err)
+		s.cause = fmt.Errorf("%s on %s: %w", condition, w.Scenario, err)
 	}
 	return true
 }

@@ -99,7 +99,7 @@ func TestABrowserThatIsMissingCostsNoHalfPlayedMatch(t *testing.T) {
 	wantError(t, r.Run(ctx, r.plan(1)), record.ErrInterrupted)
 	browsers := r.Browsers
 	r.Browsers = &harness.Pool{Launch: func(context.Context) (*browser.Browser, error) {
-		return nil, record.Errorf(record.ErrInput, "the browser cannot be run")
+		return nil, record.BadInput("the browser cannot be run")
 	}}
 	wantError(t, r.Run(t.Context(), r.plan(1)), record.ErrInput, "cannot be run")
 	r.Browsers = browsers

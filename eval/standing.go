@@ -68,10 +68,10 @@ func (s Standing) pin(plan record.Evaluation, units []Unit) {
 		}
 	}
 	for i, u := range units {
-		if run, found := earliest[u.Cell.Definition.Condition().Key()]; found && u.Seed.Spec.Model != nil {
-			m, settled := *u.Seed.Spec.Model, run.Spec.Model.Settled
+		if run, found := earliest[u.Definition.Condition().Key()]; found && u.Spec.Model != nil {
+			m, settled := *u.Spec.Model, run.Spec.Model.Settled
 			m.Settled = &record.Settled{Reasoning: settled.Reasoning, Quirks: settled.Quirks}
-			units[i].Seed.Spec.Model = &m
+			units[i].Spec.Model = &m
 		}
 	}
 }

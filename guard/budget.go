@@ -8,13 +8,8 @@ import (
 	"github.com/ofb-project/ofb/record"
 )
 
-const (
-	// DefaultMaxTokens is the default token ceiling of one run. It bounds a run whose
-	// cost is unknown, and is far above what a full match with screenshots needs.
-	DefaultMaxTokens = 20_000_000
-	// DefaultMaxCostUSD is the default spending cap of one run.
-	DefaultMaxCostUSD = 1.0
-)
+// DefaultLimits bound a run. The tokens bound one whose cost is unknown, and are far above what a full match with screenshots needs.
+var DefaultLimits = record.Limits{MaxCostUSD: 1, MaxTokens: 20_000_000}
 
 // Budget caps the money and the tokens of a run, or of all runs of an
 // evaluation. An attempt starts only if its worst case fits beside what is

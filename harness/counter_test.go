@@ -26,6 +26,9 @@ type counter struct {
 
 const spin = `() => { for (;;); }`
 
+func (c *counter) Setup() record.Setup { return record.Setup{Game: record.Practice, Engine: c.engine} }
+func (*counter) Close() error          { return nil }
+
 func (c *counter) Open(ctx context.Context, b *browser.Browser) (tasks.Session, error) {
 	page, err := b.NewPage(ctx, browser.PageOptions{})
 	if err != nil {
@@ -41,8 +44,7 @@ type counting struct {
 	value float64
 }
 
-func (c *counting) Setup() record.Setup { return record.Setup{Game: record.Practice, Engine: c.engine} }
-func (c *counting) Close() error        { return c.page.Close() }
+func (c *counting) Close() error { return c.page.Close() }
 
 func (c *counting) Next(context.Context) ([]tasks.Turn, error) {
 	return []tasks.Turn{{Offer: record.Offer{Tick: c.index}, Decide: c.decide}}, nil

@@ -51,7 +51,7 @@ func TestEachFaultEndsInTheRightRetryHoldOrStop(t *testing.T) {
 				if err := client.Check(t.Context()); err != nil {
 					t.Fatal(err)
 				}
-				r.Agent = harness.NewModelAgent(client)
+				r.Agent = client
 			}
 			want := 2 * max(c.cost, 0)
 			switch c.party {

@@ -15,15 +15,19 @@ func (p *player) inherit(ctx context.Context, session tasks.Session) error {
 	if from >= to {
 		return nil
 	}
-	parent, err := p.Store.Slice(p.w.Run.Fork.Parent, from, to-from)
-	if err != nil {
-		return fmt.Errorf("read parent: %w", err)
+	steps := p.Parent[min(from, len(p.Parent)):min(to, len(p.Parent))]
+	if p.Parent == nil && p.Store != nil {
+		parent, err := p.Store.Slice(p.w.Run.Fork.Parent, from, to-from)
+		if err != nil {
+			return fmt.Errorf("read parent: %w", err)
+		}
+		steps = parent.Steps
 	}
-	if err := Replay(ctx, session, parent.Steps, p.inheritStep); err != nil {
+	if err := Replay(ctx, session, steps, p.inheritStep); err != nil {
 		return err
 	}
 	if have := len(p.verified()); have < to {
-		return record.Errorf(record.ErrInput, "run %s has only %d decisions", parent.Run.ID, have)
+		return record.BadInput("run %s has only %d decisions", p.w.Run.Fork.Parent, have)
 	}
 	return nil
 }
@@ -50,11 +54,11 @@ func forced(fork *record.Fork, index int) tasks.Ask {
 	}
 	return func(q *tasks.Question, accept func(record.Reply) error) (bool, error) {
 		if len(q.Menu) == 0 || len(fork.Pick) != 2 {
-			return false, record.Errorf(record.ErrInput, "there is no menu to pick from")
+			return false, record.BadInput("there is no menu to pick from")
 		}
 		fault, err := faultOf(accept(tasks.Pick{Action1: fork.Pick[0], Action2: fork.Pick[1]}.Attempt().Reply))
 		if fault != nil {
-			err = record.Errorf(record.ErrInput, "the guard refuses the forced pick: %s", fault.Message)
+			err = record.BadInput("the guard refuses the forced pick: %s", fault.Message)
 		}
 		return err == nil, err
 	}

@@ -1,9 +1,3 @@
-// Package harness is the one loop that plays every task:
-//
-//	offer → ask the agent → guard → store the plan → act → verify → store the outcome
-//
-// It names no game or site. A new run, a resumed one, a fork and a restart
-// after a crash all take the same path: replay what is stored, then play on.
 package harness
 
 import (
@@ -11,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
+	"strings"
 
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/guard"
@@ -24,10 +20,15 @@ const MaxRestarts = 3
 
 // Job is what a run is played with. The caller owns all of it.
 type Job struct {
-	Store    *store.Store
+	Registry Registry
 	Browsers *Pool
-	Task     tasks.Task
-	Agent    tasks.Agent
+	// Store keeps the run. Without one it is played all the same, and only Hooks see its steps.
+	Store *store.Store
+	// Task and Agent are made from the Registry, unless they are set.
+	Task  tasks.Task
+	Agent tasks.Agent
+	// Parent has the steps that a fork inherits, where the Store does not.
+	Parent []record.Step
 	// Budget, if set, is a cap shared with other runs. It is charged only for
 	// new attempts: what a resumed run spent earlier is for its owner to charge.
 	Budget *guard.Budget
@@ -51,29 +52,85 @@ type Hooks struct {
 // StepHook sees a step, and the session that it is played in.
 type StepHook func(ctx context.Context, session tasks.Session, run record.Run, step record.Step) error
 
-// Run stores a new run and plays it. The caller fills in run's Version and
-// Spec, and Trial or Fork if they apply.
+// Run plays a new run. The caller fills in its Spec, and Trial or Fork if they apply.
 //
-// The run is returned however it ends. The error is nil only if it finished:
-// it matches record.ErrLimit for a stopped run, record.ErrInterrupted for an
+// The run is returned however it ends, with no ID if it never began. The error is nil only if it
+// finished: it matches record.ErrLimit for a stopped run, record.ErrInterrupted for an
 // interrupted one, and record.ErrRejected if the verifier said no.
 func Run(ctx context.Context, job Job, run record.Run) (record.Run, error) {
+	job, free, err := job.Wire(ctx, run.Spec)
+	if err != nil {
+		return record.Run{}, err
+	}
+	defer free()
+	run.Version = Version()
 	w, err := job.Store.Create(run)
 	if err != nil {
-		run.Status, run.Reason = record.Failed, err.Error()
-		return run, err
+		return record.Run{}, err
 	}
 	return drive(ctx, job, w, nil)
 }
 
+// Wire makes the Task and the Agent that the job lacks, and so finds what is wrong with spec before a browser starts.
+func (job Job) Wire(ctx context.Context, spec record.Spec) (_ Job, free func(), err error) {
+	free = func() {}
+	if job.Task == nil {
+		if job.Task, err = job.Registry.NewTask(ctx, spec); err != nil {
+			return job, nil, err
+		}
+		free = func() { _ = job.Task.Close() } // the run is stored by then
+	}
+	if job.Agent == nil {
+		if job.Agent, err = job.Registry.NewAgent(ctx, spec); err != nil {
+			free()
+		}
+	}
+	return job, free, err
+}
+
+// Look opens spec's task, with no agent and no record, for as long as see takes.
+func (job Job) Look(ctx context.Context, spec record.Spec, see func(tasks.Session) error) error {
+	job.Agent = tasks.AgentFunc(nil)
+	job, free, err := job.Wire(ctx, spec)
+	if err != nil {
+		return err
+	}
+	defer free()
+	return job.Browsers.Use(ctx, func(b *browser.Browser) error {
+		session, err := job.Task.Open(ctx, b)
+		if err != nil {
+			return err
+		}
+		defer session.Close()
+		return see(session)
+	})
+}
+
+// Version is ofb's, which Go derives from the commit.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == "github.com/ofb-project/ofb" && module.Version != "" {
+				return strings.Trim(module.Version, "()")
+			}
+		}
+	}
+	return "devel"
+}
+
 // Resume continues a stored run from its last committed part, under spec,
-// which may differ from the stored one in its limits and in where the game is.
+// which may differ from the stored one in its limits and its Machine.
 func Resume(ctx context.Context, job Job, ref string, spec record.Spec) (record.Run, error) {
+	job, free, err := job.Wire(ctx, spec)
+	if err != nil {
+		return record.Run{}, err
+	}
+	defer free()
 	w, err := job.Store.Continue(ref)
 	if err != nil {
 		return record.Run{}, err
 	}
-	if err := cmp.Or(Resumable(w.Run), repeatable(job.Task, w)); err != nil {
+	if err := cmp.Or(Resumable(w.Run), job.repeatable(w)); err != nil {
 		w.Release()
 		return record.Run{}, err
 	}
@@ -89,9 +146,9 @@ func Resumable(run record.Run) error {
 	switch {
 	case run.Origin != "":
 		// Its Spec was written by someone else, and may name any command or endpoint.
-		return record.Errorf(record.ErrInput, "run %s was imported: play on from it with `ofb fork`", run.ID)
+		return record.BadInput("run %s was imported: play on from it with `ofb fork`", run.ID)
 	case run.Status == record.Finished:
-		return record.Errorf(record.ErrInput, "run %s has finished: there is nothing to resume", run.ID)
+		return record.BadInput("run %s has finished: there is nothing to resume", run.ID)
 	}
 	return nil
 }
@@ -126,7 +183,7 @@ func drive(ctx context.Context, job Job, w *store.Writer, before *record.Run) (r
 func (p *player) playThroughCrashes(ctx context.Context) error {
 	for restarts := 0; ; restarts++ {
 		err := p.Browsers.Use(ctx, func(b *browser.Browser) error { return p.playSession(ctx, b) })
-		if !errors.Is(err, browser.ErrCrashed) || ctx.Err() != nil || repeatable(p.Task, p.w) != nil {
+		if !errors.Is(err, browser.ErrCrashed) || ctx.Err() != nil || p.repeatable(p.w) != nil {
 			return err
 		}
 		if restarts == MaxRestarts {
@@ -136,9 +193,9 @@ func (p *player) playThroughCrashes(ctx context.Context) error {
 	}
 }
 
-func repeatable(task tasks.Task, w *store.Writer) error {
-	if _, once := task.(tasks.Unrepeatable); once && len(w.Steps) > 0 && len(w.Steps[0].Attempts) > 0 {
-		return record.Errorf(record.ErrInput, "a %s run cannot be replayed, since the site has moved on: start a new run", w.Run.Spec.Task)
+func (job Job) repeatable(w *store.Writer) error {
+	if kind, _ := job.Registry.Task(w.Run.Spec); kind.Once && len(w.Steps) > 0 && len(w.Steps[0].Attempts) > 0 {
+		return tasks.NotReplayable("a %s run cannot be replayed, since the site has moved on: start a new run", w.Run.Spec.Task)
 	}
 	return nil
 }

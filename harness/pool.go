@@ -12,7 +12,8 @@ import (
 // After a crash later runs get a new one, while runs that are still well in
 // the old one keep it to their end.
 type Pool struct {
-	// Launch starts a browser, which the Pool then owns.
+	Options browser.Options
+	// Launch, if set, starts a browser in place of Options. The Pool then owns it.
 	Launch func(ctx context.Context) (*browser.Browser, error)
 
 	mu      sync.Mutex
@@ -41,7 +42,11 @@ func (p *Pool) borrow(ctx context.Context) (*loan, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.current == nil {
-		b, err := p.Launch(ctx)
+		launch := p.Launch
+		if launch == nil {
+			launch = func(ctx context.Context) (*browser.Browser, error) { return browser.Launch(ctx, p.Options) }
+		}
+		b, err := launch(ctx)
 		if err != nil {
 			return nil, err
 		}

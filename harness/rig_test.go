@@ -43,7 +43,7 @@ func newRig(t *testing.T, steps int, script modeltest.Script) *rig {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = r.Store.Close() })
-	r.Task, r.Agent, r.Backoff = r.task, harness.NewModelAgent(client), &harness.Backoff{First: time.Microsecond}
+	r.Task, r.Agent, r.Backoff = r.task, client, &harness.Backoff{First: time.Microsecond}
 	r.Browsers = &harness.Pool{Launch: func(context.Context) (*browser.Browser, error) { return browsertest.Browser(t), nil }}
 	return r
 }

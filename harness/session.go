@@ -38,7 +38,7 @@ func (p *player) playSession(ctx context.Context, b *browser.Browser) error {
 }
 
 func (p *player) adoptSetup(setup record.Setup) error {
-	setup = Setup(setup, p.Agent)
+	setup = p.Registry.Setup(p.w.Run.Spec, setup)
 	if len(p.w.Steps) > 0 {
 		if err := sameSetup(p.w.Run.Setup, setup); err != nil {
 			return err

@@ -107,7 +107,7 @@ func (k *Keeper) admits(v Visitor) bool {
 
 func (k *Keeper) needPassword() error {
 	if k.account.user == "" || k.account.password.Empty() {
-		return record.Errorf(record.ErrInput, "there is no session for %s: set %s", k.site.Origin, k.account.source)
+		return record.BadInput("there is no session for %s: set %s", k.site.Origin, k.account.source)
 	}
 	return nil
 }
@@ -121,7 +121,7 @@ func (k *Keeper) logIn(ctx context.Context, page *browser.Page) error {
 	}
 	err := k.submit(ctx, page)
 	if errors.Is(err, ErrBadLogin) {
-		err = record.Errorf(record.ErrInput, "%w: check %s", err, k.account.source)
+		err = record.BadInput("%w: check %s", err, k.account.source)
 	}
 	if err != nil {
 		if !errors.Is(err, browser.ErrCrashed) {

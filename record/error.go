@@ -2,16 +2,17 @@ package record
 
 import (
 	"errors"
-	"fmt"
+
+	"github.com/ofb-project/ofb/internal/errkind"
 )
 
 // Kinds of error. Each has its own exit code; an error of no kind is a fault
 // of the browser, the game or the provider.
 var (
-	ErrInput       = errors.New("bad usage or input")
+	ErrInput       = errkind.ErrInput
 	ErrRejected    = errors.New("the verifier says no")
 	ErrLimit       = errors.New("stopped by a limit")
-	ErrInterrupted = errors.New("interrupted")
+	ErrInterrupted = errkind.ErrInterrupted
 )
 
 // StatusAfter is the status of a run that ended with err.
@@ -27,14 +28,10 @@ func StatusAfter(err error) Status {
 	return Failed
 }
 
-type kindError struct {
-	error
-	kind error
-}
-
-func (e kindError) Unwrap() []error { return []error{e.error, e.kind} }
-
 // Errorf formats an error that errors.Is matches to kind, without adding the kind's text.
 func Errorf(kind error, format string, args ...any) error {
-	return kindError{fmt.Errorf(format, args...), kind}
+	return errkind.Errorf(kind, format, args...)
 }
+
+// BadInput is Errorf for ErrInput.
+func BadInput(format string, args ...any) error { return Errorf(ErrInput, format, args...) }

@@ -46,14 +46,14 @@ func (r Run) Portable() Run {
 		r.Spec.Where = ""
 	}
 	r.Reason = WithoutFolders(r.Reason)
-	switch kind, rest, _ := strings.Cut(r.Spec.Agent, ":"); kind {
-	case "replay":
-		r.Spec.Agent = kind + ":" + rest[strings.LastIndexAny(rest, `/\`)+1:]
-	case "exec":
+	switch agent, arg := r.Spec.Agent, r.Spec.Agent.Arg(); agent.Kind() {
+	case ReplayAgent:
+		r.Spec.Agent = agent.With(arg[strings.LastIndexAny(arg, `/\`)+1:])
+	case ProgramAgent:
 		if p := r.Spec.Program; p != nil && p.Args != "" {
-			rest = WithoutFolders(rest)
+			arg = WithoutFolders(arg)
 		}
-		r.Spec.Agent = kind + ":" + commandFolders.ReplaceAllString(rest, "$1")
+		r.Spec.Agent = agent.With(commandFolders.ReplaceAllString(arg, "$1"))
 	}
 	if r.Spec.Program != nil {
 		program := *r.Spec.Program

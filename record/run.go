@@ -75,64 +75,6 @@ const (
 	FromPublished = "published" // recorded by the published harness
 )
 
-// Spec is what the user asked for. It is enough to start the run again, and
-// holds no secret.
-type Spec struct {
-	Task string `json:"task"`
-	Mode string `json:"mode"`
-	// Where is the game's folder or URL, or the site's URL; empty for the
-	// practice one. Exports leave it out.
-	Where string `json:"where,omitempty"`
-	// Settings belong to the task: a scenario, or a request and its target.
-	Settings json.RawMessage `json:"settings"`
-	// Agent is "model", a control's name, "replay:FILE", "exec:COMMAND" or "mcp:CLIENT".
-	Agent   string   `json:"agent"`
-	Model   *Model   `json:"model,omitempty"`
-	Program *Program `json:"program,omitempty"`
-	// Prompt replaces the task's instructions unless it is nil.
-	Prompt     *string `json:"prompt,omitempty"`
-	Manual     bool    `json:"manual,omitempty"`
-	ImageWidth int     `json:"image_width,omitempty"`
-	// Grid is the side of the grid on which the agent points at a screenshot; 0 means its pixels.
-	Grid   int    `json:"grid,omitempty"`
-	View   bool   `json:"view"`
-	Driver string `json:"driver"`
-	Limits Limits `json:"limits"`
-}
-
-// AgentName is the model's name, or else the agent's without the folders in its paths.
-func (s Spec) AgentName() string {
-	if s.Model != nil {
-		return s.Model.Name
-	}
-	return Run{Spec: s}.Portable().Spec.Agent
-}
-
-// Program is how an exec: agent is run, and which one it is.
-type Program struct {
-	// Dir is its working folder. Exports leave it out.
-	Dir string `json:"dir,omitempty"`
-	// Env names the variables that are passed to it. Their values are never stored.
-	Env      []string `json:"env,omitempty"`
-	TimeoutS float64  `json:"timeout_s"`
-	// Args is a fingerprint of its whole command.
-	Args string `json:"args,omitempty"`
-	// Version is what the user declared. Without it, Contents is a fingerprint of the program, of what its
-	// command names and of the code that these import. A record without Args has Files, of the named files alone.
-	Version  string `json:"version,omitempty"`
-	Contents string `json:"contents,omitempty"`
-	Files    string `json:"files,omitempty"`
-	// Revision counts the changes that the user reported, and no fingerprint showed.
-	Revision int `json:"revision,omitempty"`
-}
-
-// Limits bound one run. Zero means no limit.
-type Limits struct {
-	MaxCostUSD   float64 `json:"max_cost_usd"`
-	MaxTokens    int     `json:"max_tokens"`
-	MaxDecisions int     `json:"max_decisions,omitempty"`
-}
-
 // Setup is what the task found when it opened: the facts that decide whether
 // two runs can be compared.
 type Setup struct {

@@ -86,6 +86,15 @@ type Plan struct {
 	Transcript []Message `json:"transcript,omitempty"`
 }
 
+// IDs lists the plan's actions.
+func (p Plan) IDs() []string {
+	ids := make([]string, len(p.Actions))
+	for i, action := range p.Actions {
+		ids[i] = action.ID
+	}
+	return ids
+}
+
 // Action is one approved act: a menu entry, or an intent made with the mouse.
 type Action struct {
 	ID     string          `json:"id"`

@@ -1,5 +1,5 @@
 // Package tasks is the contract between the loop and what it runs: a task on
-// one side, an agent on the other.
+// one side, an agent on the other. Package harness shows how to write both.
 package tasks
 
 import (
@@ -11,24 +11,49 @@ import (
 	"github.com/ofb-project/ofb/record"
 )
 
+// Kind is a task in one mode, as a program registers it.
+type Kind struct {
+	// Name and Mode are those of a record.Spec. An empty Mode is record.HarnessMode.
+	Name, Mode string
+	// New checks spec with no browser, and returns the task that its Settings describe.
+	New func(ctx context.Context, spec record.Spec) (Task, error)
+	// Scenario returns what a suite means by name. A path starts from dir.
+	Scenario func(name, dir string, machine record.Machine) (Scenario, error)
+	// Decisions, if set, is about how many a whole run has. Estimates of cost rest on it.
+	Decisions func(spec record.Spec) int
+	// Tools and Images say what the prompts hold. Without Tools they have a schema for the reply.
+	Tools, Images bool
+	// Once marks a task that acts on a world which Open does not reset. Once
+	// its agent has spoken, a run is never resumed, restarted or replayed.
+	Once bool
+}
+
+// Scenario is one thing to play in a suite.
+type Scenario struct {
+	// Seed is its own, and empty if it takes none.
+	Name, Seed string
+	// Settings returns a JSON object for a record.Spec, with any seed under "seed". All in it but "name" defines a trial.
+	Settings func(seed string) (json.RawMessage, error)
+	// Locate, if set, says where in its file the cause of an error of New stands.
+	Locate func(error) error
+}
+
+// Blame is Locate where there is one.
+func (s Scenario) Blame(err error) error {
+	if s.Locate == nil {
+		return err
+	}
+	return s.Locate(err)
+}
+
 // Task is something to do in a browser.
 type Task interface {
+	// Setup is what the task's sessions will report, as far as that is known without a browser.
+	Setup() record.Setup
 	// Open starts the task from its beginning in a page of its own. It may be
 	// called again after a crash. The caller closes the Session.
 	Open(ctx context.Context, b *browser.Browser) (Session, error)
-}
-
-// Unrepeatable marks a Task that acts on a world which Open does not reset.
-// Once its agent has spoken, it is never resumed or restarted.
-type Unrepeatable interface {
-	Task
-	Unrepeatable()
-}
-
-// Surveyed is a Task that an evaluation can plan with.
-type Surveyed interface {
-	// Setup is what the task's sessions will report, as far as that is known without a browser.
-	Setup() record.Setup
+	Close() error
 }
 
 // Session is a task under way. It owns the history that the agent sees. The loop
@@ -73,60 +98,4 @@ var ErrNotReplayable = errors.New("the run cannot be replayed")
 // NotReplayable returns an error that matches ErrNotReplayable and record.ErrInput.
 func NotReplayable(format string, args ...any) error {
 	return record.Errorf(errors.Join(ErrNotReplayable, record.ErrInput), format, args...)
-}
-
-// Question is all that an agent gets. A model is sent the Prompt. Programs and
-// people may read the same facts from Observation and Menu, which are empty
-// where the task offers none.
-type Question struct {
-	Step        int
-	Prompt      record.Prompt
-	Observation json.RawMessage
-	// Menu has no intents.
-	Menu []record.Entry
-	// Allows reports whether the guard would accept a pair of IDs from the Menu.
-	Allows func(action1, action2 string) bool
-	// Answered is set by the loop once the agent has given a reply in this run, in whichever process.
-	Answered bool
-	// Refused is set by the loop on a retry. The Prompt then ends with the
-	// refused reply and this fault's message.
-	Refused *record.Fault
-	// Reserve is set by the loop. An agent calls it before it spends anything, with
-	// the most that the attempt may use, and gives up with any error that it returns.
-	Reserve func(worst record.Usage) error
-}
-
-// Agent answers questions.
-type Agent interface {
-	// Answer makes one attempt. A failed attempt has a Fault; an error means
-	// that the run cannot go on.
-	Answer(ctx context.Context, q *Question) (record.Attempt, error)
-}
-
-// Versioned is an Agent whose play depends on settings or code of ofb's.
-type Versioned interface {
-	Agent
-	Protocol() record.Protocol
-}
-
-// Follower is an Agent that is told how things turn out.
-type Follower interface {
-	Agent
-	// Verified follows each step that is played, but none that is replayed.
-	Verified(step record.Step)
-	// Ended is the last call for a run, however it ended.
-	Ended(run record.Run)
-}
-
-// Pick is the reply to a question that has a menu.
-type Pick struct {
-	Strategy string `json:"strategy"`
-	Action1  string `json:"action1"`
-	Action2  string `json:"action2"`
-}
-
-// Attempt words the pick as a model would.
-func (p Pick) Attempt() record.Attempt {
-	text, _ := json.Marshal(p) // strings always marshal
-	return record.Attempt{Reply: record.Reply{Text: string(text)}}
 }

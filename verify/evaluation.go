@@ -23,7 +23,7 @@ func NewEvaluation() *Evaluation {
 // Begin takes the evaluation's plan.
 func (e *Evaluation) Begin(plan record.Evaluation) error {
 	if e.Plan.name != "" {
-		return record.Errorf(record.ErrInput, "it has two plans")
+		return record.BadInput("it has two plans")
 	}
 	if e.Plan = NewPlan(plan); e.Plan.Err != nil {
 		e.Differ("%v", e.Plan.Err)

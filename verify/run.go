@@ -87,7 +87,7 @@ func (a *Run) otherReader() bool {
 }
 
 func (a *Run) otherInstructions() bool {
-	return trial.Prompted(a.Stored.Run.Spec) && a.Stored.Run.Setup.PromptHash != a.Replayed.Run.Setup.PromptHash
+	return a.Stored.Run.Spec.Prompted() && a.Stored.Run.Setup.PromptHash != a.Replayed.Run.Setup.PromptHash
 }
 
 // Step compares one stored step with its replay.

@@ -43,7 +43,7 @@ type row struct {
 
 func (s *Server) list(w http.ResponseWriter, _ *http.Request) {
 	var all []store.Summarized
-	st, err := s.open()
+	st, err := s.data.Existing()
 	if err == nil {
 		all, err = st.Summaries(store.Filter{})
 	}
@@ -51,7 +51,7 @@ func (s *Server) list(w http.ResponseWriter, _ *http.Request) {
 		fail(w, err)
 		return
 	}
-	l := listing{Dir: s.dir, Runs: make([]row, len(all))}
+	l := listing{Dir: s.data.Dir, Runs: make([]row, len(all))}
 	for i, one := range all {
 		l.Runs[i] = newRow(one.Run, one.Summary)
 	}

@@ -124,14 +124,15 @@ type site struct {
 
 func serve(tb testing.TB, runs ...record.Bundle) site {
 	dir := tb.TempDir()
-	db, handler := must(store.Open(dir)), New(dir)
+	data := &store.Folder{Dir: dir}
+	db, handler := must(data.Open()), New(data)
 	for _, b := range runs {
 		must(db.Import(b))
 	}
 	server := httptest.NewServer(handler)
 	tb.Cleanup(func() {
 		server.Close()
-		check(handler.Close())
+		check(data.Close())
 		check(db.Close())
 	})
 	return site{server, db}

@@ -5,16 +5,18 @@ package viewer
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"mime"
+	"net"
 	"net/http"
 	"net/url"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+	"time"
 
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
@@ -24,16 +26,13 @@ const servedPolicy = lockdown + "script-src 'self'; style-src 'self'; img-src 's
 
 // Server answers the viewer's requests from one data folder. It changes nothing there.
 type Server struct {
-	dir string
-	mux *http.ServeMux
-
-	mu    sync.Mutex
-	store *store.Store
+	data *store.Folder
+	mux  *http.ServeMux
 }
 
-// New returns a Server for dir, which need not hold a store yet.
-func New(dir string) *Server {
-	s := &Server{dir: dir, mux: http.NewServeMux()}
+// New returns a Server for a folder, which need not hold a store yet.
+func New(data *store.Folder) *Server {
+	s := &Server{data: data, mux: http.NewServeMux()}
 	s.mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
 		_ = pageTemplate.Execute(w, servedPage()) // fails only if the browser has gone
 	})
@@ -50,14 +49,14 @@ func New(dir string) *Server {
 	return s
 }
 
-// Close closes the store, if a request has opened it.
-func (s *Server) Close() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.store == nil {
-		return nil
+// Serve returns nil when ctx ends, since that is how a server is meant to stop.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	server := &http.Server{Handler: s, ReadHeaderTimeout: 10 * time.Second}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
 	}
-	return s.store.Close()
+	return nil
 }
 
 // ServeHTTP answers only to loopback names. Otherwise any web page could read
@@ -75,24 +74,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mux.ServeHTTP(w, r)
 }
 
-// open waits for a run to create the store, so that looking leaves no folder behind.
-func (s *Server) open() (*store.Store, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.store != nil {
-		return s.store, nil
-	}
-	if !store.Exists(s.dir) {
-		return nil, record.Errorf(store.ErrNotFound, "no runs are stored in %s yet: play one with `ofb run`", s.dir)
-	}
-	var err error
-	s.store, err = store.Open(s.dir)
-	return s.store, err
-}
-
 func (s *Server) handle(pattern string, serve func(*store.Store, http.ResponseWriter, *http.Request) error) {
 	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		st, err := s.open()
+		st, err := s.data.Existing()
 		if err == nil {
 			err = serve(st, w, r)
 		}
@@ -153,7 +137,7 @@ func serveTimeline(st *store.Store, w http.ResponseWriter, r *http.Request) erro
 func serveStep(st *store.Store, w http.ResponseWriter, r *http.Request) error {
 	index, err := strconv.ParseUint(r.PathValue("step"), 10, 31)
 	if err != nil {
-		return record.Errorf(record.ErrInput, "%q is not the number of a decision", r.PathValue("step"))
+		return record.BadInput("%q is not the number of a decision", r.PathValue("step"))
 	}
 	b, err := st.Slice(r.PathValue("run"), int(index), 1)
 	if err != nil {

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/ofb-project/ofb/record/store"
 )
 
 func ask(handler http.Handler, method, host, path string) *httptest.ResponseRecorder {
@@ -57,7 +59,7 @@ func TestALivePageIsNotSentItsFramesAgain(t *testing.T) {
 
 func TestLookingCreatesNoStore(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "data")
-	w := ask(New(dir), http.MethodGet, "localhost", "/api/runs")
+	w := ask(New(&store.Folder{Dir: dir}), http.MethodGet, "localhost", "/api/runs")
 	if _, err := os.Stat(dir); err == nil || !strings.Contains(w.Body.String(), `"runs":[]`) {
 		t.Errorf("stat: %v; body: %s", err, w.Body)
 	}

@@ -27,7 +27,7 @@ const (
 
 // Describe completes what is recorded of an exec: agent. It is known by its
 // arguments, and by its declared version or else the contents of its files.
-func Describe(agent string, p record.Program) (*record.Program, error) {
+func Describe(agent record.Agent, p record.Program) (*record.Program, error) {
 	argv, err := words(agent)
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func Describe(agent string, p record.Program) (*record.Program, error) {
 }
 
 // unchanged returns an error unless the files are those that p describes.
-func unchanged(agent string, argv []string, p *record.Program) (err error) {
+func unchanged(agent record.Agent, argv []string, p *record.Program) (err error) {
 	was, now := p.Contents, ""
 	switch {
 	case p.Version != "":
@@ -55,7 +55,7 @@ func unchanged(agent string, argv []string, p *record.Program) (err error) {
 		now, err = contentsDigest(p.Dir, argv)
 	}
 	if err == nil && was != now {
-		return record.Errorf(record.ErrInput, "the files of %s have changed, so it is another agent: restore them, or play on with `ofb fork`; "+
+		return record.BadInput("the files of %s have changed, so it is another agent: restore them, or play on with `ofb fork`; "+
 			"one that writes to a file or folder in its command needs --agent-version", agent)
 	}
 	return err
@@ -123,7 +123,7 @@ func contentsDigest(dir string, argv []string) (string, error) {
 		return err
 	})
 	if err != nil {
-		return "", record.Errorf(record.ErrInput, "cannot tell this agent from others by its files: %w; name it with --agent-version", err)
+		return "", record.BadInput("cannot tell this agent from others by its files: %w; name it with --agent-version", err)
 	}
 	return record.Digest(listing)[:16], nil
 }

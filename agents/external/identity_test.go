@@ -36,11 +36,11 @@ func project(t *testing.T) string {
 
 func described(t *testing.T, dir, command, version string) record.Spec {
 	t.Helper()
-	p, err := Describe(ExecPrefix+command, record.Program{Dir: dir, Version: version})
+	p, err := Describe(record.Agent("exec:"+command), record.Program{Dir: dir, Version: version})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return record.Spec{Agent: ExecPrefix + command, Program: p}
+	return record.Spec{Agent: record.Agent("exec:" + command), Program: p}
 }
 
 func TestAnAgentIsKnownByWhatItRuns(t *testing.T) {
@@ -111,7 +111,7 @@ func TestDoubt(t *testing.T) {
 func TestARecordWithoutArgsIsKnownByItsCommand(t *testing.T) {
 	dir := project(t)
 	const good = "python3 agent.py ckpt/good/final"
-	stored := record.Spec{Agent: ExecPrefix + good, Program: &record.Program{Dir: dir, Files: filesDigest(dir, strings.Fields(good))}}
+	stored := record.Spec{Agent: record.Agent("exec:" + good), Program: &record.Program{Dir: dir, Files: filesDigest(dir, strings.Fields(good))}}
 	if !Same(stored, described(t, dir, good, "")) || Same(stored, described(t, dir, "python3 agent.py ckpt/bad/final", "")) {
 		t.Error("it is not the same as itself, or is the same as another")
 	}

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ofb-project/ofb/internal/textfile"
 )
 
 // inventory is what ofb can see of a program without running it.
@@ -37,7 +39,7 @@ var (
 func takeInventory(dir string, argv []string) *inventory {
 	inv := &inventory{folders: []string{dir}, words: map[string]bool{}, imported: map[string]bool{"__init__": true, "__main__": true, "index": true}}
 	for _, folder := range slices.Concat(filepath.SplitList(os.Getenv("PYTHONPATH")), filepath.SplitList(os.Getenv("NODE_PATH"))) {
-		add(&inv.folders, inFolder(dir, folder))
+		add(&inv.folders, textfile.From(dir, folder))
 	}
 	onPath := filepath.Base(argv[0]) == argv[0]
 	interpreted := onPath && interpreter.MatchString(argv[0])
@@ -51,7 +53,7 @@ func takeInventory(dir string, argv []string) *inventory {
 			inv.scan(dir, "import "+arg)
 		}
 		for _, word := range append(strings.FieldsFunc(arg, func(r rune) bool { return r == '=' || r == ',' }), arg) {
-			if path := inFolder(dir, word); word != "" && exists(path) && add(&inv.named, path) {
+			if path := textfile.From(dir, word); word != "" && exists(path) && add(&inv.named, path) {
 				inv.read(path)
 			}
 		}
@@ -105,9 +107,9 @@ func (inv *inventory) scan(dir, text string) {
 		}
 	}
 	for _, path := range pathWord.FindAllString(text, -1) {
-		inv.take(inFolder(dir, path))
-		if parent := filepath.Dir(path); !filepath.IsAbs(path) && exists(inFolder(dir, parent)) {
-			add(&inv.folders, inFolder(dir, parent))
+		inv.take(textfile.From(dir, path))
+		if parent := filepath.Dir(path); !filepath.IsAbs(path) && exists(textfile.From(dir, parent)) {
+			add(&inv.folders, textfile.From(dir, parent))
 		}
 	}
 }

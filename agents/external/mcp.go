@@ -1,6 +1,7 @@
 package external
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,36 +13,36 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ofb-project/ofb/guard"
+	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/verify"
 )
 
-// MCPPrefix begins the Spec.Agent of a run that an MCP client plays. The client's name follows.
-const MCPPrefix = "mcp:"
-
-// Request is a client's wish for a match: a new one, or the run that Resume names.
-type Request struct {
-	Agent, Scenario, Seed, Resume string
+// MCPKind registers the runs that MCP clients have played.
+var MCPKind = harness.AgentKind{
+	Name: record.MCPAgent + ":CLIENT", Audit: func(record.Spec) verify.Auditor { return verify.Bare },
+	New: func(context.Context, record.Spec, tasks.Kind) (tasks.Agent, error) {
+		return nil, record.BadInput("an MCP client plays through `ofb mcp`, where start_match also resumes; `ofb fork` plays on with another agent")
+	},
 }
-
-// Play plays a request with agent until it ends. It calls opened once the run has its Setup.
-type Play func(ctx context.Context, request Request, agent tasks.Agent, opened func(record.Run)) (record.Run, error)
 
 // MCP serves one client, one match at a time. No tool takes an intent, a script or a path.
 type MCP struct {
-	Version string
-	// Scenarios are the names that a client may ask for.
+	// Job has a Store.
+	Job harness.Job
+	// Scenarios are the names that a client may ask for, and Spec returns the match of one. Either argument may be empty.
 	Scenarios []string
-	Play      Play
+	Spec      func(scenario, seed string) (record.Spec, error)
 
 	mu      sync.Mutex
-	current *match
+	current *harness.Episode
 }
 
 // Serve returns when the client disconnects or ctx ends. A match still under way is then stored as interrupted.
 func (s *MCP) Serve(ctx context.Context, transport mcp.Transport) error {
-	server := mcp.NewServer(&mcp.Implementation{Name: "ofb", Version: s.Version}, &mcp.ServerOptions{
+	server := mcp.NewServer(&mcp.Implementation{Name: "ofb", Version: harness.Version()}, &mcp.ServerOptions{
 		Instructions: "Play OpenFront. Call start_match, read its instructions, then call act with IDs from each menu until the status " +
 			"is no longer running. The game waits for you between calls.",
 	})
@@ -70,7 +71,7 @@ func (s *MCP) Serve(ctx context.Context, transport mcp.Transport) error {
 
 	err := server.Run(ctx, transport)
 	if m, _ := s.match(); m != nil {
-		m.stop("the MCP client disconnected")
+		m.Stop("the MCP client disconnected")
 	}
 	return err
 }
@@ -121,15 +122,15 @@ type view struct {
 	Next         *decision `json:"next,omitempty"`
 }
 
-func viewOf(state matchState) view {
-	v := view{RunID: state.run.ID, Game: state.run.Setup.Game, ending: endingOf(state.run)}
-	if state.question != nil {
-		v.Next = new(decisionOf(state.question))
+func viewOf(state harness.State) view {
+	v := view{RunID: state.Run.ID, Game: state.Run.Setup.Game, ending: endingOf(state.Run)}
+	if state.Question != nil {
+		v.Next = new(decisionOf(state.Question))
 	}
 	return v
 }
 
-func (s *MCP) match() (*match, error) {
+func (s *MCP) match() (*harness.Episode, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.current == nil {
@@ -138,50 +139,60 @@ func (s *MCP) match() (*match, error) {
 	return s.current, nil
 }
 
-func (s *MCP) settled(ctx context.Context) (*match, matchState, error) {
+func (s *MCP) settled(ctx context.Context) (*harness.Episode, harness.State, error) {
 	m, err := s.match()
 	if err != nil {
-		return nil, matchState{}, err
+		return nil, harness.State{}, err
 	}
-	state, err := m.settled(ctx)
+	state, err := m.State(ctx)
 	return m, state, err
+}
+
+// run returns the match that a client asks for. It may not finish one that would be scored as another agent's.
+func (s *MCP) run(client string, in startInput) (run record.Run, err error) {
+	switch {
+	case in.Scenario != "" && !slices.Contains(s.Scenarios, in.Scenario):
+		return run, fmt.Errorf("that is not one of the scenarios: %s", strings.Join(s.Scenarios, ", "))
+	case in.Resume == "":
+		run.Spec, err = s.Spec(in.Scenario, in.Seed)
+		run.Spec.Agent = MCPKind.Name.With(client)
+		return run, err
+	case in.Scenario+in.Seed != "":
+		return run, errors.New("a resumed match keeps its scenario and seed: leave them out")
+	}
+	if run, err = s.Job.Store.Run(in.Resume); err == nil && run.Spec.Agent.Kind() != record.MCPAgent {
+		err = record.BadInput("run %s was not played over MCP", run.ID)
+	}
+	return run, cmp.Or(err, harness.Resumable(run))
 }
 
 // start begins a match that lives as long as the server's context, not the call's.
 func (s *MCP) start(server, call context.Context, client string, in startInput) (any, error) {
-	switch {
-	case in.Scenario != "" && !slices.Contains(s.Scenarios, in.Scenario):
-		return nil, fmt.Errorf("that is not one of the scenarios: %s", strings.Join(s.Scenarios, ", "))
-	case in.Resume != "" && in.Scenario+in.Seed != "":
-		return nil, errors.New("a resumed match keeps its scenario and seed: leave them out")
+	run, err := s.run(client, in)
+	if err == nil {
+		err = s.replace(call, in.Abandon, func() *harness.Episode { return harness.Reset(server, s.Job, run) })
 	}
-	if err := s.replace(in.Abandon, func() *match {
-		return startMatch(server, s.Play, Request{Agent: MCPPrefix + client, Scenario: in.Scenario, Seed: in.Seed, Resume: in.Resume})
-	}); err != nil {
-		return nil, err
-	}
-	_, state, err := s.settled(call)
 	if err != nil {
 		return nil, err
 	}
+	_, state, err := s.settled(call)
 	v := viewOf(state)
-	if state.question != nil {
-		v.Instructions, v.Notice = state.question.Prompt.Instructions, state.run.Setup.Notice
+	if state.Question != nil {
+		v.Instructions, v.Notice = state.Question.Prompt.Instructions, state.Run.Setup.Notice
 	}
-	return v, state.err
+	return v, cmp.Or(err, state.Err)
 }
 
-func (s *MCP) replace(abandon bool, start func() *match) error {
+func (s *MCP) replace(ctx context.Context, abandon bool, start func() *harness.Episode) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if old := s.current; old != nil {
-		old.mu.Lock()
-		ended := old.state.ended
-		old.mu.Unlock()
-		if !ended && !abandon {
-			return errors.New("a match is under way: play on with observe and act, or set abandon")
+		if !abandon {
+			if state, _ := old.State(ctx); !state.Ended {
+				return errors.New("a match is under way: play on with observe and act, or set abandon")
+			}
 		}
-		old.stop("the MCP client abandoned it")
+		old.Stop("the MCP client abandoned it")
 	}
 	s.current = start()
 	return nil
@@ -202,21 +213,22 @@ func (s *MCP) act(ctx context.Context, _ string, arguments json.RawMessage) (any
 	if err != nil {
 		return nil, err
 	}
-	if before.ended {
+	if before.Ended {
 		return nil, errors.New("the match has ended: call result")
 	}
-	q := before.question
+	q := before.Question
+	reply.Text = cleanLine(reply.Text, secret.Unmistakable())
 	attempt := record.Attempt{Reply: reply, Usage: record.Usage{CostUnknown: true}} // whatever model is behind the client, ofb does not see its bill
-	if in.Decision != q.Step || !m.answer(q, attempt) {
+	if in.Decision != q.Step {
 		return nil, fmt.Errorf("decision %d is not open, and nothing was played: call observe for the current one", in.Decision)
 	}
-	after, err := m.settled(ctx)
+	after, err := m.Step(ctx, q, attempt)
 	if err != nil {
 		return nil, err
 	}
 	v := viewOf(after)
-	if len(after.played) > len(before.played) {
-		v.Played = &after.played[len(before.played)]
+	if len(after.Played) > len(before.Played) {
+		v.Played = new(playedOf(after.Played[len(before.Played)]))
 	} else if v.Next != nil && v.Next.Refused != nil {
 		return nil, fmt.Errorf("refused (%s): %s Nothing was played; you may answer decision %d once more", v.Next.Refused.Code, v.Next.Refused.Message, q.Step)
 	}
@@ -225,7 +237,12 @@ func (s *MCP) act(ctx context.Context, _ string, arguments json.RawMessage) (any
 
 func (s *MCP) verdicts(ctx context.Context, _ string, in verdictsInput) (any, error) {
 	_, state, err := s.settled(ctx)
-	list := slices.DeleteFunc(append([]played{}, state.played...), func(p played) bool { return p.Decision < in.From })
+	list := []played{}
+	for _, step := range state.Played {
+		if step.Index >= in.From {
+			list = append(list, playedOf(step))
+		}
+	}
 	return map[string]any{"played": list}, err
 }
 

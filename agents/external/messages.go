@@ -48,11 +48,8 @@ type played struct {
 
 func playedOf(step record.Step) played {
 	p := played{
-		Decision: step.Index, Actions: []string{}, Fallback: step.Plan.Fallback,
+		Decision: step.Index, Actions: step.Plan.IDs(), Fallback: step.Plan.Fallback,
 		Verdicts: append([]record.Verdict{}, step.Outcome.Verdicts...),
-	}
-	for _, action := range step.Plan.Actions {
-		p.Actions = append(p.Actions, action.ID)
 	}
 	if n := len(step.Attempts); n > 0 {
 		p.Refused = refusalOf(step.Attempts[n-1].Fault)

@@ -1,6 +1,7 @@
 package external
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,10 +12,12 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/guard"
+	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/internal/child"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/verify"
 )
 
 // shownStderr is how much of that is shown when it fails before its first answer.
@@ -37,8 +40,22 @@ type Program struct {
 
 	process *process
 	asked   int
-	// dearest is the most that one answer has cost, in money and in tokens.
-	dearest record.Usage
+	// largest is the most that one answer has cost, in money and in tokens.
+	largest record.Usage
+}
+
+// ProgramKind registers exec: agents, for a task that has menus. See NewProgram.
+func ProgramKind(environ []string, getenv func(string) string) harness.AgentKind {
+	return harness.AgentKind{
+		Name: record.ProgramAgent + ":COMMAND", Audit: func(record.Spec) verify.Auditor { return Audit },
+		New: func(_ context.Context, spec record.Spec, _ tasks.Kind) (tasks.Agent, error) {
+			return NewProgram(spec, environ, getenv)
+		},
+		Prepare: func(spec *record.Spec) (err error) {
+			spec.Program, err = Describe(spec.Agent, *cmp.Or(spec.Program, new(record.Program)))
+			return err
+		},
+	}
 }
 
 // NewProgram checks spec's command, and starts nothing. The child gets environ
@@ -50,7 +67,7 @@ func NewProgram(spec record.Spec, environ []string, getenv func(string) string) 
 	}
 	s := spec.Program
 	if s == nil {
-		return nil, record.Errorf(record.ErrInput, "%s has no settings", spec.Agent)
+		return nil, record.BadInput("%s has no settings", spec.Agent)
 	}
 	p := &Program{argv: argv, dir: s.Dir, timeout: time.Duration(s.TimeoutS * float64(time.Second))}
 	if p.path, err = locate(s.Dir, argv[0]); err != nil {
@@ -64,16 +81,16 @@ func NewProgram(spec record.Spec, environ []string, getenv func(string) string) 
 	})
 	for _, name := range s.Env {
 		if strings.Contains(name, "=") {
-			return nil, record.Errorf(record.ErrInput, "--agent-env takes a variable's name, not its value")
+			return nil, record.BadInput("--agent-env takes a variable's name, not its value")
 		}
 		value := secret.New(getenv(name))
 		if value.Empty() {
-			return nil, record.Errorf(record.ErrInput, "--agent-env names %s, which is set neither in the environment nor in .env", name)
+			return nil, record.BadInput("--agent-env names %s, which is set neither in the environment nor in .env", name)
 		}
 		p.env, p.given = append(p.env, name+"="+value.Reveal()), append(p.given, value)
 	}
-	if secret.Unmistakable().Redact(spec.Agent) != spec.Agent {
-		return nil, record.Errorf(record.ErrInput, "the agent's command holds a key or password, and commands are stored and exported: pass it with --agent-env")
+	if command := spec.Agent.Arg(); secret.Unmistakable().Redact(command) != command {
+		return nil, record.BadInput("the agent's command holds a key or password, and commands are stored and exported: pass it with --agent-env")
 	}
 	return p, nil
 }
@@ -103,10 +120,10 @@ type (
 // Answer puts one question to the program.
 func (p *Program) Answer(ctx context.Context, q *tasks.Question) (record.Attempt, error) {
 	if len(q.Menu) == 0 {
-		return record.Attempt{}, record.Errorf(record.ErrInput, "an exec: agent picks from a menu, and this mode has none")
+		return record.Attempt{}, record.BadInput("an exec: agent picks from a menu, and this mode has none")
 	}
-	// ofb knows nothing of what a program may spend but its dearest answer so far.
-	worst := p.dearest
+	// ofb knows nothing of what a program may spend but its largest answer so far.
+	worst := p.largest
 	worst.SelfReported = true
 	if err := q.Reserve(worst); err != nil {
 		return record.Attempt{}, err
@@ -175,9 +192,9 @@ func blame(q *tasks.Question, attempt *record.Attempt) {
 }
 
 func (p *Program) note(used record.Usage) {
-	p.dearest.CostUSD = max(p.dearest.CostUSD, used.CostUSD)
-	p.dearest.PromptTokens = max(p.dearest.PromptTokens, used.PromptTokens)
-	p.dearest.CompletionTokens = max(p.dearest.CompletionTokens, used.CompletionTokens)
+	p.largest.CostUSD = max(p.largest.CostUSD, used.CostUSD)
+	p.largest.PromptTokens = max(p.largest.PromptTokens, used.PromptTokens)
+	p.largest.CompletionTokens = max(p.largest.CompletionTokens, used.CompletionTokens)
 }
 
 // Verified tells the program what came of a decision.

@@ -190,7 +190,7 @@ func TestAnEditedProgramIsAnotherAgent(t *testing.T) {
 
 func TestBadCommandsAreRefused(t *testing.T) {
 	for _, agent := range []string{"exec:", "exec: ", "exec:''", "exec:sh 'open", "exec:sh a.sh | tee log", "exec:no-such-program", "exec:./missing"} {
-		if _, err := NewProgram(record.Spec{Agent: agent, Program: &record.Program{}}, nil, os.Getenv); !errors.Is(err, record.ErrInput) {
+		if _, err := NewProgram(record.Spec{Agent: record.Agent(agent), Program: &record.Program{}}, nil, os.Getenv); !errors.Is(err, record.ErrInput) {
 			t.Errorf("%s: %v", agent, err)
 		}
 	}

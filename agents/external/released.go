@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/ofb-project/ofb/internal/textfile"
 )
 
 // maxHashed is the size past which filesDigest knows a file by its size alone.
@@ -16,9 +18,9 @@ const maxHashed = 256 << 20
 func filesDigest(dir string, argv []string) string {
 	sum, found := sha256.New(), false
 	for _, word := range argv[1:] {
-		found = hashFile(sum, inFolder(dir, word)) || found
+		found = hashFile(sum, textfile.From(dir, word)) || found
 	}
-	if !found && !hashFile(sum, inFolder(dir, argv[0])) {
+	if !found && !hashFile(sum, textfile.From(dir, argv[0])) {
 		return ""
 	}
 	return hex.EncodeToString(sum.Sum(nil))[:16]

@@ -19,10 +19,11 @@ import (
 	"github.com/ofb-project/ofb/agents/model/chat"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/verify"
 )
 
 // ErrIncomplete is Audit's error for a response whose kept parts do not show its reply. That says nothing either way.
-var ErrIncomplete = errors.New("replies whose response was clipped or redacted")
+var ErrIncomplete = record.Errorf(verify.ErrUnchecked, "replies whose response was clipped or redacted")
 
 // cutEvent matches the gap in a clipped stream, with the two lines that it tore.
 var cutEvent = regexp.MustCompile(`.*\n\[\d+` + regexp.QuoteMeta(leftOut) + `.*`)

@@ -24,7 +24,7 @@ const (
 func (c *Client) Check(ctx context.Context) error {
 	// Without a provider the user is shown OpenRouter's choices first, which takes no key.
 	if !c.keyed && makerAt(c.base).domain != "" && (c.model.API != record.OpenRouter || c.model.Provider != "") {
-		return badInput("%s", c.needsKey())
+		return record.BadInput("%s", c.needsKey())
 	}
 	if err := c.Pin(ctx); err != nil {
 		return err
@@ -39,9 +39,9 @@ func (c *Client) Check(ctx context.Context) error {
 	can := c.api.Abilities([]byte(r.raw.String()))
 	switch {
 	case c.needs.Images && can.NoImages:
-		return badInput("%s takes no images, so it cannot play from screenshots", c.model.Name)
+		return record.BadInput("%s takes no images, so it cannot play from screenshots", c.model.Name)
 	case can.MaxOutputTokens > 0 && c.model.MaxOutputTokens > can.MaxOutputTokens:
-		return badInput("%s takes --max-output-tokens %d at most", c.model.Name, can.MaxOutputTokens)
+		return record.BadInput("%s takes --max-output-tokens %d at most", c.model.Name, can.MaxOutputTokens)
 	}
 	return c.start(can)
 }
@@ -56,7 +56,7 @@ func (c *Client) listingFault(r *response) error {
 	}
 	if r.status == http.StatusOK {
 		if c.model.API == record.OpenAI && strings.HasPrefix(r.header.Get("Content-Type"), "text/html") {
-			return badInput("%s is a web page, not an API: check --base-url, which usually ends in /v1", c.model.BaseURL)
+			return record.BadInput("%s is a web page, not an API: check --base-url, which usually ends in /v1", c.model.BaseURL)
 		}
 		return nil
 	}
@@ -65,7 +65,7 @@ func (c *Client) listingFault(r *response) error {
 	case fault.Code == BadKey && !strings.Contains(e.text, "scope"): // a narrow OpenAI key may not list models
 		return errors.New(fault.Message)
 	case fault.Code == UnknownModel && makerAt(c.base).domain != "":
-		return badInput("%s", fault.Message)
+		return record.BadInput("%s", fault.Message)
 	}
 	return nil
 }

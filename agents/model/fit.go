@@ -60,9 +60,9 @@ func (c *Client) start(can api.Abilities) error {
 	case slices.Contains(f.levels(), level) || slices.Contains(can.BudgetLevels, level):
 		f.now.Reasoning, f.now.Quirks.ThinkingBudget = level, can.Quirks.ThinkingBudget || !slices.Contains(f.levels(), level)
 	case len(f.levels()) == 0:
-		return badInput("%s takes no level of reasoning: drop --reasoning", c.model.Name)
+		return record.BadInput("%s takes no level of reasoning: drop --reasoning", c.model.Name)
 	default:
-		return badInput("%s does not take --reasoning %s: pass one of %s, or drop it for the lowest", c.model.Name, level, strings.Join(f.levels(), ", "))
+		return record.BadInput("%s does not take --reasoning %s: pass one of %s, or drop it for the lowest", c.model.Name, level, strings.Join(f.levels(), ", "))
 	}
 	f.makeRoom(f.now.MaxOutputTokens)
 	return nil

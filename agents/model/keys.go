@@ -67,7 +67,7 @@ func (k *Keys) Open(m record.Model, needs Needs) (*Client, error) {
 		return nil, err
 	}
 	if strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return nil, badInput("%s holds a space or another character that no key has", name)
+		return nil, record.BadInput("%s holds a space or another character that no key has", name)
 	}
 	if text != "" {
 		if err := k.assign(name, origin(base)); err != nil {
@@ -76,7 +76,7 @@ func (k *Keys) Open(m record.Model, needs Needs) (*Client, error) {
 	}
 	key := secret.New(text)
 	if stored := m.BaseURL + " " + m.Name; secret.Unmistakable().Redact(stored) != stored {
-		return nil, badInput("a key stands in the server's address or the model's name, which are stored: put it in %s alone", name)
+		return nil, record.BadInput("a key stands in the server's address or the model's name, which are stored: put it in %s alone", name)
 	}
 	c, err := New(m, key, needs)
 	if err != nil {
@@ -119,18 +119,18 @@ var (
 // checkVariable keeps a suite from someone else from sending a maker's key, or a password, to its own server.
 func (k *Keys) checkVariable(name string, own maker) error {
 	if !keyVariable.MatchString(name) || len(name) > 64 {
-		return badInput("--key-env takes the name of a variable with KEY or TOKEN in it, and not the key itself")
+		return record.BadInput("--key-env takes the name of a variable with KEY or TOKEN in it, and not the key itself")
 	}
 	for _, m := range makers {
 		if m != own && (strings.EqualFold(name, m.variable) || k.get(name) != "" && k.get(name) == k.get(m.variable)) {
-			return badInput("--key-env %s is the key in %s, which goes to %s only", name, m.variable, m.domain)
+			return record.BadInput("--key-env %s is the key in %s, which goes to %s only", name, m.variable, m.domain)
 		}
 	}
 	switch {
 	case makersVariable.MatchString(name):
-		return badInput("--key-env %s is a maker's credential: set one of %s", name, strings.Join(KeyVariables(), ", "))
+		return record.BadInput("--key-env %s is a maker's credential: set one of %s", name, strings.Join(KeyVariables(), ", "))
 	case k.get(name) == "":
-		return badInput("--key-env names %s, which is set neither in the environment nor in .env", name)
+		return record.BadInput("--key-env names %s, which is set neither in the environment nor in .env", name)
 	}
 	return nil
 }
@@ -142,7 +142,7 @@ func (k *Keys) assign(name, server string) error {
 		k.servers = map[string]string{}
 	}
 	if k.servers[name] = cmp.Or(k.servers[name], server); k.servers[name] != server {
-		return badInput("the key in %s would go to both %s and %s: put each server's key in a variable of its own, "+
+		return record.BadInput("the key in %s would go to both %s and %s: put each server's key in a variable of its own, "+
 			"name that with `key_env` in its condition, and unset %s", name, k.servers[name], server, anyServerKey)
 	}
 	return nil

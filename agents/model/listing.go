@@ -28,7 +28,7 @@ func (c *Client) Pin(ctx context.Context) error {
 	case errors.Is(err, errUnlisted) && c.model.Provider != "":
 		return nil // a gateway in front of OpenRouter may pass on completions only
 	case err != nil && c.model.Provider == "" && !errors.Is(err, record.ErrInput):
-		return badInput("%s needs --provider, and the providers cannot be listed: %w", c.model.Name, err)
+		return record.BadInput("%s needs --provider, and the providers cannot be listed: %w", c.model.Name, err)
 	case err != nil:
 		return err
 	}
@@ -69,7 +69,7 @@ func (c *Client) Routes(ctx context.Context) ([]Route, error) {
 		return nil, errUnlisted
 	}
 	nearest := slices.MinFunc(names, func(a, b string) int { return distance(c.model.Name, a) - distance(c.model.Name, b) })
-	return nil, badInput("%s has no model %q; the nearest name is %q", c.base.Host, c.model.Name, nearest)
+	return nil, record.BadInput("%s has no model %q; the nearest name is %q", c.base.Host, c.model.Name, nearest)
 }
 
 // distance forgives a name typed without its author.

@@ -159,7 +159,7 @@ func ratesIn(pricing gjson.Result) (rates prices.Schedule) {
 func (c *Client) pick(routes []Route) (Route, error) {
 	pin := c.model.Provider
 	refuse := func(format string, args ...any) (Route, error) {
-		return Route{}, badInput("%s\n%s", fmt.Sprintf(format, args...), choices(routes))
+		return Route{}, record.BadInput("%s\n%s", fmt.Sprintf(format, args...), choices(routes))
 	}
 	if pin == "" {
 		return refuse("%s needs --provider, since a model behaves differently from one provider to the next.", c.model.Name)

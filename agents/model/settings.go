@@ -55,9 +55,9 @@ func Clean(m record.Model) (record.Model, error) {
 	address := cmp.Or(strings.TrimSpace(m.BaseURL), apis[m.API].home)
 	switch {
 	case !slices.Contains(APIs, m.API):
-		return m, badInput("--api %q is not one of %s", m.API, strings.Join(APIs, ", "))
+		return m, record.BadInput("--api %q is not one of %s", m.API, strings.Join(APIs, ", "))
 	case address == "":
-		return m, badInput("--api openai needs --base-url; for OpenAI itself, pass --api responses")
+		return m, record.BadInput("--api openai needs --base-url; for OpenAI itself, pass --api responses")
 	}
 	base, err := parseBaseURL(address)
 	if err != nil {
@@ -78,22 +78,22 @@ func API(m record.Model) string {
 func validate(m record.Model, base *url.URL) error {
 	switch {
 	case m.Name == "":
-		return badInput("no model is named: pass --model or set OFB_MODEL")
+		return record.BadInput("no model is named: say who plays with --model or OFB_MODEL, or with --agent")
 	case m.Reasoning != "" && !slices.Contains(api.LevelNames(), m.Reasoning):
-		return badInput("--reasoning %q is not one of %s", m.Reasoning, strings.Join(api.LevelNames(), ", "))
+		return record.BadInput("--reasoning %q is not one of %s", m.Reasoning, strings.Join(api.LevelNames(), ", "))
 	case m.API != record.OpenRouter && within(base, openRouterDomain):
-		return badInput("--api %s would let OpenRouter choose any provider: drop --api, or pass --base-url for another server", m.API)
+		return record.BadInput("--api %s would let OpenRouter choose any provider: drop --api, or pass --base-url for another server", m.API)
 	case m.API != record.OpenRouter && m.Provider != "":
-		return badInput("only OpenRouter can pin a provider, and %s is called with --api %s: "+
+		return record.BadInput("only OpenRouter can pin a provider, and %s is called with --api %s: "+
 			"drop --provider, or pass --api openrouter if it is a gateway to OpenRouter", base.Host, m.API)
 	case m.MaxOutputTokens < 0 || m.MaxOutputTokens > outputTokenCeiling:
-		return badInput("--max-output-tokens must be between 1 and %d", outputTokenCeiling)
+		return record.BadInput("--max-output-tokens must be between 1 and %d", outputTokenCeiling)
 	case m.TimeoutS != 0 && !between(m.TimeoutS, time.Millisecond.Seconds(), MaxAttemptTimeout.Seconds()):
-		return badInput("--timeout must be between 1ms and %s", MaxAttemptTimeout)
+		return record.BadInput("--timeout must be between 1ms and %s", MaxAttemptTimeout)
 	case m.Temperature != nil && !between(*m.Temperature, 0, 2):
-		return badInput("--temperature must be between 0 and 2")
+		return record.BadInput("--temperature must be between 0 and 2")
 	case m.Prices != nil && !validPrices(*m.Prices):
-		return badInput("a price is a number of dollars per million tokens, 0 or more")
+		return record.BadInput("a price is a number of dollars per million tokens, 0 or more")
 	}
 	return nil
 }
@@ -107,10 +107,6 @@ func validPrices(p record.Prices) bool {
 // between is false for NaN.
 func between(x, low, high float64) bool { return x >= low && x <= high }
 
-func badInput(format string, args ...any) error {
-	return record.Errorf(record.ErrInput, format, args...)
-}
-
 // pastedPath matches the end of a URL that was copied from an example of a request.
 var pastedPath = regexp.MustCompile(`(/chat/completions|/responses|/messages)?/*$`)
 
@@ -119,13 +115,13 @@ func parseBaseURL(text string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimSpace(text))
 	switch {
 	case err != nil || u.Hostname() == "" || (u.Scheme != "http" && u.Scheme != "https"):
-		return nil, badInput("--base-url must be an http or https URL, such as http://127.0.0.1:8080/v1")
+		return nil, record.BadInput("--base-url must be an http or https URL, such as http://127.0.0.1:8080/v1")
 	case u.User != nil || u.RawQuery != "" || u.Fragment != "":
-		return nil, badInput("--base-url is stored with the run, so it takes no login or query: put the key in OFB_API_KEY")
+		return nil, record.BadInput("--base-url is stored with the run, so it takes no login or query: put the key in OFB_API_KEY")
 	}
 	u.Host, u.Path = strings.ToLower(u.Host), pastedPath.ReplaceAllString(u.Path, "")
 	if u.Scheme == "http" && makerAt(u).domain != "" {
-		return nil, badInput("%s needs https, or the key would travel in the clear", u.Hostname())
+		return nil, record.BadInput("%s needs https, or the key would travel in the clear", u.Hostname())
 	}
 	return u, nil
 }

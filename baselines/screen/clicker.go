@@ -29,6 +29,3 @@ func (c Clicker) Answer(_ context.Context, q *tasks.Question) (record.Attempt, e
 	}
 	return record.Attempt{Reply: record.Reply{Text: reply.Text()}}, nil
 }
-
-// Protocol gives the clicker's version. It rises whenever it would click differently.
-func (Clicker) Protocol() record.Protocol { return record.Protocol{"clicker": 1} }

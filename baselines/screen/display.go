@@ -38,10 +38,10 @@ type Display struct {
 func NewDisplay(spec record.Spec) (Display, error) {
 	width := cmp.Or(spec.ImageWidth, browser.ViewportWidth)
 	if width < minImageWidth || width > browser.ViewportWidth {
-		return Display{}, record.Errorf(record.ErrInput, "the image width %d is not between %d and %d", width, minImageWidth, browser.ViewportWidth)
+		return Display{}, record.BadInput("the image width %d is not between %d and %d", width, minImageWidth, browser.ViewportWidth)
 	}
 	if spec.Grid != 0 && spec.Grid != gridSide {
-		return Display{}, record.Errorf(record.ErrInput, "the grid is pixels or %d, not %d", gridSide, spec.Grid)
+		return Display{}, record.BadInput("the grid is pixels or %d, not %d", gridSide, spec.Grid)
 	}
 	return Display{width, (width*browser.ViewportHeight + browser.ViewportWidth/2) / browser.ViewportWidth, spec.Grid}, nil
 }

@@ -2,7 +2,6 @@ package visual
 
 import (
 	"bytes"
-	"context"
 	"image"
 	"image/color"
 	"image/png"
@@ -59,9 +58,7 @@ func newJob(t *testing.T, spec record.Spec, agent tasks.Agent) harness.Job {
 	t.Helper()
 	db, err := store.Open(t.ArtifactDir())
 	check(t, err)
-	browsers := &harness.Pool{Launch: func(ctx context.Context) (*browser.Browser, error) {
-		return browser.Launch(ctx, browser.Options{Driver: browser.CDP, Path: os.Getenv("OFB_BROWSER")})
-	}}
+	browsers := &harness.Pool{Options: browser.Options{Driver: browser.CDP, Path: os.Getenv("OFB_BROWSER")}}
 	t.Cleanup(func() { browsers.Close(); _ = db.Close() })
 	return harness.Job{Store: db, Browsers: browsers, Task: newTask(t, spec), Agent: agent}
 }
@@ -83,7 +80,7 @@ func modelAgent(t *testing.T, script modeltest.Script) (tasks.Agent, *modeltest.
 	server := modeltest.New(t, script)
 	client, err := model.New(server.Model(), secret.New("sk-test-visual"), model.Needs{Images: true})
 	check(t, err)
-	return harness.NewModelAgent(client), server
+	return client, server
 }
 
 func decode(tb testing.TB, shot []byte) image.Image {

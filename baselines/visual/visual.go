@@ -23,6 +23,12 @@ var (
 	practiceManual string
 )
 
+// Kind registers the match, as played from screenshots.
+var Kind = tasks.Kind{
+	Name: openfront.Name, Mode: record.VisualMode, Images: true, Scenario: openfront.Scenario, Decisions: openfront.Kind.Decisions,
+	New: func(ctx context.Context, spec record.Spec) (tasks.Task, error) { return New(ctx, spec) },
+}
+
 // Task is one scenario, played from screenshots.
 type Task struct {
 	game         *openfront.Task

@@ -1,31 +1,27 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
+	"github.com/ofb-project/ofb/baselines"
 	"github.com/ofb-project/ofb/eval"
+	"github.com/ofb-project/ofb/eval/suite"
+	"github.com/ofb-project/ofb/internal/console"
 	"github.com/ofb-project/ofb/record"
-	"github.com/ofb-project/ofb/record/store"
-	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront"
 )
 
 type evalFlags struct {
-	flags *pflag.FlagSet
-
-	name, label         string
-	trials, seeds, jobs int
-	maxCost             float64
-	shard               eval.Shard
-	dryRun, yes         bool
-	sameAgent           bool
-
-	game    gameFlags
-	browser browserFlags
+	eval.Runner
+	name                   string
+	seeds                  int
+	dryRun, yes, sameAgent bool
 }
 
 func (a *app) evalCommand() *cobra.Command {
@@ -43,105 +39,136 @@ func (a *app) evalCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error { return a.evaluate(cmd.Context(), &f, args[0]) },
 	}
 	fs := cmd.Flags()
-	fs.SortFlags, f.flags = false, fs
-	f.game.add(fs, "off")
+	a.machineFlags(fs, "off")
 	fs.StringVar(&f.name, "name", "", "the evaluation's `NAME` (default the suite's)")
-	fs.IntVar(&f.trials, "trials", 0, "play each seed `N` times (default the suite's, or 1)")
+	fs.IntVar(&a.condition.Trials, "trials", 0, "play each seed `N` times (default the suite's, or 1)")
 	fs.IntVar(&f.seeds, "seeds", 0, "add `N` fresh seeds to each scenario's own, the same for every condition")
-	fs.IntVarP(&f.jobs, "jobs", "j", 0, "play `N` matches at once (default by cores, memory and agent)")
-	fs.Float64Var(&f.maxCost, "max-cost", eval.DefaultMaxCostUSD, "stop before the whole evaluation may cost more than `USD`; 0 for no limit")
-	fs.Var(&f.shard, "shard", "play one share of the trials, such as 2/3, under that share of --max-cost, and leave the rest to other machines")
+	fs.IntVarP(&f.Jobs, "jobs", "j", 0, "play `N` matches at once (default by cores, memory and agent)")
+	fs.Float64Var(&f.MaxCostUSD, "max-cost", eval.DefaultMaxCostUSD, "stop before the whole evaluation may cost more than `USD`; 0 for no limit")
+	fs.Var(&f.Shard, "shard", "play one share of the trials, such as 2/3, under that share of --max-cost, and leave the rest to other machines")
 	fs.BoolVar(&f.dryRun, "dry-run", false, "check everything, print the plan with its likely cost, and play nothing")
 	fs.BoolVarP(&f.yes, "yes", "y", false, "replace trials whose definition has changed, without asking")
 	fs.BoolVar(&f.sameAgent, "same-agent", false, "keep the scores of an exec: agent where ofb cannot tell whether it has changed")
-	fs.StringVar(&f.label, "label", "", "the condition's `NAME` in reports (default the model's or the agent's)")
-	new(conditionFlags).add(fs) // each condition reads those that apply to it: see conditionOf
-	f.browser.add(fs)
+	fs.StringVar(&a.condition.Name, "label", "", "the condition's `NAME` in reports (default the model's or the agent's)")
+	a.promptFlags(fs)
+	a.agentFlags(fs)
+	a.limitFlags(fs, "max-match-cost")
 	return cmd
 }
 
-func (f *evalFlags) check(a *app) error {
-	switch {
-	case f.game.game == "" && a.env("OFB_GAME") == "":
-		return record.Errorf(record.ErrInput, "an evaluation needs an explicit game: pass --game DIR, or --game practice for ofb's own arena")
-	case f.flags.Changed("trials") && f.trials < 1 || f.seeds < 0:
-		return record.Errorf(record.ErrInput, "--trials takes 1 or more, and --seeds 0 or more")
-	case f.flags.Changed("jobs") && (f.jobs < 1 || f.jobs > eval.MaxJobs):
-		return record.Errorf(record.ErrInput, "--jobs takes 1 to %d", eval.MaxJobs)
-	case !(f.maxCost >= 0) || math.IsInf(f.maxCost, 0):
-		return record.Errorf(record.ErrInput, "--max-cost takes a number that is 0 or more")
+func (a *app) evaluate(ctx context.Context, f *evalFlags, name string) error {
+	s, err := suite.Load(name, openfront.Kind)
+	if err != nil {
+		return err
 	}
-	return eval.CheckSize(max(f.trials, f.seeds))
+	if s.Name = cmp.Or(f.name, s.Name); a.flags.Changed("seeds") {
+		s.Seeds = f.seeds
+	}
+	if err := a.checkEval(f, s); err != nil {
+		return err
+	}
+	f.Job, f.Watch = a.job, newEvalProgress(a).show
+	f.SameAgent = func(ctx context.Context, name, doubt string) (bool, error) {
+		return a.sameAgent(ctx, f, console.OneLine(name), doubt)
+	}
+	if f.Store, err = a.data.IfAny(); err != nil {
+		return err
+	}
+	plan, err := f.Plan(ctx, s, a.condition)
+	if err != nil {
+		return err
+	}
+	if f.dryRun {
+		o, err := f.Outline(plan)
+		switch {
+		case err != nil:
+			return err
+		case a.json:
+			return a.PrintJSON(o)
+		}
+		a.PrintTable(o.Table())
+		a.Printf("\n%s\nThe estimates are for typical prompts, and matches that go their full length.\n", o.Summary())
+		return nil
+	}
+	if f.Store, err = a.data.Open(); err != nil {
+		return err
+	}
+	approved := false
+	f.Approve = func(ctx context.Context, o eval.Outline) (err error) {
+		if a.Note(o.Summary()); len(o.Changes) > 0 && !f.yes {
+			err = a.confirmChanges(ctx)
+		}
+		approved = err == nil
+		return err
+	}
+	if err = f.Run(ctx, plan); approved { // the report is printed however the play ends
+		err = errors.Join(err, a.printReport(f.Store, s.Name, ""))
+	}
+	return err
 }
 
-func (a *app) evaluate(ctx context.Context, f *evalFlags, suiteName string) error {
-	if err := f.check(a); err != nil {
-		return err
+// checkEval refuses flags that do not fit the suite, and gives f its Machine.
+func (a *app) checkEval(f *evalFlags, s suite.Suite) (err error) {
+	conditions, _ := s.Fill(a.condition) // planning reports it
+	has := func(is func(suite.Condition) bool) bool { return slices.ContainsFunc(conditions, is) }
+	switch matches := cmp.Or(s.Task, openfront.Name) == openfront.Name; {
+	case matches && a.game == "" && a.env("OFB_GAME") == "":
+		return record.BadInput("an evaluation needs an explicit game: pass --game DIR, or --game practice for ofb's own arena")
+	case !matches && (cmp.Or(a.game, record.Practice) != record.Practice || a.flags.Changed("view")):
+		return record.BadInput("--game and --view are for matches, and this suite's task is %s", s.Task)
+	case a.flags.Changed("trials") && a.condition.Trials < 1 || f.seeds < 0:
+		return record.BadInput("--trials takes 1 or more, and --seeds 0 or more")
+	case a.flags.Changed("jobs") && (f.Jobs < 1 || f.Jobs > eval.MaxJobs):
+		return record.BadInput("--jobs takes 1 to %d", eval.MaxJobs)
+	case !(f.MaxCostUSD >= 0) || math.IsInf(f.MaxCostUSD, 0):
+		return record.BadInput("--max-cost takes a number that is 0 or more")
+	case has(func(c suite.Condition) bool { return c.Agent == baselines.HumanName }):
+		return record.BadInput("a person plays one match at a time: use `ofb run --agent human`")
+	case conditions != nil && f.sameAgent && !has(func(c suite.Condition) bool { return c.Agent.Kind() == record.ProgramAgent }):
+		return record.BadInput("--same-agent goes with --agent exec:COMMAND")
+	case !matches:
+		a.game = record.Practice
+	case conditions != nil && !has(func(c suite.Condition) bool { return c.Mode != record.VisualMode }):
+		err = a.checkView(record.VisualMode)
 	}
-	plan, err := a.plan(ctx, f, suiteName)
-	if err != nil {
-		return err
+	if err == nil {
+		f.Machine, err = a.machine()
 	}
-	if f.dryRun && !store.Exists(a.data) {
-		return a.printPlan(f.outline(plan, eval.Standing{}, nil))
-	}
-	db, err := a.store()
-	if err != nil {
-		return err
-	}
-	name := plan.Evaluation.Name
-	if !f.dryRun {
-		release, err := db.ClaimEvaluation(name)
-		if err != nil {
-			return err
-		}
-		defer release()
-	}
-	stored, err := db.Evaluation(name)
-	standing, standingErr := eval.ReadStanding(db, name)
-	if err := errors.Join(err, standingErr); err != nil {
-		return err
-	}
-	plan = plan.Carry(stored, standing)
-	merged, changes := eval.Merge(stored, plan.Evaluation)
-	o := f.outline(plan, standing, changes)
-	if f.dryRun {
-		return a.printPlan(o)
-	}
-	a.note(o.summary())
-	if len(o.Changes) > 0 && !f.yes {
-		if err := a.confirmChanges(ctx); err != nil {
-			return err
-		}
-	}
-	if err := db.PutEvaluation(merged); err != nil {
-		return err
-	}
-	return a.playPlan(ctx, f, db, plan, o.Jobs)
+	return cmp.Or(err, eval.CheckSize(max(a.condition.Trials, f.seeds)))
 }
 
 // confirmChanges asks a person. A script must say --yes.
 func (a *app) confirmChanges(ctx context.Context) error {
 	const choices = "pass --yes to replace those trials, or --name or --label to keep both"
-	if !a.interactive() {
-		return record.Errorf(record.ErrInput, "a definition has changed: %s", choices)
+	if !a.Interactive() {
+		return record.BadInput("a definition has changed: %s", choices)
 	}
-	if !a.confirm(ctx, "Replace those trials in the report, and play them again? Their runs stay in the store.") {
-		return record.Errorf(record.ErrInput, "nothing was played: %s", choices)
+	if !a.Confirm(ctx, "Replace those trials in the report, and play them again? Their runs stay in the store.") {
+		return record.BadInput("nothing was played: %s", choices)
 	}
 	return nil
 }
 
-// playPlan plays what is missing, and prints the report however that ends.
-func (a *app) playPlan(ctx context.Context, f *evalFlags, db *store.Store, plan eval.Plan, jobs int) error {
-	browsers := f.browser.pool(a)
-	defer browsers.Close()
-	playErr := eval.Runner{
-		Store: db, Browsers: browsers, Version: version(), Jobs: jobs, MaxCostUSD: f.maxCost, Watch: newEvalProgress(a).show,
-		Wire: func(ctx context.Context, spec record.Spec) (tasks.Task, tasks.Agent, func(), error) {
-			wired, err := a.wire(ctx, spec)
-			return wired.Task, wired.Agent, wired.Close, err
-		},
-	}.Run(ctx, plan)
-	return errors.Join(playErr, a.printReport(db, plan.Evaluation.Name, ""))
+// sameAgent settles a doubt by the flags, or else asks a person.
+func (a *app) sameAgent(ctx context.Context, f *evalFlags, name, doubt string) (bool, error) {
+	const choices = "pass --same-agent to keep its scores and go on, or --yes to play it anew"
+	switch {
+	case f.sameAgent:
+		return true, nil
+	case doubt == "":
+		a.Notef("%s keeps its stored scores: its command, its files and the code that they import are unchanged. "+
+			"ofb sees no installed package, variable or service; if one of those changed it, pass a new --agent-version.", name)
+		return true, nil
+	case f.yes:
+		return false, nil
+	}
+	a.Notef("ofb cannot tell whether %s has changed since it last played: %s.", name, console.OneLine(doubt))
+	if f.dryRun {
+		a.Note("This plan takes it to be the same.")
+		return true, nil
+	}
+	if a.Interactive() && a.Confirm(ctx, "Is it the same agent? Its scores are then kept.") {
+		return true, nil
+	}
+	return true, cmp.Or(ctx.Err(), record.BadInput("nothing was played: %s", choices))
 }

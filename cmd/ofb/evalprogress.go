@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/eval"
+	"github.com/ofb-project/ofb/internal/console"
 	"github.com/ofb-project/ofb/record"
 )
 
@@ -23,26 +24,26 @@ type evalProgress struct {
 func newEvalProgress(a *app) *evalProgress { return &evalProgress{a, time.Now()} }
 
 func (p *evalProgress) show(e eval.Event) {
-	match := oneLine(fmt.Sprintf("%s on %s (%s, trial %d)", e.Unit.Trial.Condition, e.Unit.Cell.Scenario, e.Unit.Seed.ID, e.Unit.Trial.Repeat))
+	match := console.OneLine(fmt.Sprintf("%s on %s (%s, trial %d)", e.Unit.Trial.Condition, e.Unit.Scenario, e.Unit.Seed, e.Unit.Trial.Repeat))
 	switch {
 	case e.Note != "":
-		p.app.notef("%s: %s", match, oneLine(e.Note))
+		p.app.Notef("%s: %s", match, console.OneLine(e.Note))
 	case !e.Ended || errors.Is(e.Err, record.ErrInterrupted):
 	case e.Err != nil:
-		p.app.notef("[%s] %s: not scored: %s", standingText(e), match, oneLine(e.Err.Error()))
+		p.app.Notef("[%s] %s: not scored: %s", standingText(e), match, console.OneLine(e.Err.Error()))
 	default:
-		p.app.notef("[%s] %s: %s, run %s", standingText(e), match, resultText(e.Run), e.Run.ID)
+		p.app.Notef("[%s] %s: %s, run %s", standingText(e), match, resultText(e.Run), e.Run.ID)
 	}
 	if len(e.Playing) == 0 {
 		return
 	}
 	playing := make([]string, len(e.Playing))
 	for i, m := range e.Playing {
-		playing[i] = fmt.Sprintf("%s %d/%d", m.Cell.Scenario, m.Decisions, m.Cell.Likely.Decisions)
+		playing[i] = fmt.Sprintf("%s %d/%d", m.Scenario, m.Decisions, m.Likely.Decisions)
 	}
 	line := fmt.Sprintf("[%s] playing %s", standingText(e), strings.Join(playing, ", "))
-	if !p.app.status(line) && time.Since(p.logged) >= evalLogEvery {
-		p.app.note(oneLine(line))
+	if !p.app.Status(line) && time.Since(p.logged) >= evalLogEvery {
+		p.app.Note(console.OneLine(line))
 		p.logged = time.Now()
 	}
 }

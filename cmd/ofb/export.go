@@ -2,14 +2,10 @@ package main
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ofb-project/ofb/eval/bundle"
-	"github.com/ofb-project/ofb/record"
-	"github.com/ofb-project/ofb/record/store"
-	"github.com/ofb-project/ofb/tasks/openfront/archive"
+	"github.com/ofb-project/ofb/eval/files"
 	"github.com/ofb-project/ofb/viewer"
 )
 
@@ -21,55 +17,32 @@ func (a *app) exportCommand() *cobra.Command {
 		Example: "  ofb export last -o match.json\n  ofb export last --html -o match.html\n  ofb export twelve -o twelve.json",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			a.out.streamed = true
-			db, err := a.existingStore()
+			a.Out.Streamed = true
+			db, err := a.data.Existing()
 			if err != nil {
 				return err
 			}
 			html = html || a.outFormat() == "html"
-			runs, isEval, err := selectRuns(db, args[0])
+			runs, isEval, err := db.Select(args[0])
 			switch {
 			case err != nil:
 				return err
 			case isEval && html:
 				return a.printReport(db, args[0], "html")
 			case isEval:
-				return a.exportEvaluation(cmd.Context(), db, args[0], runs)
+				return files.WriteEvaluation(cmd.Context(), a.Out, db, args[0], runs)
 			}
-			export, err := exportOf(db, runs[0].ID)
+			export, err := files.Export(db, runs[0].ID)
 			if err := cmp.Or(cmd.Context().Err(), err); err != nil {
 				return err
 			}
 			if html {
 				export.GameRecord = nil
-				return viewer.WriteHTML(a.out, export)
+				return viewer.WriteHTML(a.Out, export)
 			}
-			return a.printJSON(export)
+			return a.PrintJSON(export)
 		},
 	}
 	cmd.Flags().BoolVar(&html, "html", false, "write the run's page of the viewer, or the evaluation's report, as one file that opens offline (default if -o ends in .html)")
 	return cmd
-}
-
-func exportOf(db *store.Store, id string) (record.Export, error) {
-	export, err := db.Export(id)
-	if err == nil {
-		export.GameRecord, err = archive.GameRecord(export.Bundle())
-	}
-	return export, err
-}
-
-func (a *app) exportEvaluation(ctx context.Context, db *store.Store, name string, runs []record.Run) error {
-	plan, err := db.Evaluation(name)
-	if err != nil {
-		return err
-	}
-	return bundle.Write(a.out, plan, func(yield func(record.Export, error) bool) {
-		for _, run := range runs {
-			export, err := exportOf(db, run.ID)
-			if !yield(export, cmp.Or(ctx.Err(), err)) {
-				return
-			}
-		}
-	})
 }

@@ -2,176 +2,143 @@ package main
 
 import (
 	"cmp"
-	"context"
-	"fmt"
-	"math"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"github.com/ofb-project/ofb/agents/model"
+	"github.com/ofb-project/ofb/agents/model/api"
 	"github.com/ofb-project/ofb/baselines/screen"
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/harness"
-	"github.com/ofb-project/ofb/internal/secret"
+	"github.com/ofb-project/ofb/internal/textfile"
 	"github.com/ofb-project/ofb/record"
-	"github.com/ofb-project/ofb/tasks/hackernews"
+	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/host"
+	"github.com/ofb-project/ofb/tasks/openfront/stage"
 )
 
-// Each group of flags has add, which declares them, and apply, which checks
-// them and fills in their part of a record.Spec. Commands embed those they need.
+// The flags that several commands share. Each group fills in its part of the app.
 
-// The tasks and modes.
-const (
-	taskOpenFront  = "openfront"
-	taskHackerNews = hackernews.Name
-	modeHarness    = "harness"
-	modeVisual     = "visual"
-)
-
-// choice is a flag that takes one of a few words.
-type choice struct {
-	value   *string
-	options []string
+func (a *app) gameFlag(fs *pflag.FlagSet) {
+	fs.StringVar(&a.game, "game", "", "OpenFront checkout or build `DIR`, its URL, or \"practice\"; or $OFB_GAME")
 }
 
-func choiceVar(fs *pflag.FlagSet, p *string, name, initial, usage string, options ...string) {
-	*p = initial
-	fs.Var(choice{p, options}, name, usage)
+func (a *app) browserFlags(fs *pflag.FlagSet) {
+	choiceVar(fs, &a.job.Browsers.Options.Driver, "driver", browser.Playwright, "what drives the browser", browser.Playwright, browser.CDP)
+	fs.BoolVar(&a.job.Browsers.Options.Headed, "headed", false, "show the browser's window")
 }
 
-func (c choice) String() string { return *c.value }
-func (c choice) Type() string   { return strings.Join(c.options, "|") }
+func (a *app) machineFlags(fs *pflag.FlagSet, view string) {
+	a.gameFlag(fs)
+	choiceVar(fs, &a.view, "view", view, "run the client's display, and check it against the engine", "on", "off")
+	a.browserFlags(fs)
+}
 
-func (c choice) Set(word string) error {
-	if !slices.Contains(c.options, word) {
-		return fmt.Errorf("use %s", strings.Join(c.options, " or "))
+// machine returns what machineFlags say. A folder is made absolute, so that a run resumes from anywhere.
+func (a *app) machine() (m record.Machine, err error) {
+	if view := a.flags.Lookup("view"); view != nil {
+		m.View = cmp.Or(valueOf(a.flags, "view"), view.DefValue) == "on"
 	}
-	*c.value = word
-	return nil
-}
-
-// gameFlags say where the game is, and whether it draws.
-type gameFlags struct {
-	game, view string
-	flags      *pflag.FlagSet
-}
-
-func (f *gameFlags) add(fs *pflag.FlagSet, view string) {
-	f.flags = fs
-	fs.StringVar(&f.game, "game", "", "OpenFront checkout or build `DIR`, its URL, or \"practice\"; or $OFB_GAME")
-	choiceVar(fs, &f.view, "view", view, "run the client's display, and check it against the engine", "on", "off")
+	m.Driver = a.job.Browsers.Options.Driver
+	if game := cmp.Or(a.game, a.env("OFB_GAME"), record.Practice); game != record.Practice {
+		if m.Where = host.URL(game); m.Where == "" {
+			m.Where, err = filepath.Abs(textfile.ExpandHome(game))
+		}
+	}
+	return m, err
 }
 
 // checkView refuses --view off for a mode that cannot honour it.
-func (f *gameFlags) checkView(mode string) error {
-	if mode == modeVisual && f.view == "off" && f.flags.Changed("view") {
-		return record.Errorf(record.ErrInput, "visual mode plays from the client's display: drop --view off")
+func (a *app) checkView(mode string) error {
+	if mode == record.VisualMode && valueOf(a.flags, "view") == "off" {
+		return record.BadInput("visual mode plays from the client's display: drop --view off")
 	}
 	return nil
 }
 
-func (f *gameFlags) apply(a *app, spec *record.Spec) (err error) {
-	if err := f.checkView(spec.Mode); err != nil {
-		return err
+func (a *app) scenarioFlags(fs *pflag.FlagSet) {
+	fs.StringVar(&a.scenario, "scenario", "", "`NAME` of a built-in scenario, or a scenario file (default japan, or practice without a game)")
+	fs.StringVar(&a.seed, "seed", "", "play the scenario under another game `ID`: 8 letters or digits")
+}
+
+// match returns the match that the flags describe, with no agent yet. A name or a seed that is not empty replaces theirs.
+func (a *app) match(name, seed string) (spec record.Spec, s tasks.Scenario, err error) {
+	spec = record.Spec{Task: openfront.Name, Mode: record.HarnessMode, Limits: guard.DefaultLimits}
+	if spec.Machine, err = a.machine(); err != nil {
+		return spec, s, err
 	}
-	spec.View = f.view == "on"
-	spec.Where, err = gameLocation(cmp.Or(f.game, a.env("OFB_GAME")))
-	return err
-}
-
-// gameLocation turns --game into Spec.Where. A folder is made absolute, so that a run resumes from anywhere.
-func gameLocation(game string) (string, error) {
-	switch {
-	case game == "" || game == record.Practice:
-		return "", nil
-	case host.URL(game) != "":
-		return host.URL(game), nil
+	if s, err = openfront.Scenario(cmp.Or(name, a.scenario), "", spec.Machine); err == nil {
+		spec.Settings, err = s.Settings(cmp.Or(seed, a.seed, s.Seed))
 	}
-	return filepath.Abs(expandHome(game))
+	return spec, s, err
 }
 
-// promptFlags say what the agent is shown.
-type promptFlags struct {
-	mode, prompt string
-	manual       bool
-	imageWidth   int
-	grid         string
+func (a *app) promptFlags(fs *pflag.FlagSet) {
+	c := &a.condition
+	choiceVar(fs, &c.Mode, "mode", "", "play from a menu of legal actions, or from screenshots alone (default harness)", record.HarnessMode, record.VisualMode)
+	optionalVar(fs, fs.BoolVar, &c.Manual, "manual", false, "in visual mode, give the model the game's rules and controls")
+	fs.IntVar(&c.ImageWidth, "image-width", 0, "in visual mode, shrink screenshots to `N` pixels wide (default 1280)")
+	choiceVar(fs, &c.Grid, "grid", "", "in visual mode, what the model's points are measured in (default pixels)", screen.Grids...)
+	fs.StringVar(&c.Prompt, "prompt", "", "replace the model's instructions with the text in `FILE`")
 }
 
-func (f *promptFlags) add(fs *pflag.FlagSet) {
-	choiceVar(fs, &f.mode, "mode", modeHarness, "play from a menu of legal actions, or from screenshots alone", modeHarness, modeVisual)
-	fs.BoolVar(&f.manual, "manual", false, "in visual mode, give the model the game's rules and controls")
-	fs.IntVar(&f.imageWidth, "image-width", 0, "in visual mode, shrink screenshots to `N` pixels wide (default 1280)")
-	choiceVar(fs, &f.grid, "grid", "", "in visual mode, what the model's points are measured in (default pixels)", screen.Grids...)
-	fs.StringVar(&f.prompt, "prompt", "", "replace the model's instructions with the text in `FILE`")
+func (a *app) agentFlags(fs *pflag.FlagSet) {
+	c := &a.condition
+	fs.StringVar((*string)(&c.Agent), "agent", "", "`AGENT` in place of a model: greedy, random, hold, human, replay:FILE or exec:COMMAND")
+	fs.StringArrayVar(&c.AgentEnv, "agent-env", nil, "pass the secret variable `NAME` to an exec: agent; may be repeated")
+	fs.StringVar(&c.AgentVersion, "agent-version", "", "`VERSION` that names an exec: agent (default a fingerprint of its files and imports)")
+	a.modelFlags(fs)
 }
 
-func (f *promptFlags) apply(spec *record.Spec) error {
-	if f.manual && f.mode != modeVisual {
-		return record.Errorf(record.ErrInput, "--manual needs --mode visual")
+func (a *app) modelFlags(fs *pflag.FlagSet) {
+	c := &a.condition
+	fs.StringVar(&c.Model, "model", "", "the model's `NAME`, or $OFB_MODEL")
+	fs.StringVar(&c.Provider, "provider", "", "`SLUG` of the OpenRouter provider to pin, or $OFB_PROVIDER")
+	choiceVar(fs, &c.API, "api", "", "what the server speaks (default openrouter, or openai with --base-url)", model.APIs...)
+	fs.StringVar(&c.BaseURL, "base-url", "", "the server's `URL`, or $OFB_BASE_URL (default that of the API's maker)")
+	fs.StringVar(&c.KeyEnv, "key-env", "", "take the server's key from the variable `NAME` (default its maker's, or OFB_API_KEY)")
+	fs.StringVar(&c.Reasoning, "reasoning", "", "`LEVEL` of reasoning: "+strings.Join(api.LevelNames(), ", ")+" (default the lowest that the model takes)")
+	optionalVar(fs, fs.IntVar, &c.MaxOutputTokens, "max-output-tokens", 0, "end a reply after `N` tokens (default a limit that grows as replies need)")
+	optionalVar(fs, fs.Float64Var, &c.Temperature, "temperature", 0, "sample at temperature `T` (default the server's)")
+	a.timeoutFlag(fs)
+	optionalVar(fs, fs.Float64Var, &c.InputPrice, "input-price", 0, "`USD` per million input tokens, for a server that reports no cost (default the listed price)")
+	optionalVar(fs, fs.Float64Var, &c.OutputPrice, "output-price", 0, "`USD` per million output tokens")
+	optionalVar(fs, fs.Float64Var, &c.CachedPrice, "cached-price", 0, "`USD` per million cached input tokens (default --input-price)")
+	optionalVar(fs, fs.Float64Var, &c.CacheWritePrice, "cache-write-price", 0, "`USD` per million input tokens written to a cache (default 1.25 times --input-price)")
+}
+
+func (a *app) timeoutFlag(fs *pflag.FlagSet) {
+	fs.Var(&a.condition.Timeout, "timeout", "time for one attempt, such as 30s (default minutes for a model, growing as needed; 60s for an exec: agent)")
+}
+
+func (a *app) limitFlags(fs *pflag.FlagSet, costFlag string) {
+	c, usual := &a.condition, guard.DefaultLimits
+	optionalVar(fs, fs.Float64Var, &c.MaxMatchCost, costFlag, usual.MaxCostUSD, "stop a run before it may cost more than `USD`; 0 for no limit")
+	optionalVar(fs, fs.IntVar, &c.MaxTokens, "max-tokens", usual.MaxTokens, "stop a run before it may use more than `N` tokens; 0 for no limit")
+	optionalVar(fs, fs.IntVar, &c.MaxDecisions, "max-decisions", 0, "stop after `N` decisions")
+}
+
+// applyCondition completes spec by the flags. If neither they nor spec name an agent, and no model is configured, the task's first plays.
+func (a *app) applyCondition(spec *record.Spec) error {
+	c := a.condition
+	spec.Mode = cmp.Or(c.Mode, spec.Mode)
+	if spec.Agent == "" && !c.NamesAgent() && a.env("OFB_MODEL") == "" {
+		c.Agent = a.job.Registry.AgentsFor(*spec)[0].Name
+		a.Notef("%s plays because no model is configured: set OFB_MODEL or pass --model.", c.Agent)
 	}
-	if f.imageWidth != 0 && f.mode != modeVisual {
-		return record.Errorf(record.ErrInput, "--image-width needs --mode visual")
-	}
-	if f.grid != "" {
-		if f.mode != modeVisual {
-			return record.Errorf(record.ErrInput, "--grid needs --mode visual")
-		}
-		spec.Grid, _ = strconv.Atoi(f.grid) // pixels are 0
-	}
-	spec.ImageWidth = cmp.Or(f.imageWidth, spec.ImageWidth)
-	spec.Mode, spec.Manual = f.mode, f.manual
-	if f.prompt == "" {
-		return nil
-	}
-	text, err := readText(f.prompt)
-	text = strings.TrimSpace(text) // an editor's final newline does not make another prompt
-	spec.Prompt = new(secret.Unmistakable().Redact(text))
-	return err
+	return cmp.Or(a.checkView(spec.Mode), c.Apply(a.job.Registry, spec))
 }
 
-// limitFlags bound one run.
-type limitFlags struct{ record.Limits }
-
-func (f *limitFlags) add(fs *pflag.FlagSet) { f.addAs(fs, "max-cost") }
-
-// addAs is add for a command whose --max-cost covers more than one run.
-func (f *limitFlags) addAs(fs *pflag.FlagSet, costFlag string) {
-	fs.Float64Var(&f.MaxCostUSD, costFlag, guard.DefaultMaxCostUSD, "stop a run before it may cost more than `USD`; 0 for no limit")
-	fs.IntVar(&f.MaxTokens, "max-tokens", guard.DefaultMaxTokens, "stop a run before it may use more than `N` tokens; 0 for no limit")
-	fs.IntVar(&f.MaxDecisions, "max-decisions", 0, "stop after `N` decisions")
+func (a *app) watchFlags(fs *pflag.FlagSet) {
+	fs.Float64Var(&a.speed, "speed", stage.DefaultSpeed, "in the window, play `N` game seconds a second")
+	fs.BoolVar(&a.step, "step", false, "wait for Enter before each action")
 }
 
-func (f *limitFlags) apply(spec *record.Spec) error {
-	if !(f.MaxCostUSD >= 0) || math.IsInf(f.MaxCostUSD, 0) || f.MaxTokens < 0 || f.MaxDecisions < 0 {
-		return record.Errorf(record.ErrInput, "the limits on cost, tokens and decisions take a number that is 0 or more")
-	}
-	spec.Limits = f.Limits
-	return nil
-}
-
-// browserFlags say which browser plays.
-type browserFlags struct {
-	driver string
-	headed bool
-	// windowClosed, if set, is told when the user closes the window.
-	windowClosed func()
-}
-
-func (f *browserFlags) add(fs *pflag.FlagSet) {
-	choiceVar(fs, &f.driver, "driver", browser.Playwright, "what drives the browser", browser.Playwright, browser.CDP)
-	fs.BoolVar(&f.headed, "headed", false, "show the browser's window")
-}
-
-func (f *browserFlags) apply(spec *record.Spec) { spec.Driver = f.driver }
-
-// pool returns browsers that start on first use. The caller closes it.
-func (f *browserFlags) pool(a *app) *harness.Pool {
-	options := browser.Options{Driver: f.driver, Path: expandHome(a.env("OFB_BROWSER")), Headed: f.headed, Notify: a.note, WindowClosed: f.windowClosed}
-	return &harness.Pool{Launch: func(ctx context.Context) (*browser.Browser, error) { return browser.Launch(ctx, options) }}
+func (a *app) playFlags(fs *pflag.FlagSet) {
+	a.limitFlags(fs, "max-cost")
+	a.watchFlags(fs)
+	fs.BoolVarP(&a.verbose, "verbose", "v", false, "print every decision with its refusals and verdicts")
 }

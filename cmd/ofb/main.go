@@ -7,8 +7,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
-	"strings"
 	"syscall"
 	"time"
 
@@ -84,14 +82,6 @@ func execute(sys system) int {
 	case <-sys.signals:
 	case <-time.After(exitAfterSignal):
 	}
-	app.out.abandon()
+	app.Out.Abandon()
 	return exitInterrupted
-}
-
-// version is the module's version, which Go derives from the commit.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return strings.Trim(info.Main.Version, "()")
-	}
-	return "devel"
 }

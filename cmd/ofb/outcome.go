@@ -8,8 +8,10 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"github.com/ofb-project/ofb/internal/console"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/hackernews"
+	"github.com/ofb-project/ofb/tasks/openfront"
 )
 
 // outcome is what run, resume and fork print with --json. What is not known is null.
@@ -41,7 +43,7 @@ type outcome struct {
 func outcomeOf(run record.Run) outcome {
 	o := outcome{
 		RunID: orNull(run.ID), Task: orNull(run.Spec.Task), Mode: orNull(run.Spec.Mode), Game: orNull(run.Setup.Game),
-		Status: run.Status, Reason: run.Reason, Fork: run.Fork, Report: reportOf(run),
+		Status: run.Status, Reason: run.Reason, Fork: run.Fork, Report: hackernews.ReportOf(run),
 		Decisions: run.Totals.Decisions, Fallbacks: run.Totals.Fallbacks, ModelCalls: run.Totals.ModelCalls,
 		SelfReported: run.Totals.Usage.SelfReported, WallS: math.Round(run.WallS*1000) / 1000,
 	}
@@ -75,7 +77,7 @@ func matchOf(run record.Run) *record.Match {
 // printOutcome prints how a run ended, and the command to type next.
 func (a *app) printOutcome(run record.Run, claim, next string) error {
 	if a.json {
-		return a.printJSON(outcomeOf(run))
+		return a.PrintJSON(outcomeOf(run))
 	}
 	rows := [][]string{{"Run", fmt.Sprintf("%s, %s", run.ID, run.Status)}}
 	if run.Setup.Game != "" {
@@ -84,19 +86,19 @@ func (a *app) printOutcome(run record.Run, claim, next string) error {
 	if run.Fork != nil {
 		rows = append(rows, []string{"Fork of", fmt.Sprintf("%s at decision %d", run.Fork.Parent, run.Fork.At)})
 	}
-	if report := reportOf(run); report != nil {
+	if report := hackernews.ReportOf(run); report != nil {
 		rows, claim = append(rows, reportRows(report)...), ""
 	} else if run.Result != nil {
 		rows = append(rows, []string{"Verdict", run.Result.Summary})
 	}
 	if claim != "" {
-		rows = append(rows, []string{"Claim", fmt.Sprintf("%q (the agent's last words, unverified)", oneLine(claim))})
+		rows = append(rows, []string{"Claim", fmt.Sprintf("%q (the agent's last words, unverified)", console.OneLine(claim))})
 	}
 	rows = append(rows, []string{"Effort", effortText(run)})
 	if next != "" {
 		rows = append(rows, []string{"Next", next})
 	}
-	a.printTable(rows)
+	a.PrintTable(rows)
 	return nil
 }
 
@@ -126,20 +128,41 @@ func costText(u record.Usage) string {
 	return fmt.Sprintf("$%.4f", u.CostUSD)
 }
 
-func agentName(spec record.Spec) string { return oneLine(spec.AgentName()) }
+func agentName(spec record.Spec) string { return console.OneLine(spec.AgentName()) }
 
 // subject names what a run played, and never lets practice pass for the real thing.
 func subject(run record.Run) string {
 	name := cmp.Or(run.Setup.Scenario, run.Spec.Task)
-	if run.Spec.Mode == modeVisual {
+	if run.Spec.Mode == record.VisualMode {
 		name += ", visual"
 	}
 	switch {
 	case run.Setup.Game != record.Practice:
-	case run.Spec.Task == taskOpenFront:
+	case run.Spec.Task == openfront.Name:
 		name = strings.Replace(name, record.Practice, "the arena", 1) + " (practice, not OpenFront)"
 	default:
 		name += " (practice site)"
 	}
-	return oneLine(name)
+	return console.OneLine(name)
+}
+
+// reportRows puts what the agent says before what is true.
+func reportRows(report *hackernews.Report) [][]string {
+	claim, verdict := "none", "FAILED"
+	if report.Claim != "" {
+		claim = fmt.Sprintf("“%.600s”", console.OneLine(report.Claim))
+	}
+	if report.Verdict.Success {
+		verdict = "OK"
+	}
+	rows := [][]string{{"Claim (unverified)", claim}, {"Verdict", verdict + ": " + report.Verdict.Reason}}
+	label := "Candidates"
+	for _, story := range report.Candidates {
+		rows, label = append(rows, []string{label, fmt.Sprintf("%d. %s", story.Rank, story.Title)}), ""
+	}
+	site := report.Site
+	if site == record.Practice {
+		site = "the practice site"
+	}
+	return append(rows, []string{"Upvotes", fmt.Sprintf("%d verified by ofb for the account %q on %s", report.Upvotes, report.Account, site)})
 }

@@ -7,12 +7,11 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/ofb-project/ofb/eval/report"
 	"github.com/ofb-project/ofb/record"
 )
-
-const gzipEnding = ".gz"
 
 var (
 	// ending leaves out what only follows a dot by chance, as in gpt-4.1 or a name from mktemp.
@@ -27,7 +26,7 @@ var (
 )
 
 func (a *app) outEnding() string {
-	return ending.FindString(strings.TrimSuffix(strings.ToLower(a.outPath), gzipEnding))
+	return ending.FindString(strings.TrimSuffix(strings.ToLower(a.outPath), ".gz"))
 }
 
 // outFormat is the format that the ending of -o asks for, if any.
@@ -53,35 +52,35 @@ func askedFormat(cmd *cobra.Command) string {
 			return f[1]
 		}
 	}
-	return valueOf(cmd, "format")
+	return valueOf(cmd.Flags(), "format")
 }
 
 // valueOf is empty for a flag that was not given.
-func valueOf(cmd *cobra.Command, name string) string {
-	if !cmd.Flags().Changed(name) {
+func valueOf(fs *pflag.FlagSet, name string) string {
+	if !fs.Changed(name) {
 		return ""
 	}
-	return cmd.Flag(name).Value.String()
+	return fs.Lookup(name).Value.String()
 }
 
-func isOn(cmd *cobra.Command, name string) bool { return valueOf(cmd, name) == "true" }
+func isOn(cmd *cobra.Command, name string) bool { return valueOf(cmd.Flags(), name) == "true" }
 
 // settleFormat gives the ending of -o its meaning, or refuses it.
 func (a *app) settleFormat(cmd *cobra.Command, args []string) error {
 	formats, asked, end, named := formatsOf(cmd, args), askedFormat(cmd), a.outEnding(), a.outFormat()
 	switch {
 	case isOn(cmd, "html") && a.json:
-		return record.Errorf(record.ErrInput, "--html and --json ask for different formats: keep one")
+		return record.BadInput("--html and --json ask for different formats: keep one")
 	case slices.Contains(plainEndings, end), asked != "" && named == "" && !slices.Contains(binaryEndings, end):
 	case !slices.Contains(formats, named):
 		var endings []string
 		for _, format := range formats {
 			endings = append(endings, cmp.Or(endingOfFormat[format], "."+format))
 		}
-		return record.Errorf(record.ErrInput, "`ofb %s` writes no %s file here: end -o in %s, and add .gz to compress it",
+		return record.BadInput("`ofb %s` writes no %s file here: end -o in %s, and add .gz to compress it",
 			cmd.Name(), end, strings.Join(endings, " or "))
 	case asked != "" && asked != named:
-		return record.Errorf(record.ErrInput, "a flag asks for %s, but -o ends in %s: change one of them", asked, end)
+		return record.BadInput("a flag asks for %s, but -o ends in %s: change one of them", asked, end)
 	case named == "json" && cmd.Name() != "report": // which reads the ending itself
 		a.json = true
 	}

@@ -54,12 +54,13 @@ func TestOnlyAWholeResultReplacesTheFile(t *testing.T) {
 		path := dir + "/out.json.gz"
 		write := func(text string, cause error, streamed bool) string {
 			var stdout bytes.Buffer
-			o := &output{streamed: streamed}
-			if err := o.redirect(path, nil); err != nil {
+			a := newApp(system{stdout: &stdout, stderr: io.Discard})
+			a.Out.Streamed = streamed
+			if err := a.Out.Redirect(path, nil); err != nil {
 				t.Fatal(err)
 			}
-			_, _ = io.WriteString(o, text)
-			if _, err := o.close(cause, &stdout); err != nil {
+			_, _ = io.WriteString(a.Out, text)
+			if err := a.closeOutput(cause); err != nil {
 				t.Fatal(err)
 			}
 			return stdout.String()

@@ -1,81 +1,111 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
-	"github.com/spf13/pflag"
-
+	"github.com/ofb-project/ofb/agents/model"
+	"github.com/ofb-project/ofb/eval"
+	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/internal/textfile"
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/openfront"
 )
 
 // playsRun annotates the commands that print an outcome with --json, however they end.
 const playsRun = "playsRun"
 
-// playFlags belong to the commands that play one run in front of the user.
-type playFlags struct {
-	browserFlags
-	watch   watchFlags
-	verbose bool
-}
-
-func (f *playFlags) add(fs *pflag.FlagSet) {
-	f.browserFlags.add(fs)
-	f.watch.add(fs)
-	fs.BoolVarP(&f.verbose, "verbose", "v", false, "print every decision with its refusals and verdicts")
-}
-
-// play wires a run's Spec into a job, lets start play it, and prints how it ended.
-func (a *app) play(ctx context.Context, f *playFlags, run record.Run, start func(context.Context, harness.Job) (record.Run, error)) error {
-	spec := run.Spec
-	if err := a.checkPrice(spec); err != nil {
+// play plays a new run, or resumes one that has an ID, in front of the user, and prints how it ended.
+func (a *app) play(ctx context.Context, run record.Run) error {
+	if err := a.job.Registry.CheckCap(run.Spec, run.Spec.Limits.MaxCostUSD); err != nil {
 		return err
 	}
-	ctx, spectator, err := a.spectate(ctx, f.watch, &f.browserFlags)
+	ctx, spectator, err := a.spectate(ctx)
 	if err != nil {
 		return err
 	}
-	defer spectator.leave()
-	wired, err := a.wire(ctx, spec)
+	defer spectator.stop(nil)
+	job, free, err := a.job.Wire(ctx, run.Spec)
 	if err != nil {
 		return err
 	}
-	defer wired.Close()
-	if err := a.checkLimits(ctx, run); err != nil {
+	defer free()
+	if err := a.checkLimits(ctx, run, eval.Likely(job.Registry, run, job.Agent)); err != nil {
 		return err
 	}
-	db, err := a.store()
-	if err != nil {
+	if job.Store, err = a.data.Open(); err != nil {
 		return err
 	}
-	browsers := f.pool(a)
-	defer browsers.Close()
-
-	watcher := &progress{app: a, verbose: f.verbose}
-	run, err = start(ctx, harness.Job{Store: db, Browsers: browsers, Task: wired.Task, Agent: wired.Agent, Hooks: spectator.hooks(watcher.hooks())})
+	watcher := &progress{app: a}
+	switch job.Hooks = spectator.hooks(watcher.hooks()); {
+	case run.ID == "":
+		run, err = harness.Run(ctx, job, run)
+	case run.Trial != nil:
+		run, err = eval.Resume(ctx, job, run)
+	default:
+		run, err = harness.Resume(ctx, job, run.ID, run.Spec)
+	}
 	if run.ID == "" {
 		return err
 	}
-	return errors.Join(err, a.printOutcome(run, watcher.claim, a.nextCommand(ctx, run, err)))
+	return errors.Join(err, a.printOutcome(run, watcher.claim, a.nextCommand(run, eval.Likely(job.Registry, run, job.Agent), err)))
 }
 
 // checkLimits says so if a model is unlikely to finish under the run's limits, and lets a person think again.
-func (a *app) checkLimits(ctx context.Context, run record.Run) error {
+func (a *app) checkLimits(ctx context.Context, run record.Run, likely eval.Estimate) error {
 	if run.Spec.Model == nil || run.Trial != nil {
 		return nil
 	}
-	likely := a.likely(ctx, run)
 	if likely.Usage.CostUnknown && run.Spec.Model.API != record.OpenRouter {
-		a.notef("The model has no price (--input-price, --output-price): unless the server reports a cost, only --max-tokens bounds this run.")
+		a.Notef("The model has no price (--input-price, --output-price): unless the server reports a cost, only --max-tokens bounds this run.")
 	}
 	short := likely.Fits(run.Spec.Limits, "--max-cost")
 	if short == nil {
 		return nil
 	}
-	a.notef("This run is unlikely to finish: %v.", short)
-	if a.interactive() && !a.confirm(ctx, "Play until the cap stops it? `ofb resume` can go on from there.") {
-		return record.Errorf(record.ErrInput, "nothing was played: %w", short)
+	a.Notef("This run is unlikely to finish: %v.", short)
+	if a.Interactive() && !a.Confirm(ctx, "Play until the cap stops it? `ofb resume` can go on from there.") {
+		return record.BadInput("nothing was played: %w", short)
 	}
 	return nil
+}
+
+// nextCommand is what to type after a run that ended with cause, if anything can succeed.
+func (a *app) nextCommand(run record.Run, likely eval.Estimate, cause error) string {
+	data := ""
+	if a.data.Dir != textfile.ExpandHome(cmp.Or(a.env("OFB_DATA"), defaultData)) {
+		data = fmt.Sprintf(" --data %q", a.data.Dir)
+	}
+	resume := "ofb resume " + run.ID + data
+	// A run keeps its settings, so it would meet these faults again.
+	setup, _ := errors.AsType[harness.SetupError](cause)
+	lasting := slices.Contains([]string{model.BadRequest, model.UnknownModel, model.NoRoute, model.BadEndpoint}, setup.Code)
+	switch {
+	case errors.Is(cause, record.ErrInput) || lasting || run.Trial != nil && errors.Is(cause, record.ErrLimit):
+		return ""
+	case cause == nil || errors.Is(cause, record.ErrRejected) || run.Spec.Task != openfront.Name:
+		return "ofb view " + run.ID + data
+	case !errors.Is(cause, guard.ErrCost) && !errors.Is(cause, guard.ErrTokens):
+		return resume
+	}
+	usd, tokens := likely.Enough()
+	if limit := run.Spec.Limits.MaxCostUSD; errors.Is(cause, guard.ErrCost) || limit > 0 && usd > limit {
+		resume += fmt.Sprintf(" --max-cost %g", raised(limit, usd))
+	}
+	if limit := run.Spec.Limits.MaxTokens; errors.Is(cause, guard.ErrTokens) || limit > 0 && tokens > limit {
+		resume += fmt.Sprintf(" --max-tokens %d", raised(limit, tokens))
+	}
+	return resume
+}
+
+// raised doubles a limit that was reached although the estimate says that it is enough.
+func raised[N int | float64](limit, enough N) N {
+	if enough > limit {
+		return enough
+	}
+	return 2 * limit
 }

@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/internal/console"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/hackernews"
 )
 
 // decisionsPerLogLine spaces progress lines where there is no terminal to redraw.
@@ -15,15 +17,14 @@ const decisionsPerLogLine = 10
 
 // progress tells stderr how a run is going.
 type progress struct {
-	app     *app
-	verbose bool
+	*app
 	// claim is the last thing that the agent said.
 	claim                string
 	announced, forfeited bool
 }
 
 func (p *progress) hooks() harness.Hooks {
-	return harness.Hooks{Opened: p.opened, Notify: p.app.note, AfterVerify: p.verified}
+	return harness.Hooks{Opened: p.opened, Notify: p.Note, AfterVerify: p.verified}
 }
 
 func (p *progress) opened(run record.Run) {
@@ -31,9 +32,9 @@ func (p *progress) opened(run record.Run) {
 		return
 	}
 	p.announced = true
-	p.app.notef("Run %s: %s plays %s", run.ID, agentName(run.Spec), subject(run))
+	p.Notef("Run %s: %s plays %s", run.ID, agentName(run.Spec), subject(run))
 	if run.Setup.Notice != "" {
-		p.app.note(run.Setup.Notice)
+		p.Note(run.Setup.Notice)
 	}
 }
 
@@ -41,16 +42,16 @@ func (p *progress) verified(_ context.Context, _ tasks.Session, run record.Run, 
 	if step.Plan.Claim != "" {
 		p.claim = step.Plan.Claim
 	}
-	if run.Spec.Task == taskHackerNews {
+	if run.Spec.Task == hackernews.Name {
 		p.conversation(step)
 		return nil
 	}
 	line := progressLine(run, step)
 	if p.verbose {
-		p.app.note(line)
+		p.Note(line)
 		p.detail(step)
-	} else if !p.app.status(line) && step.Index%decisionsPerLogLine == 0 {
-		p.app.note(line)
+	} else if !p.Status(line) && step.Index%decisionsPerLogLine == 0 {
+		p.Note(line)
 	}
 	p.warn(step)
 	return nil
@@ -60,30 +61,30 @@ func (p *progress) verified(_ context.Context, _ tasks.Session, run record.Run, 
 func (p *progress) warn(step record.Step) {
 	switch n := len(step.Attempts); {
 	case n > 0 && step.Attempts[n-1].Fault != nil:
-		p.app.notef("The agent failed decision %d: %.400s", step.Index, oneLine(step.Attempts[n-1].Fault.Message))
+		p.Notef("The agent failed decision %d: %.400s", step.Index, console.OneLine(step.Attempts[n-1].Fault.Message))
 	case n == 0 && step.Plan.Fallback && !p.forfeited:
 		p.forfeited = true
-		p.app.notef("After %d failed decisions in a row, the match is played out with holds, and scored.", harness.FailedStepsToForfeit)
+		p.Notef("After %d failed decisions in a row, the match is played out with holds, and scored.", harness.FailedStepsToForfeit)
 	}
 }
 
 func (p *progress) detail(step record.Step) {
 	for _, attempt := range step.Attempts {
 		for line := range strings.Lines(attempt.Stderr) {
-			p.app.notef("  stderr: %s", oneLine(line))
+			p.Notef("  stderr: %s", console.OneLine(line))
 		}
 		if fault := attempt.Fault; fault != nil {
-			p.app.notef("  fault of the %s: %s", fault.Party, oneLine(fault.Message))
+			p.Notef("  fault of the %s: %s", fault.Party, console.OneLine(fault.Message))
 		}
 	}
 	for _, repair := range step.Plan.Repairs {
-		p.app.notef("  repaired: %s", oneLine(string(repair)))
+		p.Notef("  repaired: %s", console.OneLine(string(repair)))
 	}
 	if step.Plan.Claim != "" {
-		p.app.notef("  claim (unverified): %s", oneLine(step.Plan.Claim))
+		p.Notef("  claim (unverified): %s", console.OneLine(step.Plan.Claim))
 	}
 	for _, v := range step.Outcome.Verdicts {
-		p.app.notef("  verdict: %s %s: %s", oneLine(v.Action), v.State, oneLine(v.Evidence))
+		p.Notef("  verdict: %s %s: %s", console.OneLine(v.Action), v.State, console.OneLine(v.Evidence))
 	}
 }
 
@@ -95,15 +96,34 @@ func progressLine(run record.Run, step record.Step) string {
 	if run.Totals.ModelCalls > 0 || run.Totals.Usage.SelfReported {
 		parts = append(parts, costText(run.Totals.Usage))
 	}
-	var ids []string
-	for _, action := range step.Plan.Actions {
-		ids = append(ids, action.ID)
-	}
+	ids := step.Plan.IDs()
 	if step.Plan.Fallback {
 		ids = append(ids, "(fallback)")
 	}
 	if len(ids) > 0 {
 		parts = append(parts, strings.Join(ids, " "))
 	}
-	return oneLine(strings.Join(parts, ", "))
+	return console.OneLine(strings.Join(parts, ", "))
+}
+
+// conversation prints an attempt's tool calls and refusals, and with --verbose their results.
+func (p *progress) conversation(step record.Step) {
+	p.Notef("Attempt %d", step.Index+1)
+	var waiting []record.ToolCall
+	for _, m := range step.Plan.Transcript {
+		waiting = append(waiting, m.Calls...)
+		if m.Role != "tool" {
+			continue
+		}
+		p.Notef("  %.120s", console.OneLine(waiting[0].Name+" "+strings.TrimPrefix(waiting[0].Arguments, "{}")))
+		if waiting = waiting[1:]; p.verbose || m.Refused != "" {
+			p.Notef("    %.400s", console.OneLine(m.Text))
+		}
+	}
+	if p.verbose || step.Plan.Claim == "" { // the faults say why there was no answer
+		p.detail(step)
+	}
+	if step.Outcome.Next == record.Retry {
+		p.Notef("  %s Trying again.", console.OneLine(step.Outcome.Reason))
+	}
 }

@@ -18,9 +18,9 @@ func (a *app) pruneCommand() *cobra.Command {
 		Example: "  ofb prune write-up\n  ofb prune --all",
 		RunE: func(_ *cobra.Command, refs []string) error {
 			if all == (len(refs) > 0) {
-				return record.Errorf(record.ErrInput, "name the runs or evaluations to prune, or pass --all")
+				return record.BadInput("name the runs or evaluations to prune, or pass --all")
 			}
-			db, err := a.existingStore()
+			db, err := a.data.Existing()
 			if err != nil {
 				return err
 			}
@@ -33,9 +33,9 @@ func (a *app) pruneCommand() *cobra.Command {
 				return err
 			}
 			if a.json {
-				return a.printJSON(pruned)
+				return a.PrintJSON(pruned)
 			}
-			a.printf("Removed %s and %s (%s).\n", count(pruned.Images, "screenshot"), count(pruned.Frames, "frame"), humanize.Bytes(uint64(pruned.Bytes)))
+			a.Printf("Removed %s and %s (%s).\n", count(pruned.Images, "screenshot"), count(pruned.Frames, "frame"), humanize.Bytes(uint64(pruned.Bytes)))
 			return nil
 		},
 	}
@@ -50,7 +50,7 @@ func prunable(db *store.Store, refs []string) (ids []string, err error) {
 		runs, err = db.Runs(store.Filter{})
 	}
 	for _, ref := range refs {
-		named, _, err := selectRuns(db, ref)
+		named, _, err := db.Select(ref)
 		if err != nil {
 			return nil, err
 		}

@@ -23,9 +23,9 @@ func (a *app) reportCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if a.json && cmp.Or(format, "json") != "json" || matches && (a.json || cmp.Or(format, "csv") != "csv") {
-				return record.Errorf(record.ErrInput, "--format, --json and --matches ask for different formats: keep one")
+				return record.BadInput("--format, --json and --matches ask for different formats: keep one")
 			}
-			db, err := a.existingStore()
+			db, err := a.data.Existing()
 			if err != nil {
 				return err
 			}
@@ -50,13 +50,13 @@ func (a *app) printReport(db *store.Store, name, format string) error {
 		return err
 	}
 	if len(r.Rows) == 0 {
-		a.notef("No match is stored in %s. `ofb eval` plays some.", a.data)
+		a.Notef("No match is stored in %s. `ofb eval` plays some.", a.data.Dir)
 	}
 	switch {
 	case format == formatMatches:
-		return r.MatchesCSV(a.out)
+		return r.MatchesCSV(a.Out)
 	case format == "" && a.json:
-		return a.printJSON(r)
+		return a.PrintJSON(r)
 	}
-	return r.Write(a.out, cmp.Or(format, a.outFormat(), "text"))
+	return r.Write(a.Out, cmp.Or(format, a.outFormat(), "text"))
 }

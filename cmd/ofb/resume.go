@@ -1,25 +1,15 @@
 package main
 
 import (
-	"context"
+	"cmp"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
-	"github.com/ofb-project/ofb/eval"
 	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
 )
 
-type resumeFlags struct {
-	game    string
-	limits  limitFlags
-	timeout timeoutFlag
-	play    playFlags
-}
-
 func (a *app) resumeCommand() *cobra.Command {
-	var f resumeFlags
 	cmd := &cobra.Command{
 		Use:   "resume RUN",
 		Short: "Continue a match that was interrupted, stopped or failed",
@@ -30,7 +20,7 @@ func (a *app) resumeCommand() *cobra.Command {
 		Args:        cobra.ExactArgs(1),
 		Annotations: map[string]string{playsRun: "yes"},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			db, err := a.existingStore()
+			db, err := a.data.Existing()
 			if err != nil {
 				return err
 			}
@@ -38,56 +28,39 @@ func (a *app) resumeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if run.Spec, err = f.spec(run, cmd.Flags()); err != nil {
+			if err := cmp.Or(harness.Resumable(run), a.amend(&run)); err != nil {
 				return err
 			}
-			return a.play(cmd.Context(), &f.play, run, func(ctx context.Context, job harness.Job) (record.Run, error) {
-				if run.Trial != nil {
-					return eval.Resume(ctx, job, run)
-				}
-				return harness.Resume(ctx, job, run.ID, run.Spec)
-			})
+			return a.play(cmd.Context(), run)
 		},
 	}
 	fs := cmd.Flags()
-	fs.SortFlags = false
-	fs.StringVar(&f.game, "game", "", "the game's `DIR` or URL, if it has moved")
-	f.limits.add(fs)
-	f.timeout.add(fs)
-	f.play.add(fs)
+	fs.StringVar(&a.game, "game", "", "the game's `DIR` or URL, if it has moved")
+	a.browserFlags(fs)
+	a.timeoutFlag(fs)
+	a.playFlags(fs)
 	return cmd
 }
 
-// spec is the run's own, changed only by flags that were given.
-func (f *resumeFlags) spec(run record.Run, fs *pflag.FlagSet) (record.Spec, error) {
-	spec := run.Spec
-	err := harness.Resumable(run)
-	if err != nil {
-		return spec, err
+// amend changes a run's Spec by the flags that were given.
+func (a *app) amend(run *record.Run) error {
+	spec, c, options := &run.Spec, a.condition, &a.job.Browsers.Options
+	if run.Trial == nil {
+		spec.Limits.MaxDecisions = 0
+	} else if c.MaxMatchCost != nil || cmp.Or(c.MaxTokens, c.MaxDecisions) != nil || c.Timeout != 0 && spec.Program != nil {
+		return record.BadInput("run %s is a trial of the evaluation %s, and keeps its limits: "+
+			"to raise the evaluation's cap, repeat its `ofb eval` command with a higher --max-cost", run.ID, run.Trial.Eval)
 	}
-	if run.Trial != nil {
-		if fs.Changed("max-cost") || fs.Changed("max-tokens") || fs.Changed("max-decisions") || fs.Changed("timeout") && spec.Program != nil {
-			return spec, record.Errorf(record.ErrInput, "run %s is a trial of the evaluation %s, and keeps its limits: "+
-				"to raise the evaluation's cap, repeat its `ofb eval` command with a higher --max-cost", run.ID, run.Trial.Eval)
-		}
-		f.limits.Limits = spec.Limits
+	if m := spec.Model; m != nil {
+		m.TimeoutS = cmp.Or(float64(c.Timeout), m.TimeoutS)
+	} else if p := spec.Program; p != nil {
+		p.TimeoutS = cmp.Or(float64(c.Timeout), p.TimeoutS)
 	}
-	if !fs.Changed("max-cost") {
-		f.limits.MaxCostUSD = spec.Limits.MaxCostUSD
+	spec.Driver = cmp.Or(valueOf(a.flags, "driver"), spec.Driver)
+	options.Driver = spec.Driver
+	given, err := a.machine()
+	if a.game != "" {
+		spec.Where = given.Where
 	}
-	if !fs.Changed("max-tokens") {
-		f.limits.MaxTokens = spec.Limits.MaxTokens
-	}
-	if !fs.Changed("driver") {
-		f.play.driver = spec.Driver
-	}
-	f.play.apply(&spec)
-	f.timeout.apply(&spec)
-	if f.game != "" {
-		if spec.Where, err = gameLocation(f.game); err != nil {
-			return spec, err
-		}
-	}
-	err = f.limits.apply(&spec)
-	return spec, err
+	return cmp.Or(err, c.ApplyLimits(spec))
 }

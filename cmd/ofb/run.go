@@ -1,30 +1,22 @@
 package main
 
 import (
-	"context"
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/eval/files"
+	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/hackernews"
+	"github.com/ofb-project/ofb/tasks/openfront"
 )
 
-type runFlags struct {
-	task   string
-	dryRun bool
-
-	game     gameFlags
-	scenario scenarioFlags
-	site     siteFlags
-	prompt   promptFlags
-	agent    agentFlags
-	limits   limitFlags
-	play     playFlags
-}
-
 func (a *app) runCommand() *cobra.Command {
-	var f runFlags
+	var task, site, target string
+	var dryRun bool
 	cmd := &cobra.Command{
 		Use:   "run [REQUEST]",
 		Short: "Play one match, or carry out one request",
@@ -33,67 +25,72 @@ func (a *app) runCommand() *cobra.Command {
 			"  ofb run --game ~/openfront --model M --provider P\n" +
 			`  ofb run --task hackernews "upvote the servo story"`,
 		Annotations: map[string]string{playsRun: "yes"},
-		RunE: func(cmd *cobra.Command, args []string) error {
-			spec, err := f.spec(a, strings.Join(args, " "))
-			if err != nil {
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			var spec record.Spec
+			var s tasks.Scenario
+			switch request := strings.Join(args, " "); {
+			case task == hackernews.Name:
+				spec, err = a.request(hackernews.Settings{Request: request, Target: target}, site)
+			case site+target != "":
+				err = record.BadInput("--site and --target go with --task hackernews")
+			case request != "":
+				err = record.BadInput("a match takes no request, but got %q: requests go with --task hackernews", request)
+			case a.condition.Agent.Kind() == record.ReplayAgent:
+				spec, err = a.replayedMatch(a.condition.Agent.Arg())
+			default:
+				spec, s, err = a.match("", "")
+			}
+			if err == nil {
+				err = a.applyCondition(&spec)
+			}
+			switch {
+			case err != nil:
 				return err
+			case dryRun:
+				return s.Blame(a.dryRun(cmd.Context(), spec))
 			}
-			if f.dryRun {
-				return f.scenario.file.Locate(a.dryRun(cmd.Context(), &f.play.browserFlags, spec))
-			}
-			run := record.Run{Version: version(), Spec: spec}
-			err = a.play(cmd.Context(), &f.play, run, func(ctx context.Context, job harness.Job) (record.Run, error) {
-				return harness.Run(ctx, job, run)
-			})
-			return f.scenario.file.Locate(err)
+			return s.Blame(a.play(cmd.Context(), record.Run{Spec: spec}))
 		},
 	}
 	fs := cmd.Flags()
-	fs.SortFlags = false
-	choiceVar(fs, &f.task, "task", taskOpenFront, "what to do", taskOpenFront, taskHackerNews)
-	f.game.add(fs, "on")
-	f.scenario.add(fs)
-	f.site.add(fs)
-	f.prompt.add(fs)
-	f.agent.add(fs)
-	f.limits.add(fs)
-	f.play.add(fs)
-	fs.BoolVar(&f.dryRun, "dry-run", false, "print the first request, and neither send nor store it")
+	choiceVar(fs, &task, "task", openfront.Name, "what to do", openfront.Name, hackernews.Name)
+	a.machineFlags(fs, "on")
+	a.scenarioFlags(fs)
+	// No variable stands in for --site: a real account is used only when the command line names its site.
+	fs.StringVar(&site, "site", "", "with --task hackernews, the site's `URL` (default the practice site)")
+	fs.StringVar(&target, "target", "", "with --task hackernews, upvote this `STORY` whatever the request's wording: words of its title, or its rank")
+	a.promptFlags(fs)
+	a.agentFlags(fs)
+	a.playFlags(fs)
+	fs.BoolVar(&dryRun, "dry-run", false, "print the first request, and neither send nor store it")
 	return cmd
 }
 
-func (f *runFlags) spec(a *app, request string) (record.Spec, error) {
-	spec := record.Spec{Task: f.task}
-	f.play.apply(&spec)
-	if err := f.prompt.apply(&spec); err != nil {
-		return spec, err
+func (a *app) request(settings hackernews.Settings, site string) (spec record.Spec, err error) {
+	if a.game+a.scenario+a.seed != "" || a.flags.Changed("view") || a.condition.Mode == record.VisualMode {
+		return spec, record.BadInput("--game, --view, --scenario, --seed and --mode are for matches, not for --task hackernews")
 	}
-	if err := f.limits.apply(&spec); err != nil {
-		return spec, err
+	spec = record.Spec{Task: hackernews.Name, Limits: guard.DefaultLimits, Settings: settings.JSON()}
+	if spec.Driver = a.job.Browsers.Options.Driver; site != "" && site != record.Practice {
+		spec.Where, err = hackernews.Origin(site)
 	}
-	if err := f.applyTask(a, &spec, request); err != nil {
-		return spec, err
-	}
-	err := f.agent.apply(a, &spec)
 	return spec, err
 }
 
-// applyTask fills in what belongs to the task: Where and Settings.
-func (f *runFlags) applyTask(a *app, spec *record.Spec, request string) error {
-	if spec.Task == taskHackerNews {
-		return f.applyRequest(spec, request)
+// replayedMatch is the match of the run that a replay: agent repeats.
+func (a *app) replayedMatch(source string) (record.Spec, error) {
+	if a.scenario+a.seed != "" {
+		return record.Spec{}, record.BadInput("a replay agent plays in its own run's scenario: drop --scenario and --seed")
 	}
-	if f.site != (siteFlags{}) {
-		return record.Errorf(record.ErrInput, "--site and --target go with --task hackernews")
+	spec, _, matchErr := a.match("", "")
+	file, err := files.Read(&a.data, source)
+	if err := cmp.Or(matchErr, err); err != nil {
+		return spec, err
 	}
-	if request != "" {
-		return record.Errorf(record.ErrInput, "a match takes no request, but got %q: requests go with --task hackernews", request)
+	if file.Run.Spec.Task != openfront.Name || file.Run.Spec.Mode != record.HarnessMode {
+		return spec, record.BadInput("%s holds no picks from a menu", source)
 	}
-	if err := f.game.apply(a, spec); err != nil {
-		return err
-	}
-	if source, ok := strings.CutPrefix(f.agent.agent, agentReplay); ok {
-		return a.replayScenario(spec, source, f.scenario)
-	}
-	return f.scenario.apply(spec)
+	spec.Settings = file.Run.Spec.Settings
+	spec.Where, err = openfront.Where(file.Run, spec.Where)
+	return spec, err
 }

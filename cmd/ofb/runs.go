@@ -18,17 +18,15 @@ func (a *app) runsCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if filter.Limit < 0 {
-				return record.Errorf(record.ErrInput, "--limit takes a number that is 0 or more")
+				return record.BadInput("--limit takes a number that is 0 or more")
 			}
 			var runs []record.Run
-			if store.Exists(a.data) {
-				db, err := a.store()
-				if err != nil {
-					return err
-				}
-				if runs, err = db.Runs(filter); err != nil {
-					return err
-				}
+			db, err := a.data.IfAny()
+			if db != nil {
+				runs, err = db.Runs(filter)
+			}
+			if err != nil {
+				return err
 			}
 			return a.printRuns(runs)
 		},
@@ -66,10 +64,10 @@ func (a *app) printRuns(runs []record.Run) error {
 				Verification: r.Verification(), Unchecked: r.Unchecked,
 			}
 		}
-		return a.printJSON(list)
+		return a.PrintJSON(list)
 	}
 	if len(runs) == 0 {
-		a.notef("No such runs in %s. `ofb run` plays one.", a.data)
+		a.Notef("No such runs in %s. `ofb run` plays one.", a.data.Dir)
 		return nil
 	}
 	rows := [][]string{{"RUN", "STARTED", "AGENT", "PLAYED", "STATUS", "RESULT", "DECISIONS", "COST", "NOTE"}}
@@ -79,7 +77,7 @@ func (a *app) printRuns(runs []record.Run) error {
 			string(r.Status), resultText(r), strconv.Itoa(r.Totals.Decisions), costText(r.Totals.Usage), noteText(r),
 		})
 	}
-	a.printTable(rows)
+	a.PrintTable(rows)
 	return nil
 }
 

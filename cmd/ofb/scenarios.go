@@ -1,18 +1,18 @@
 package main
 
 import (
-	"cmp"
+	"encoding/json"
 	"fmt"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
 func (a *app) scenariosCommand() *cobra.Command {
-	var game string
 	cmd := &cobra.Command{
 		Use:   "scenarios [NAME|FILE]",
 		Short: "List the built-in scenarios, or check one and print it in full",
@@ -24,34 +24,33 @@ func (a *app) scenariosCommand() *cobra.Command {
 			if len(args) == 0 {
 				return a.listScenarios()
 			}
-			file, err := loadScenario(args[0], "")
+			file, err := scenario.Load(args[0], "")
 			if err != nil {
 				return err
 			}
-			spec := record.Spec{Task: taskOpenFront, Mode: modeHarness}
-			if spec.Where, err = gameLocation(cmp.Or(game, a.env("OFB_GAME"))); err != nil {
+			spec := record.Spec{Task: openfront.Name}
+			spec.Settings, _ = json.Marshal(file.Scenario) // it has just been read
+			if spec.Machine, err = a.machine(); err == nil && spec.Where != "" && file.Map != scenario.PracticeMap {
+				err = file.Locate(a.checkTask(cmd.Context(), spec))
+			}
+			if err != nil {
 				return err
 			}
-			if spec.Where != "" && file.Map != scenario.PracticeMap {
-				if _, _, err := a.checkScenario(cmd.Context(), spec, file); err != nil {
-					return err
-				}
-			}
 			if a.json {
-				return a.printJSON(file.Scenario)
+				return a.PrintJSON(file.Scenario)
 			}
 			text, err := file.YAML()
-			a.printf("%s", text)
+			a.Printf("%s", text)
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&game, "game", "", "check the map and the spawn against the game in `DIR`, or $OFB_GAME")
+	cmd.Flags().StringVar(&a.game, "game", "", "check the map and the spawn against the game in `DIR`, or $OFB_GAME")
 	return cmd
 }
 
 func (a *app) listScenarios() error {
 	if a.json {
-		return a.printJSON(scenario.Builtins())
+		return a.PrintJSON(scenario.Builtins())
 	}
 	rows := [][]string{{"NAME", "MAP", "SEED", "SPAWN", "DIFFICULTY", "NATIONS", "BOTS", "MINUTES", "RULES"}}
 	for _, s := range scenario.Builtins() {
@@ -63,6 +62,6 @@ func (a *app) listScenarios() error {
 			s.Name, s.Map, s.Seed, spawn, s.Difficulty, strconv.Itoa(s.Nations), strconv.Itoa(s.Bots), strconv.Itoa(s.Minutes), s.Rules,
 		})
 	}
-	a.printTable(rows)
+	a.PrintTable(rows)
 	return nil
 }

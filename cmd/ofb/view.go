@@ -2,13 +2,10 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net"
-	"net/http"
 	"strconv"
-	"time"
 
 	opener "github.com/pkg/browser"
 	"github.com/spf13/cobra"
@@ -17,12 +14,8 @@ import (
 	"github.com/ofb-project/ofb/viewer"
 )
 
-const (
-	// viewerPort is tried first, so that links to decisions outlive a restart.
-	viewerPort = 7310
-	// viewerHeaderTimeout bounds the wait for a request's headers.
-	viewerHeaderTimeout = 10 * time.Second
-)
+// viewerPort is tried first, so that links to decisions outlive a restart.
+const viewerPort = 7310
 
 func (a *app) viewCommand() *cobra.Command {
 	var port uint16
@@ -45,18 +38,18 @@ func (a *app) viewCommand() *cobra.Command {
 			}
 			url := "http://" + listener.Addr().String() + "/" + page
 			if a.json {
-				_ = a.printJSON(map[string]string{"url": url}) // strings always marshal
+				_ = a.PrintJSON(map[string]string{"url": url}) // strings always marshal
 			} else {
-				a.printf("%s\n", url)
+				a.Printf("%s\n", url)
 			}
 			if err := a.closeOutput(nil); err != nil { // the address is of use only now
 				return err
 			}
-			a.notef("Showing the runs in %s. Ctrl+C stops.", a.data)
-			if !noOpen && a.logWidth() > 0 {
+			a.Notef("Showing the runs in %s. Ctrl+C stops.", a.data.Dir)
+			if !noOpen && a.LogWidth() > 0 {
 				go openInBrowser(url)
 			}
-			return serveViewer(cmd.Context(), listener, a.data)
+			return viewer.New(&a.data).Serve(cmd.Context(), listener)
 		},
 	}
 	cmd.Flags().Uint16Var(&port, "port", viewerPort, "loopback `PORT` to listen on; 0 picks a free one, as does the default when it is taken")
@@ -70,7 +63,7 @@ func (a *app) firstPage(args []string) (string, error) {
 	if len(args) == 0 {
 		return "", nil
 	}
-	db, err := a.existingStore()
+	db, err := a.data.Existing()
 	if err != nil {
 		return "", err
 	}
@@ -89,7 +82,7 @@ func listenLocally(ctx context.Context, port uint16, insist bool) (net.Listener,
 	case err == nil:
 		return listener, nil
 	case insist:
-		return nil, record.Errorf(record.ErrInput, "%w (choose another --port)", err)
+		return nil, record.BadInput("%w (choose another --port)", err)
 	}
 	return listenLocally(ctx, 0, true)
 }
@@ -98,16 +91,4 @@ func listenLocally(ctx context.Context, port uint16, insist bool) (net.Listener,
 func openInBrowser(url string) {
 	opener.Stdout, opener.Stderr = io.Discard, io.Discard
 	_ = opener.OpenURL(url)
-}
-
-// serveViewer returns nil when ctx ends, since that is how a server is meant to stop.
-func serveViewer(ctx context.Context, listener net.Listener, dir string) error {
-	handler := viewer.New(dir)
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: viewerHeaderTimeout}
-	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	err := server.Serve(listener)
-	if errors.Is(err, http.ErrServerClosed) {
-		err = nil
-	}
-	return errors.Join(err, handler.Close())
 }

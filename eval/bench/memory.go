@@ -11,10 +11,10 @@ import (
 
 const gaugeEvery = 500 * time.Millisecond
 
-// PeakMemory runs work, and returns the most megabytes that this process and
+// peakMemory runs work, and returns the most megabytes that this process and
 // all that it started held at once. Shared pages count once. The figure is 0
 // off Linux. Reading it takes time, so do not time the same work.
-func PeakMemory(work func() error) (megabytes int, err error) {
+func peakMemory(work func() error) (megabytes int, err error) {
 	done := make(chan error)
 	go func() { done <- work() }()
 	for {

@@ -1,45 +1,31 @@
 package bench
 
 import (
-	"context"
-	"slices"
-	"strings"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"regexp"
 	"time"
 
-	"github.com/ofb-project/ofb/agents/model/modeltest"
-	"github.com/ofb-project/ofb/record"
+	"github.com/tidwall/gjson"
+
 	"github.com/ofb-project/ofb/tasks"
 )
 
-// Slow is an agent that waits before each answer.
-type Slow struct {
-	tasks.Agent
-	Wait time.Duration
-}
+var wholeBudgetByLand = regexp.MustCompile(`(expand|attack|counter):[^:"]+:100`)
 
-// Answer waits, then lets the agent answer.
-func (s Slow) Answer(ctx context.Context, q *tasks.Question) (record.Attempt, error) {
-	select {
-	case <-time.After(s.Wait):
-	case <-ctx.Done():
-	}
-	return s.Agent.Answer(ctx, q)
-}
-
-// Model starts a model server on loopback that answers after a wait. It sends
+// slowModel starts a model server on loopback that answers after a wait. It sends
 // both slots' whole budget over land, so its matches are real contests. The caller closes it.
-func Model(wait time.Duration) *modeltest.Server {
-	return modeltest.Start(func(r modeltest.Request) modeltest.Reply {
+func slowModel(wait time.Duration) *httptest.Server {
+	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		request, _ := io.ReadAll(r.Body) // a broken one gets holds
 		pick := tasks.Pick{Action1: "hold:1", Action2: "hold:2"}
-		for _, choice := range r.Get("response_format.json_schema.schema.properties.action2.enum").Array() {
-			parts := strings.Split(choice.Str, ":")
-			if slices.Contains([]string{"expand", "attack", "counter"}, parts[0]) && parts[2] == "100" {
-				pick.Action1, pick.Action2 = choice.Str, choice.Str
-				break
-			}
+		if id := wholeBudgetByLand.FindString(gjson.GetBytes(request, "response_format.json_schema.schema.properties.action2.enum").Raw); id != "" {
+			pick.Action1, pick.Action2 = id, id
 		}
-		reply := modeltest.JSON(pick)
-		reply.Delay = wait
-		return reply
-	})
+		time.Sleep(wait)
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = fmt.Fprintf(w, `{"choices":[{"finish_reason":"stop","message":{"content":%q}}]}`, pick.Attempt().Reply.Text)
+	}))
 }

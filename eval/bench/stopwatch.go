@@ -1,5 +1,3 @@
-// Package bench has the instruments of `ofb bench`: a stopwatch on a task, a
-// gauge of memory, and a model that takes its time.
 package bench
 
 import (
@@ -26,14 +24,14 @@ type Phases struct {
 	Rest float64 `json:"rest_s"`
 }
 
-// Stopwatch is a Task that times the one inside it.
-type Stopwatch struct {
+// stopwatch is a Task that times the one inside it.
+type stopwatch struct {
 	tasks.Task
 	phases Phases
 }
 
-// Time runs play, which must play the Stopwatch once.
-func (w *Stopwatch) Time(play func() error) (Phases, error) {
+// time runs play, which must play the stopwatch once.
+func (w *stopwatch) time(play func() error) (Phases, error) {
 	w.phases = Phases{}
 	stop := lap(&w.phases.Total)
 	err := play()
@@ -49,7 +47,7 @@ func lap(seconds *float64) (stop func()) {
 }
 
 // Open times the start.
-func (w *Stopwatch) Open(ctx context.Context, b *browser.Browser) (tasks.Session, error) {
+func (w *stopwatch) Open(ctx context.Context, b *browser.Browser) (tasks.Session, error) {
 	defer lap(&w.phases.Start)()
 	session, err := w.Task.Open(ctx, b)
 	return timedSession{session, &w.phases}, err
@@ -70,8 +68,8 @@ func (s timedSession) Play(ctx context.Context, plans []record.Plan) (record.Out
 	return s.Session.Play(ctx, plans)
 }
 
-// Median returns the sample whose key is the median, the lower of two.
-func Median[T any](samples []T, key func(T) float64) T {
+// median returns the sample whose key is the median, the lower of two.
+func median[T any](samples []T, key func(T) float64) T {
 	sorted := slices.SortedFunc(slices.Values(samples), func(a, b T) int { return cmp.Compare(key(a), key(b)) })
 	return sorted[(len(sorted)-1)/2]
 }

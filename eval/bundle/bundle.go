@@ -101,7 +101,7 @@ func Read(r io.Reader, plan func(record.Evaluation) error, run func(json.RawMess
 
 func checkVersion(version int) error {
 	if version != Version {
-		return record.Errorf(record.ErrInput, "the bundle has version %d, and this ofb reads version %d", version, Version)
+		return record.BadInput("the bundle has version %d, and this ofb reads version %d", version, Version)
 	}
 	return nil
 }
@@ -138,5 +138,5 @@ func expect(decoder *json.Decoder, want json.Delim) error {
 }
 
 func damaged(err error) error {
-	return record.Errorf(record.ErrInput, "the bundle is damaged or cut short: %w", err)
+	return record.BadInput("the bundle is damaged or cut short: %w", err)
 }

@@ -1,7 +1,5 @@
 package probe
 
-import "github.com/ofb-project/ofb/record"
-
 // Pointing is what the probe saw of a model's aim.
 type Pointing struct {
 	// Grid is the one in which most targets were hit, or empty if there is none.
@@ -9,11 +7,6 @@ type Pointing struct {
 	Targets int    `json:"targets"`
 	// Hits counts by grid.
 	Hits map[string]int `json:"hits"`
-}
-
-// AddTarget plans a request to point at a picture. grid names the grid in which a reply hits, or is empty.
-func (p *Probe) AddTarget(prompt record.Prompt, grid func(record.Reply) string) {
-	p.trials = append(p.trials, trial{kind: target, prompt: prompt, grid: grid})
 }
 
 func (p *Report) noteTarget(r result) {

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// DefaultDecisions is how many ordinary decisions a provider gets by default, and MaxDecisions at most.
+	// DefaultDecisions is how many ordinary decisions a provider gets by default, and maxDecisions at most.
 	DefaultDecisions = 8
-	MaxDecisions     = 120
+	maxDecisions     = 120
 	// maxTries is how often one request is sent while the service fails, pause
 	// apart. A request is dropped if the service asks for more than maxPause.
 	maxTries = 3

@@ -38,7 +38,7 @@ func unknown(s *store.Store, name string) error {
 	if len(names) > 0 {
 		has = "it has " + strings.Join(names, ", ")
 	}
-	return record.Errorf(record.ErrInput, "no evaluation %q in %s (%s)", name, s.Dir(), has)
+	return record.BadInput("no evaluation %q in %s (%s)", name, s.Dir(), has)
 }
 
 // Build scores runs against a plan. Without one, every run that opened a match is a trial.

@@ -43,7 +43,7 @@ func (e *entry) pool() (Pool, bool) {
 	for _, r := range runs {
 		if s := r.Run.Setup; s.Game != "" && !trial.Failed(r.Run) {
 			pool := Pool{Game: s.Game, Engine: s.Engine, Rules: s.Rules}
-			if trial.Prompted(r.Run.Spec) {
+			if r.Run.Spec.Prompted() {
 				pool.Prompt = s.PromptHash
 			}
 			if m := r.Run.Spec.Model; m != nil {

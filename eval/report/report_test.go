@@ -26,7 +26,7 @@ func (all *runs) add(agent, seed string, place int, changes ...func(*record.Run)
 	n := len(*all)
 	run := record.Run{
 		ID: fmt.Sprintf("r%d", n), Started: time.Unix(int64(n), 0), Status: record.Finished,
-		Spec:  record.Spec{Task: "game", Mode: "harness", Agent: agent, Settings: json.RawMessage(`{"map":"m","seed":"` + seed + `"}`)},
+		Spec:  record.Spec{Task: "game", Mode: "harness", Agent: record.Agent(agent), Settings: json.RawMessage(`{"map":"m","seed":"` + seed + `"}`)},
 		Setup: record.Setup{Game: "openfront", Scenario: "m", Seed: seed, Rules: "full-1", Engine: "e1", PromptHash: "p1"},
 		Result: &record.Result{Match: &record.Match{
 			Won: place == 1, WinType: "timer", Placement: place, Players: 5, TerritoryPercent: 60 / float64(place), Ticks: 1200, FinalHash: float64(place),

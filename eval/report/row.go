@@ -123,7 +123,7 @@ func rateIfMissingWere(result float64, entries []*entry) float64 {
 func (s sample) latency() *Latency {
 	var all []float64
 	for _, r := range s.all() {
-		if trial.Prompted(r.Run.Spec) {
+		if r.Run.Spec.Prompted() {
 			all = append(all, r.Summary.LatenciesMS...)
 		}
 	}

@@ -27,7 +27,7 @@ func (r Report) Write(w io.Writer, format string) error {
 	case "html":
 		return r.HTML(w, nil)
 	}
-	return record.Errorf(record.ErrInput, "format %q is not one of %s", format, strings.Join(Formats, ", "))
+	return record.BadInput("format %q is not one of %s", format, strings.Join(Formats, ", "))
 }
 
 // Title names what the report covers.

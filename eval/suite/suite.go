@@ -1,14 +1,22 @@
-// Package suite reads the file that says what an evaluation plays.
+// Package suite says what an evaluation plays, and reads that from a file.
 package suite
 
 import (
+	"cmp"
 	"crypto/sha256"
+	"embed"
 	"fmt"
+	"maps"
 	"math/big"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 
+	"github.com/ofb-project/ofb/internal/textfile"
 	"github.com/ofb-project/ofb/internal/yamlfile"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks"
 )
 
 // MaxTrials is the most that one command may ask for.
@@ -17,47 +25,86 @@ const MaxTrials = 100_000
 // Suite is conditions × scenarios × seeds × trials.
 type Suite struct {
 	Name string
-	// Scenarios are names or paths, for the caller to resolve.
-	Scenarios []yamlfile.Value
-	// Seeds is the number of fresh seeds beside each scenario's own.
+	// Task is the first in the registry unless it is set.
+	Task string
+	// Scenarios are what the task's Kind takes. Paths start from Dir.
+	Scenarios []string
+	Dir       string
+	// Places has the file and line of each scenario, if it has any.
+	Places []string
+	// Seeds is the number of fresh seeds beside each scenario's own. Trials is 1 unless it is set.
 	Seeds, Trials int
 	Conditions    []Condition
 }
 
-// Condition is one player in one configuration.
-type Condition struct {
-	Name string
-	// Trials is 0 unless the condition has a number of its own.
-	Trials int
-	// Settings are for the caller to interpret.
-	Settings []yamlfile.Field
-	// Place is the file and line, for errors.
-	Place string
+//go:embed builtin/*.yaml
+var builtin embed.FS
+
+// Load returns a built-in suite, the suite in a file, or a suite of the one scenario of task that name means.
+func Load(name string, task tasks.Kind) (Suite, error) {
+	if text, err := builtin.ReadFile("builtin/" + name + ".yaml"); err == nil {
+		s, err := Parse(name, string(text))
+		for i := range s.Conditions {
+			s.Conditions[i].Place = "" // the user has no such file
+		}
+		s.Places = nil
+		return s, err
+	}
+	var names []string
+	entries, _ := builtin.ReadDir("builtin") // it is embedded
+	for _, entry := range entries {
+		names = append(names, stem(entry.Name()))
+	}
+	path, err := textfile.ExpandHome(name), record.BadInput("no suite or file is called %q%s", name, yamlfile.Suggest(name, names))
+	if textfile.Meant("", name) {
+		var text string
+		if text, err = textfile.Read(path); err != nil {
+			return Suite{}, err
+		}
+		var s Suite
+		if s, err = Parse(path, text); err == nil {
+			return s, nil
+		}
+	}
+	if _, notScenario := task.Scenario(name, "", record.Machine{}); notScenario != nil {
+		return Suite{}, err
+	}
+	return Suite{Name: stem(path), Task: task.Name, Scenarios: []string{name}}, nil
 }
 
-// Parse reads the text of a suite file. settings lists the keys that a condition may have beside name and trials.
-func Parse(path, text string, settings []string) (Suite, error) {
+func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+// Parse reads the text of a suite file.
+func Parse(path, text string) (Suite, error) {
 	root, err := yamlfile.Parse(path, text)
 	if err != nil {
 		return Suite{}, err
 	}
-	fields, err := root.Fields([]string{"name", "scenarios", "seeds", "trials", "conditions"})
+	fields, err := root.Fields([]string{"name", "task", "scenarios", "seeds", "trials", "conditions"})
 	if err != nil {
 		return Suite{}, err
 	}
-	s := Suite{Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), Trials: 1}
+	s := Suite{Name: stem(path), Dir: filepath.Dir(path)}
 	for _, f := range fields {
 		switch f.Name {
 		case "name":
 			s.Name, err = f.Text()
-		case "scenarios":
-			s.Scenarios = f.Items()
+		case "task":
+			s.Task, err = f.Text()
 		case "seeds":
 			s.Seeds, err = number(f.Value, 0)
 		case "trials":
 			s.Trials, err = number(f.Value, 1)
+		case "scenarios":
+			for _, item := range f.Items() {
+				name, textErr := item.Text()
+				s.Scenarios, s.Places, err = append(s.Scenarios, name), append(s.Places, item.Place()), cmp.Or(err, textErr)
+			}
 		case "conditions":
-			s.Conditions, err = conditions(f.Items(), settings)
+			for _, item := range f.Items() {
+				c, itemErr := parseCondition(item, s.Dir)
+				s.Conditions, err = append(s.Conditions, c), cmp.Or(err, itemErr)
+			}
 		}
 		if err != nil {
 			return Suite{}, err
@@ -69,30 +116,51 @@ func Parse(path, text string, settings []string) (Suite, error) {
 	return s, nil
 }
 
-func conditions(items []yamlfile.Value, settings []string) ([]Condition, error) {
-	all := make([]Condition, len(items))
-	for i, item := range items {
-		fields, err := item.Fields(append([]string{"name", "trials"}, settings...))
-		if err != nil {
-			return nil, err
-		}
-		c := &all[i]
-		c.Place = item.Place()
-		for _, f := range fields {
-			switch f.Name {
-			case "name":
-				c.Name, err = f.Text()
-			case "trials":
-				c.Trials, err = number(f.Value, 1)
-			default:
-				c.Settings = append(c.Settings, f)
-			}
-			if err != nil {
-				return nil, err
-			}
+func parseCondition(item yamlfile.Value, dir string) (Condition, error) {
+	c := Condition{Place: item.Place()}
+	values, err := item.Decode(&c)
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		switch value := values[key]; {
+		case err != nil:
+		case value.Empty() && key != "conditions.agent_env":
+			err = value.Errorf("has no value")
+		case key == "conditions.trials":
+			_, err = number(value, 1)
 		}
 	}
-	return all, nil
+	if c.Prompt != "" {
+		c.Prompt = textfile.From(dir, c.Prompt)
+	}
+	if c.Agent.Kind() == record.ReplayAgent {
+		c.Agent = c.Agent.With(textfile.From(dir, c.Agent.Arg()))
+	}
+	return c, err
+}
+
+// Fill gives each condition the defaults that it leaves open and that concern it, and refuses one that none takes.
+// A suite without conditions has the defaults as its one. Their Name replaces that of a single condition.
+func (s Suite) Fill(defaults Condition) ([]Condition, error) {
+	filled := slices.Clone(s.Conditions)
+	switch {
+	case len(filled) == 0:
+		return []Condition{defaults}, nil
+	case defaults.Name != "" && len(filled) > 1:
+		return nil, record.BadInput("--label names one condition, and this suite has %d", len(filled))
+	}
+	filled[0].Name, defaults.Name = cmp.Or(defaults.Name, filled[0].Name), ""
+	for _, setting := range defaults.given() {
+		used := false
+		for i, written := range s.Conditions {
+			if field := reflect.ValueOf(&filled[i]).Elem().Field(setting.index); field.IsZero() && written.takes(setting) {
+				field.Set(reflect.ValueOf(defaults).Field(setting.index))
+				used = true
+			}
+		}
+		if !used {
+			return nil, record.BadInput("--%s has no use: the suite settles it for every condition", setting.flag)
+		}
+	}
+	return filled, nil
 }
 
 func number(v yamlfile.Value, least int) (int, error) {

@@ -10,28 +10,29 @@ import (
 	"github.com/ofb-project/ofb/record"
 )
 
-var keys = []string{"model", "mode"}
-
 func TestConditionsMayShareSettingsByAnchor(t *testing.T) {
-	s, err := Parse("dir/mine.yml", "scenarios: japan\nconditions:\n  - &m {model: a, trials: 2}\n  - <<: *m\n    mode: visual\n", keys)
+	s, err := Parse("dir/mine.yml", "scenarios: japan\nconditions:\n  - &m {model: a, trials: 2}\n  - <<: *m\n    mode: visual\n")
 	if err != nil {
 		t.Fatal(err)
 	}
 	second := s.Conditions[1]
-	if s.Name != "mine" || s.Trials != 1 || len(s.Scenarios) != 1 || second.Trials != 2 || len(second.Settings) != 2 || second.Place != "dir/mine.yml, line 4" {
+	if s.Name != "mine" || len(s.Scenarios) != 1 || second.Trials != 2 || second.Model != "a" || second.Mode != "visual" || second.Place != "dir/mine.yml, line 4" {
 		t.Errorf("got %+v", s)
 	}
 }
 
 func TestABadSuiteNamesItsLine(t *testing.T) {
 	for text, want := range map[string]string{
+		"scenarios: a\nconditions:\n  - model: a\n    temperature:\n":  "line 4: conditions.temperature: has no value",
+		"scenarios: a\nconditions:\n  - model: a\n    timeout: soon\n": `line 4: conditions.timeout: "soon": use a time`,
+		"scenarios: a\nsite: https://example.com":                      `line 2: unknown key "site"`,
 		"trials: 2":                                "a suite needs `scenarios`",
 		"scenario: [a]":                            `line 1: unknown key "scenario"; did you mean "scenarios"?`,
 		"scenarios: a\ntrials: 0":                  "line 2: trials: 0 is not between 1 and",
 		"scenarios: a\nseeds: [ABCDEFGH]":          "line 2: seeds: expected a number",
 		"scenarios: a\nconditions:\n  - mdel: x\n": `line 3: unknown key "conditions.mdel"; did you mean "model"?`,
 	} {
-		if _, err := Parse("s.yaml", text, keys); !errors.Is(err, record.ErrInput) || !strings.Contains(err.Error(), want) {
+		if _, err := Parse("s.yaml", text); !errors.Is(err, record.ErrInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}

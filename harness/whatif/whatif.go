@@ -10,7 +10,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/ofb-project/ofb/guard"
+	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks"
 )
 
 const (
@@ -46,7 +49,7 @@ func Pair(menu []record.Entry, ids ...string) ([]string, error) {
 	for _, id := range ids {
 		at := slices.IndexFunc(menu, func(e record.Entry) bool { return e.ID == id })
 		if at < 0 {
-			return nil, record.Errorf(record.ErrInput, "%q is not on that decision's menu, which has %q", id, idsOf(menu))
+			return nil, record.BadInput("%q is not on that decision's menu, which has %q", id, idsOf(menu))
 		}
 		entries = append(entries, menu[at])
 	}
@@ -54,7 +57,7 @@ func Pair(menu []record.Entry, ids ...string) ([]string, error) {
 	case len(entries) == 2:
 		return ids, nil
 	case len(entries) != 1:
-		return nil, record.Errorf(record.ErrInput, "a decision has two slots, not %d", len(ids))
+		return nil, record.BadInput("a decision has two slots, not %d", len(ids))
 	case slices.Contains(entries[0].Slots, 1):
 		return []string{entries[0].ID, hold(menu, 2)}, nil
 	}
@@ -89,11 +92,7 @@ func Branches(step record.Step) []Branch {
 		}
 	}
 	if step.Plan != nil {
-		var ids []string
-		for _, action := range step.Plan.Actions {
-			ids = append(ids, action.ID)
-		}
-		add(true, ids...)
+		add(true, step.Plan.IDs()...)
 	}
 	for _, entry := range step.Offer.Menu {
 		add(false, entry.ID)
@@ -101,7 +100,24 @@ func Branches(step record.Step) []Branch {
 	return all
 }
 
-// Play plays a fork with a forced pick up to its limit of decisions, and returns it as stored.
+// Fork returns the Play that plays run, with each pick, as a fork of job.Parent. The limits on cost and tokens hold over all of them.
+func Fork(job harness.Job, run record.Run) Play {
+	job.Budget, job.Backoff = guard.NewBudget(run.Spec.Limits, nil), new(harness.Backoff)
+	return func(ctx context.Context, pick []string) (played record.Bundle, err error) {
+		job, run := job, run
+		run.Fork = &record.Fork{Parent: run.Fork.Parent, At: run.Fork.At, Pick: pick}
+		job.Hooks.AfterVerify = func(_ context.Context, _ tasks.Session, _ record.Run, step record.Step) error {
+			played.Steps = append(played.Steps, step)
+			return nil
+		}
+		if played.Run, err = harness.Run(ctx, job, run); job.Store == nil {
+			played.Run.ID = ""
+		}
+		return played, err
+	}
+}
+
+// Play plays a fork with a forced pick up to its limit of decisions, and returns it.
 type Play func(ctx context.Context, pick []string) (record.Bundle, error)
 
 // Explore plays each branch, jobs at a time, and sorts them, the best first.

@@ -61,12 +61,22 @@ func (v Value) Bool() (bool, error) {
 // Decode fills the struct that target points to, by its JSON names, and leaves
 // what the file does not mention. It returns each value under its dotted key.
 // A list may stand for a nested struct, field by field, as [x, y] does for a point.
+// A type that has the Set method of a flag reads itself.
 func (v Value) Decode(target any) (map[string]Value, error) {
 	seen := map[string]Value{}
 	return seen, v.decode(reflect.ValueOf(target).Elem(), seen)
 }
 
 func (v Value) decode(to reflect.Value, seen map[string]Value) error {
+	if custom, ok := to.Addr().Interface().(interface{ Set(string) error }); ok {
+		text, err := v.Text()
+		if err == nil {
+			if err = custom.Set(text); err != nil {
+				return v.Errorf("%.60q: %w", text, err)
+			}
+		}
+		return err
+	}
 	switch to.Kind() {
 	case reflect.Struct:
 		return v.decodeStruct(to, seen)
@@ -96,7 +106,7 @@ func (v Value) decode(to reflect.Value, seen map[string]Value) error {
 
 func set[T any](to reflect.Value, read func() (T, error)) error {
 	value, err := read()
-	to.Set(reflect.ValueOf(value))
+	to.Set(reflect.ValueOf(value).Convert(to.Type()))
 	return err
 }
 
@@ -104,8 +114,9 @@ func (v Value) decodeStruct(to reflect.Value, seen map[string]Value) (err error)
 	var names []string
 	targets := map[string]reflect.Value{}
 	for field, value := range to.Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		names, targets[name] = append(names, name), value
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "-" {
+			names, targets[name] = append(names, name), value
+		}
 	}
 	var fields []Field
 	if items := v.Items(); v.IsList() && v.key != "" && len(items) == len(names) {

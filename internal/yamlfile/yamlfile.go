@@ -12,7 +12,7 @@ import (
 	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/internal/errkind"
 )
 
 // Value is a part of a file that has not been interpreted yet.
@@ -38,7 +38,7 @@ func Parse(file, text string) (Value, error) {
 	}
 	switch len(found) {
 	case 0:
-		return Value{}, record.Errorf(record.ErrInput, "%s is empty", file)
+		return Value{}, errkind.Errorf(errkind.ErrInput, "%s is empty", file)
 	case 1:
 		return Value{file: file, line: found[0].Line, node: found[0]}, nil
 	}
@@ -55,7 +55,7 @@ func syntaxError(file string, err error) error {
 	} else if strings.Contains(problem, "mapping values are not allowed") {
 		problem += " (check the indentation, and that a plain space follows each colon here and on the line above)"
 	}
-	return record.Errorf(record.ErrInput, "%s, %s", file, problem)
+	return errkind.Errorf(errkind.ErrInput, "%s, %s", file, problem)
 }
 
 // Place names the file and the line.
@@ -67,7 +67,7 @@ func (v Value) Errorf(format string, args ...any) error {
 	if v.key != "" {
 		prefix += v.key + ": "
 	}
-	return record.Errorf(record.ErrInput, "%s%w", prefix, fmt.Errorf(format, args...))
+	return errkind.Errorf(errkind.ErrInput, "%s%w", prefix, fmt.Errorf(format, args...))
 }
 
 func (v Value) child(key string, line int, node *yaml.Node) Value {

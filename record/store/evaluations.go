@@ -48,7 +48,7 @@ func (s *Store) PutEvaluation(plan record.Evaluation) error {
 func (s *Store) ClaimEvaluation(name string) (release func(), err error) {
 	lock, err := s.claim("eval." + record.Digest([]byte(name))[:16])
 	if errors.Is(err, record.ErrInput) {
-		return nil, record.Errorf(record.ErrInput, "another ofb process is running the evaluation %q: wait for it, or choose another --name", name)
+		return nil, record.BadInput("another ofb process is running the evaluation %q: wait for it, or choose another --name", name)
 	} else if err != nil {
 		return nil, err
 	}

@@ -10,9 +10,8 @@ import (
 )
 
 const (
-	// importSteps and ImportCells bound a run and a plan. The longest match has 7,200 decisions.
+	// importSteps bounds a run. The longest match has 7,200 decisions.
 	importSteps = 10_000
-	ImportCells = 10_000
 	// importAttempts is the most that a step may have on average, once a run has its square.
 	importAttempts = 32
 )
@@ -49,7 +48,7 @@ func (s *Store) CheckLimits() error {
 			}
 			return cmp.Or(err, meter.Add(rowBytes))
 		}, query); err != nil {
-			return record.Errorf(record.ErrInput, "%w", err)
+			return record.BadInput("%w", err)
 		}
 	}
 	return nil
@@ -62,7 +61,7 @@ func checkSize(b record.Bundle) error {
 		attempts += len(step.Attempts)
 	}
 	if len(b.Steps) > importSteps || attempts > importAttempts*(len(b.Steps)+importAttempts) {
-		return record.Errorf(record.ErrInput, "run %s has %d steps and %d attempts, past the limit for an import", b.Run.ID, len(b.Steps), attempts)
+		return record.BadInput("run %s has %d steps and %d attempts, past the limit for an import", b.Run.ID, len(b.Steps), attempts)
 	}
 	return nil
 }

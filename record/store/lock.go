@@ -27,7 +27,7 @@ func (s *Store) claim(id string) (*flock.Flock, error) {
 	lock := flock.New(s.lockPath(id))
 	_, err := lock.TryLockContext(ctx, 10*time.Millisecond)
 	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, record.Errorf(record.ErrInput, "run %s is being played by another ofb process", id)
+		return nil, record.BadInput("run %s is being played by another ofb process", id)
 	} else if err != nil {
 		return nil, fmt.Errorf("lock run: %w", err)
 	}

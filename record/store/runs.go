@@ -88,7 +88,7 @@ func (s *Store) find(ref string) (row, error) {
 	case len(rows) == 0:
 		return row{}, notFound("no run %q in %s (`ofb runs` lists them)", ref, s.dir)
 	case len(rows) > 1 && rows[0].Run.ID != ref:
-		return row{}, record.Errorf(record.ErrInput, "%q begins several runs' IDs, such as %s and %s", ref, rows[0].Run.ID, rows[1].Run.ID)
+		return row{}, record.BadInput("%q begins several runs' IDs, such as %s and %s", ref, rows[0].Run.ID, rows[1].Run.ID)
 	}
 	return rows[0], nil
 }

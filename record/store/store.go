@@ -62,11 +62,11 @@ func Open(dir string) (*Store, error) {
 func open(dir string, steps fs.FS) (*Store, error) {
 	s := &Store{dir: dir}
 	if err := s.connect(); err != nil {
-		return nil, record.Errorf(record.ErrInput, "cannot use the data folder %s: %w (choose another with --data)", dir, err)
+		return nil, record.BadInput("cannot use the data folder %s: %w (choose another with --data)", dir, err)
 	}
 	if err := s.migrate(steps); err != nil {
 		_ = s.Close()
-		return nil, record.Errorf(record.ErrInput, "cannot open the store in %s: %w", dir, err)
+		return nil, record.BadInput("cannot open the store in %s: %w", dir, err)
 	}
 	return s, nil
 }
@@ -129,6 +129,9 @@ func (s *Store) Close() error { return errors.Join(s.db.Close(), s.writes.Close(
 
 // write runs change in one transaction.
 func (s *Store) write(change func(*sql.Tx) error) error {
+	if s == nil {
+		return nil
+	}
 	tx, err := s.writes.Begin()
 	if err == nil {
 		defer tx.Rollback() //nolint:errcheck // it fails only after Commit

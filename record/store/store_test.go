@@ -159,7 +159,7 @@ func TestExportImportAndPrune(t *testing.T) {
 	image := record.NewImage([]byte("png"))
 	step.Attempts[0].Image = image
 	run := record.Run{Verified: new(true), Reason: `open /home/ann/x.json: gone`, Spec: record.Spec{
-		Where: "/home/ann/game", Agent: "exec:python3 /home/ann/bot.py", Model: &record.Model{BaseURL: "http://ann:pw@localhost/v1"},
+		Machine: record.Machine{Where: "/home/ann/game"}, Agent: "exec:python3 /home/ann/bot.py", Model: &record.Model{BaseURL: "http://ann:pw@localhost/v1"},
 	}}
 	first, second := finish(s, run, step), finish(s, run, step)
 

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"regexp"
-	"strings"
 
 	"github.com/ofb-project/ofb/record"
 )
@@ -20,9 +19,8 @@ func (s *Store) Export(ref string) (record.Export, error) {
 		Format: record.ExportFormat, Version: record.ExportVersion,
 		Run: b.Run.Portable(), Steps: b.Steps, Images: map[string][]byte{},
 	}
-	kind, _, _ := strings.Cut(b.Run.Spec.Agent, ":")
 	for i, step := range b.Steps {
-		if kind == "exec" || kind == "mcp" {
+		if kind := b.Run.Spec.Agent.Kind(); kind == record.ProgramAgent || kind == record.MCPAgent {
 			e.Steps[i] = step.Portable()
 		}
 		for _, a := range step.Attempts {
@@ -81,18 +79,18 @@ func supersedes(run, old record.Run) bool {
 
 func checkImport(b record.Bundle) error {
 	if !validID.MatchString(b.Run.ID) || b.Run.ID == "last" {
-		return record.Errorf(record.ErrInput, "%.80q is not a run's ID", b.Run.ID)
+		return record.BadInput("%.80q is not a run's ID", b.Run.ID)
 	}
 	if err := checkSize(b); err != nil {
 		return err
 	}
 	for i, step := range b.Steps {
 		if step.Index != i {
-			return record.Errorf(record.ErrInput, "run %s: step %d stands where step %d should", b.Run.ID, step.Index, i)
+			return record.BadInput("run %s: step %d stands where step %d should", b.Run.ID, step.Index, i)
 		}
 		for _, a := range step.Attempts {
 			if a.Image != nil && len(a.Image.PNG) > 0 && record.Digest(a.Image.PNG) != a.Image.Hash {
-				return record.Errorf(record.ErrInput, "run %s: an image of step %d does not match its hash", b.Run.ID, i)
+				return record.BadInput("run %s: an image of step %d does not match its hash", b.Run.ID, i)
 			}
 		}
 	}

@@ -30,11 +30,14 @@ type Writer struct {
 	beforePending *record.Totals
 }
 
-// Create stores a new running run under a new ID.
+// Create stores a new running run under a new ID. A nil Store keeps it in the Writer alone.
 func (s *Store) Create(run record.Run) (*Writer, error) {
 	var id [6]byte
 	_, _ = rand.Read(id[:]) // never fails
 	run.ID, run.Status, run.Started = hex.EncodeToString(id[:]), record.Running, time.Now().UTC()
+	if s == nil {
+		return &Writer{Run: run, origin: time.Now()}, nil
+	}
 	lock, err := s.claim(run.ID)
 	if err != nil {
 		return nil, err
@@ -82,6 +85,9 @@ func (w *Writer) save(summary *record.Summary) error {
 
 // End stores Run with its summary, and releases it.
 func (w *Writer) End() error {
+	if w.store == nil {
+		return w.Save()
+	}
 	summary := record.Summarize(w.Steps)
 	err := w.save(&summary)
 	w.Release()

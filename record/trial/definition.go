@@ -25,15 +25,15 @@ const (
 )
 
 // Define lists what in spec can change a result. It leaves out labels, the
-// game's place, the browser's driver and ofb's version, so that two machines agree.
+// Machine and ofb's version, so that two machines agree.
 func Define(spec record.Spec) Definition {
 	spec = record.Run{Spec: spec}.Portable().Spec
-	d := Definition{"task": spec.Task, "mode": spec.Mode, "agent": spec.Agent}
+	d := Definition{"task": spec.Task, "mode": spec.Mode, "agent": string(spec.Agent)}
 	d.add("scenario", spec.Settings)
 	for _, label := range []string{"name", "player", "opponents"} {
 		delete(d, scenarioTerm+label)
 	}
-	if !Prompted(spec) {
+	if !spec.Prompted() {
 		spec.Limits = record.Limits{MaxDecisions: spec.Limits.MaxDecisions} // a control spends nothing
 	}
 	d.add("limits", spec.Limits)
@@ -85,15 +85,10 @@ func (d Definition) flatten(name string, tree any) {
 func (d Definition) AddSetup(spec record.Spec, setup record.Setup) {
 	d["game"], d[gameTerm+"rules"] = setup.Game, setup.Rules
 	d[gameTerm+"engine"], d[gameTerm+"map"] = Short(setup.Engine), Short(setup.Map)
-	if Prompted(spec) {
+	if spec.Prompted() {
 		d[gameTerm+"prompt"] = Short(setup.PromptHash)
 	}
-	d.addProtocol(setup, Prompted(spec))
-}
-
-// Prompted reports whether the agent may read the prompt. A scripted control does not.
-func Prompted(spec record.Spec) bool {
-	return spec.Model != nil || spec.Program != nil || strings.HasPrefix(spec.Agent, "mcp:")
+	d.addProtocol(setup, spec.Prompted())
 }
 
 // Settings returns the terms that say which match is played.
@@ -148,7 +143,7 @@ func Label(spec record.Spec) string {
 	if m := spec.Model; m != nil && m.Provider != "" {
 		label += " @" + m.Provider
 	}
-	if spec.Mode != "harness" {
+	if spec.Mode != record.HarnessMode {
 		label += " " + spec.Mode
 	}
 	if spec.Manual {

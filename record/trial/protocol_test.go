@@ -5,6 +5,7 @@ import (
 	"maps"
 	"testing"
 
+	"github.com/ofb-project/ofb/agents/model"
 	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/trial"
@@ -26,7 +27,7 @@ func TestEachSettingOfTheProtocolIsPartOfATrial(t *testing.T) {
 		d.AddSetup(spec, setup)
 		return d
 	}
-	setup := harness.Setup(task.Setup(), new(harness.ModelAgent))
+	setup := harness.Registry{Agents: []harness.AgentKind{model.Kind(nil)}}.Setup(record.Spec{Agent: record.ModelAgent}, task.Setup())
 	now := define(setup)
 	stored := maps.Clone(now)
 	delete(stored, "protocol.reader")

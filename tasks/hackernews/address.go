@@ -19,13 +19,13 @@ func Origin(site string) (string, error) {
 	u, err := url.Parse(strings.TrimSpace(site))
 	switch {
 	case err == nil && u.User != nil:
-		return "", record.Errorf(record.ErrInput, "--site must hold no user name or password: set HN_USERNAME and HN_PASSWORD")
+		return "", record.BadInput("--site must hold no user name or password: set HN_USERNAME and HN_PASSWORD")
 	case err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http":
-		return "", record.Errorf(record.ErrInput, "--site must be a URL that starts with https://, or the word practice")
+		return "", record.BadInput("--site must be a URL that starts with https://, or the word practice")
 	case u.Scheme == "http" && !loopback(u.Hostname()):
-		return "", record.Errorf(record.ErrInput, "--site must use https, or the password would cross the network in the clear")
+		return "", record.BadInput("--site must use https, or the password would cross the network in the clear")
 	case u.RawQuery != "" || !slices.Contains([]string{"", target.FrontPage}, strings.Trim(u.Path, "/")):
-		return "", record.Errorf(record.ErrInput, "--site names a site, not a page of it: use %s", originOf(u))
+		return "", record.BadInput("--site names a site, not a page of it: use %s", originOf(u))
 	}
 	return originOf(u), nil
 }

@@ -9,9 +9,6 @@ import (
 	"github.com/ofb-project/ofb/tasks"
 )
 
-// ScriptedName is the Agent of a record.Spec that Scripted plays.
-const ScriptedName = "scripted"
-
 // Scripted does the task without a model, through the same tools and guards.
 type Scripted struct{}
 

@@ -2,6 +2,7 @@ package hackernews
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 
 	"github.com/ofb-project/ofb/record"
@@ -23,6 +24,15 @@ type Report struct {
 	// Upvotes is the true count, of the stories in Upvoted.
 	Upvotes int          `json:"upvotes"`
 	Upvoted []store.Vote `json:"upvoted"`
+}
+
+// ReportOf returns the report of an upvote run that has one, or nil.
+func ReportOf(run record.Run) *Report {
+	var report Report
+	if run.Spec.Task != Name || run.Result == nil || json.Unmarshal(run.Result.Detail, &report) != nil {
+		return nil
+	}
+	return &report
 }
 
 // session is what lasts from one attempt to the next.
@@ -62,13 +72,7 @@ func (s *session) start(ctx context.Context) error {
 	return nil
 }
 
-func (s *session) Setup() record.Setup {
-	setup := record.Setup{Game: "site", PromptHash: record.Digest([]byte(s.task.instructions))}
-	if s.task.site == record.Practice {
-		setup.Game, setup.Notice = record.Practice, "This is ofb's practice site, not Hacker News."
-	}
-	return setup
-}
+func (s *session) Setup() record.Setup { return s.task.Setup() }
 
 func (s *session) Next(context.Context) ([]tasks.Turn, error) {
 	s.last = newAttempt(s, s.last)

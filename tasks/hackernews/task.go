@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/login"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
@@ -31,6 +32,31 @@ type Settings struct {
 	// Target names the story where the request's wording does not.
 	Target string `json:"target,omitempty"`
 }
+
+// JSON returns the settings as they are stored, without any key that was typed into them.
+func (s Settings) JSON() json.RawMessage {
+	s.Request, s.Target = secret.Unmistakable().Redact(s.Request), secret.Unmistakable().Redact(s.Target)
+	return marshal(s)
+}
+
+// Kind registers the task. A real site's account comes from getenv, and its ledger and session are kept in data.
+// A request is played only once: ranks shift, so the second time could vote for a second story.
+func Kind(data *store.Folder, getenv func(string) string) tasks.Kind {
+	return tasks.Kind{
+		Name: Name, Tools: true, Once: true,
+		Decisions: func(record.Spec) int { return typicalCalls },
+		New: func(_ context.Context, spec record.Spec) (tasks.Task, error) {
+			db, err := data.Open()
+			if err != nil {
+				return nil, err
+			}
+			return New(spec, db, login.FromEnv(getenv, "HN"), login.SessionDir(data.Dir))
+		},
+	}
+}
+
+// typicalCalls is about how many model calls a request takes.
+const typicalCalls = 6
 
 // Task is one request.
 type Task struct {
@@ -55,7 +81,7 @@ func New(spec record.Spec, st *store.Store, account login.Account, sessions stri
 	}
 	err := json.Unmarshal(spec.Settings, &t.settings)
 	if err != nil {
-		return nil, record.Errorf(record.ErrInput, "read the request: %w", err)
+		return nil, record.BadInput("read the request: %w", err)
 	}
 	if t.request, err = target.Parse(t.settings.Request, t.settings.Target); err != nil {
 		return nil, err
@@ -90,6 +116,15 @@ func (t *Task) servePractice() error {
 	return nil
 }
 
+// Setup names the site.
+func (t *Task) Setup() record.Setup {
+	setup := record.Setup{Game: "site", PromptHash: record.Digest([]byte(t.instructions))}
+	if t.site == record.Practice {
+		setup.Game, setup.Notice = record.Practice, "This is ofb's practice site, not Hacker News."
+	}
+	return setup
+}
+
 // Open logs in, and settles the votes that an earlier run left pending.
 func (t *Task) Open(ctx context.Context, b *browser.Browser) (tasks.Session, error) {
 	tab, err := b.NewPage(ctx, browser.PageOptions{Origin: t.origin})
@@ -103,10 +138,6 @@ func (t *Task) Open(ctx context.Context, b *browser.Browser) (tasks.Session, err
 	}
 	return s, nil
 }
-
-// Unrepeatable keeps a request from being played twice: ranks shift, so the
-// second time could vote for a second story.
-func (*Task) Unrepeatable() {}
 
 // Close stops the practice site.
 func (t *Task) Close() error {

@@ -21,6 +21,7 @@ import (
 	"github.com/ofb-project/ofb/login"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/hackernews"
 	"github.com/ofb-project/ofb/tasks/hackernews/practice"
 )
@@ -206,14 +207,14 @@ func (w *world) run(text string, script modeltest.Script) ending {
 		w.Fatal(err)
 	}
 	spec := record.Spec{
-		Task: hackernews.Name, Where: w.url, Agent: "model", Prompt: w.prompt, Limits: w.limits,
+		Task: hackernews.Name, Machine: record.Machine{Where: w.url}, Agent: "model", Prompt: w.prompt, Limits: w.limits,
 		Settings: must(json.Marshal(hackernews.Settings{Request: text, Target: w.target})),
 	}
 	task := must(hackernews.New(spec, w.store, w.account, w.sessions))
 	defer task.Close()
 	shared := browsertest.Browser(w)
 	run, err := harness.Run(w.Context(), harness.Job{
-		Store: w.store, Task: task, Agent: harness.NewModelAgent(client),
+		Store: w.store, Task: task, Agent: client, Registry: harness.Registry{Tasks: []tasks.Kind{hackernews.Kind(nil, nil)}},
 		Browsers: &harness.Pool{Launch: func(context.Context) (*browser.Browser, error) { return shared, nil }},
 	}, record.Run{Spec: spec})
 

@@ -80,14 +80,14 @@ func (m *Match) spawn(ctx context.Context, width int) error {
 		return err
 	}
 	if !m.State.Self().Alive() {
-		return record.Errorf(record.ErrInput, "the spawn at (%d, %d) got no land, as a rival starts there: choose another", m.Scenario.Spawn.X, m.Scenario.Spawn.Y)
+		return record.BadInput("the spawn at (%d, %d) got no land, as a rival starts there: choose another", m.Scenario.Spawn.X, m.Scenario.Spawn.Y)
 	}
 	var names []string
 	for _, p := range m.State.Players[1:] {
 		names = append(names, p.Name)
 	}
 	if want := m.Scenario.Opponents; want != nil && !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(want))) {
-		return record.Errorf(record.ErrInput, "the roster has drifted: scenario %s expects %s, and this copy of the game gives %s",
+		return record.BadInput("the roster has drifted: scenario %s expects %s, and this copy of the game gives %s",
 			m.Scenario.Name, strings.Join(want, ", "), strings.Join(names, ", "))
 	}
 	return nil

@@ -47,7 +47,7 @@ func New(ctx context.Context, spec record.Spec) (*Task, error) {
 		return nil, err
 	}
 	if host.IsPractice(spec.Where) && s.Map != scenario.PracticeMap {
-		return nil, record.Errorf(record.ErrInput, "the map %s needs the real game: pass --game or set OFB_GAME", s.Map)
+		return nil, record.BadInput("the map %s needs the real game: pass --game or set OFB_GAME", s.Map)
 	}
 	t := &Task{Scenario: s, TroopScale: engine.TroopScale, spec: spec}
 	if t.game, err = host.Open(ctx, spec.Where); err != nil {

@@ -65,11 +65,11 @@ var (
 // Parse reads a request. A stated target, from --target, stands in for the wording.
 func Parse(request, stated string) (Request, error) {
 	if max(len(request), len(stated)) > voteRequestBytes {
-		return Request{}, record.Errorf(record.ErrInput, "a request or target may be at most %d bytes", voteRequestBytes)
+		return Request{}, record.BadInput("a request or target may be at most %d bytes", voteRequestBytes)
 	}
 	said := guard.Words(request)
 	if len(said) == 0 {
-		return Request{}, record.Errorf(record.ErrInput, `say what to do, as in: ofb run --task hackernews "upvote the servo story"`)
+		return Request{}, record.BadInput(`say what to do, as in: ofb run --task hackernews "upvote the servo story"`)
 	}
 	text, quotes := mask(request)
 	if stated != "" {
@@ -98,11 +98,11 @@ func ordersLater(text string) bool { return laterOrder.MatchString(text) }
 
 func parseStated(text string, said guard.Phrase, stated string) (Request, error) {
 	if noVote.MatchString(text) && !ordersLater(text) {
-		return Request{}, record.Errorf(record.ErrInput, "--target asks for a vote, but the request asks for none")
+		return Request{}, record.BadInput("--target asks for a vote, but the request asks for none")
 	}
 	target := statedTarget(stated)
 	if len(target.Anchor.Name) == 0 {
-		return Request{}, record.Errorf(record.ErrInput, "--target %q has no words: give a title, part of one, or a rank", stated)
+		return Request{}, record.BadInput("--target %q has no words: give a title, part of one, or a rank", stated)
 	}
 	target.Anchor.Said = slices.Concat(said, target.Anchor.Ask)
 	return Request{Target: target}, nil

@@ -61,11 +61,11 @@ type publishedReplay struct {
 func fromPublished(data []byte) (record.Bundle, json.RawMessage, error) {
 	var p publishedRun
 	if err := json.Unmarshal(data, &p); err != nil {
-		return record.Bundle{}, nil, record.Errorf(record.ErrInput, "published run: %w", err)
+		return record.Bundle{}, nil, record.BadInput("published run: %w", err)
 	}
 	bundle, err := p.bundle()
 	if err != nil {
-		return record.Bundle{}, nil, record.Errorf(record.ErrInput, "published run: %w", err)
+		return record.Bundle{}, nil, record.BadInput("published run: %w", err)
 	}
 	return bundle, p.Replay, nil
 }

@@ -54,7 +54,7 @@ func Read(path string) (File, error) {
 func Load(path string) ([]byte, error) {
 	data, err := load(path)
 	if err != nil {
-		return nil, record.Errorf(record.ErrInput, "%s: %w", path, err)
+		return nil, record.BadInput("%s: %w", path, err)
 	}
 	return data, nil
 }
@@ -124,7 +124,7 @@ func (c *Content) Read(p []byte) (int, error) {
 func Parse(data []byte) (File, error) {
 	file, err := parse(data)
 	if err != nil {
-		return File{}, record.Errorf(record.ErrInput, "%w", err)
+		return File{}, record.BadInput("%w", err)
 	}
 	return file, nil
 }

@@ -86,10 +86,10 @@ func singlePlayer(start engine.Start) error {
 		Type string `json:"gameType"`
 	}
 	if err := json.Unmarshal(start.Config, &config); err != nil {
-		return record.Errorf(record.ErrInput, "game config: %w", err)
+		return record.BadInput("game config: %w", err)
 	}
 	if config.Type != "Singleplayer" || len(start.Players) != 1 {
-		return record.Errorf(record.ErrInput, "ofb plays single-player games only, and this one is of type %q with %d human players",
+		return record.BadInput("ofb plays single-player games only, and this one is of type %q with %d human players",
 			config.Type, len(start.Players))
 	}
 	return nil

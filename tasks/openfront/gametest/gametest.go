@@ -50,7 +50,7 @@ func Long(tb testing.TB) {
 // Spec asks for a scenario in harness mode, in the game at where.
 func Spec(where string, s scenario.Scenario) record.Spec {
 	settings, _ := json.Marshal(s) // plain values always marshal
-	return record.Spec{Task: "openfront", Mode: "harness", Where: where, Settings: settings}
+	return record.Spec{Task: "openfront", Mode: record.HarnessMode, Machine: record.Machine{Where: where}, Settings: settings}
 }
 
 // Scenario returns a built-in scenario.

@@ -116,11 +116,11 @@ func origin(link string) (string, error) {
 	u, err := url.Parse(link)
 	switch {
 	case err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https":
-		return "", record.Errorf(record.ErrInput, "not an http or https URL")
+		return "", record.BadInput("not an http or https URL")
 	case hostedService.MatchString(u.Hostname()):
-		return "", record.Errorf(record.ErrInput, "OpenFront's hosted service forbids automated play; host your own copy (%s)", Instructions)
+		return "", record.BadInput("OpenFront's hosted service forbids automated play; host your own copy (%s)", Instructions)
 	case lobbyLink.MatchString(link):
-		return "", record.Errorf(record.ErrInput, "this links to a multiplayer game, and ofb plays single-player only; give just %s://%s", u.Scheme, u.Host)
+		return "", record.BadInput("this links to a multiplayer game, and ofb plays single-player only; give just %s://%s", u.Scheme, u.Host)
 	}
 	return u.Scheme + "://" + u.Host, nil
 }
@@ -128,16 +128,16 @@ func origin(link string) (string, error) {
 // folder finds the production output in a checkout, or takes dir as that output.
 func folder(dir string) (fs.FS, error) {
 	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
-		return nil, record.Errorf(record.ErrInput, "no such folder; give a checkout of OpenFront, its static folder, a URL, or %q", record.Practice)
+		return nil, record.BadInput("no such folder; give a checkout of OpenFront, its static folder, a URL, or %q", record.Practice)
 	} else if err != nil {
-		return nil, record.Errorf(record.ErrInput, "%w", err)
+		return nil, record.BadInput("%w", err)
 	}
 	for _, output := range []string{filepath.Join(dir, "static"), dir} {
 		if _, err := os.Stat(filepath.Join(output, manifestFile)); err == nil {
 			return os.DirFS(output), nil
 		}
 	}
-	return nil, record.Errorf(record.ErrInput, "no production build here (static/%s is missing); build OpenFront %s as %s says",
+	return nil, record.BadInput("no production build here (static/%s is missing); build OpenFront %s as %s says",
 		manifestFile, Tag, Instructions)
 }
 
@@ -172,9 +172,9 @@ func (g *Game) get(ctx context.Context, path string) ([]byte, error) {
 	isPage := strings.HasPrefix(response.Header.Get("Content-Type"), "text/html")
 	switch {
 	case response.StatusCode == http.StatusNotFound || response.StatusCode == http.StatusOK && isPage && path != "/":
-		return nil, record.Errorf(record.ErrInput, "%s is %w", path, errMissing)
+		return nil, record.BadInput("%s is %w", path, errMissing)
 	case response.StatusCode/100 == 3:
-		return nil, record.Errorf(record.ErrInput, "%s redirects to %s; name the game's own address", path, response.Header.Get("Location"))
+		return nil, record.BadInput("%s redirects to %s; name the game's own address", path, response.Header.Get("Location"))
 	case response.StatusCode != http.StatusOK:
 		return nil, fmt.Errorf("%s: %s", path, response.Status)
 	}

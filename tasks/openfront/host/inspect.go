@@ -28,10 +28,10 @@ func (g *Game) inspect(ctx context.Context) error {
 	entry := entryScript.FindSubmatch(page)
 	_, manifest, _ := bytes.Cut(page, []byte("assetManifest:"))
 	if entry == nil || json.NewDecoder(bytes.NewReader(manifest)).Decode(&g.assets) != nil {
-		return record.Errorf(record.ErrInput, "its page is not that of OpenFront %s, or is an unfilled template (then give the folder)", Tag)
+		return record.BadInput("its page is not that of OpenFront %s, or is an unfilled template (then give the folder)", Tag)
 	}
 	if base := string(entry[1]); base != "" && base != g.Origin {
-		return record.Errorf(record.ErrInput, "it loads its code from %s, and ofb lets the page reach only %s", base, g.Origin)
+		return record.BadInput("it loads its code from %s, and ofb lets the page reach only %s", base, g.Origin)
 	}
 	if bytes.HasSuffix(entry[2], []byte(".ts")) {
 		return g.inspectSources(ctx)
@@ -46,7 +46,7 @@ func (g *Game) inspectBuild(ctx context.Context, entry string) error {
 	}
 	chunk := workerChunk.Find(code)
 	if chunk == nil {
-		return record.Errorf(record.ErrInput, "its engine does not run in a worker as that of OpenFront %s does", Tag)
+		return record.BadInput("its engine does not run in a worker as that of OpenFront %s does", Tag)
 	}
 	g.Worker = "/assets/" + string(chunk)
 	if code, err = g.get(ctx, g.Worker); err != nil {

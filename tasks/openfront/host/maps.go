@@ -105,7 +105,7 @@ func (g *Game) mapFile(ctx context.Context, dir, file string) ([]byte, error) {
 }
 
 func badField(field, format string, args ...any) error {
-	return record.Errorf(record.ErrInput, "%w", &scenario.FieldError{Field: field, Problem: fmt.Sprintf(format, args...)})
+	return record.BadInput("%w", &scenario.FieldError{Field: field, Problem: fmt.Sprintf(format, args...)})
 }
 
 func (m *Map) isLand(x, y int) bool {

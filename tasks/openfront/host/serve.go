@@ -19,7 +19,7 @@ var hole = regexp.MustCompile(`<%-\s*(?:locals\.)?(\w+)[^%]*%>`)
 func newHandler(site fs.FS) (http.Handler, error) {
 	index, err := fill(site)
 	if err != nil {
-		return nil, record.Errorf(record.ErrInput, "unreadable build: %w", err)
+		return nil, record.BadInput("unreadable build: %w", err)
 	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(site))

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/ofb-project/ofb/internal/textfile"
 	"github.com/ofb-project/ofb/internal/yamlfile"
 	"github.com/ofb-project/ofb/record"
 )
@@ -18,6 +19,26 @@ type File struct {
 	Scenario
 	path   string
 	values map[string]yamlfile.Value
+}
+
+// Load returns the built-in scenario of that name, or reads the file, whose path starts from dir.
+func Load(name, dir string) (File, error) {
+	if s, ok := Builtin(name); ok {
+		return File{Scenario: s}, nil
+	}
+	if !textfile.Meant(dir, name) {
+		var names []string
+		for _, s := range Builtins() {
+			names = append(names, s.Name)
+		}
+		return File{}, record.BadInput("no scenario or file is called %q%s", name, yamlfile.Suggest(name, names))
+	}
+	path := textfile.From(dir, name)
+	text, err := textfile.Read(path)
+	if err != nil {
+		return File{}, err
+	}
+	return Parse(path, text)
 }
 
 // Parse reads the text of a scenario file. What it leaves out comes from Defaults, and its name from path.
@@ -58,7 +79,7 @@ func (f File) Locate(err error) error {
 	if value, ok := f.values[field.Field]; ok {
 		place = value.Place()
 	}
-	return record.Errorf(record.ErrInput, "%s: %w", place, field)
+	return record.BadInput("%s: %w", place, field)
 }
 
 // YAML writes s as a file that Parse reads.

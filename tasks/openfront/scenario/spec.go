@@ -14,7 +14,7 @@ func Of(spec record.Spec) (Scenario, error) {
 		err = s.Validate()
 	}
 	if err != nil {
-		return s, record.Errorf(record.ErrInput, "scenario: %w", err)
+		return s, record.BadInput("scenario: %w", err)
 	}
 	return s, nil
 }

@@ -1,0 +1,94 @@
+// Package files moves runs and evaluations between a store and files.
+package files
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/ofb-project/ofb/eval/bundle"
+	"github.com/ofb-project/ofb/internal/textfile"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/tasks/openfront/archive"
+)
+
+// IsFile tells a FILE from a RUN, which has no dot or slash.
+func IsFile(source string) bool { return textfile.Meant("", source) }
+
+// Read reads a file, or a run from the store.
+func Read(data *store.Folder, source string) (archive.File, error) {
+	if IsFile(source) {
+		return archive.Read(textfile.ExpandHome(source))
+	}
+	db, err := data.Existing()
+	if err != nil {
+		return archive.File{}, err
+	}
+	b, err := db.Bundle(source)
+	if errors.Is(err, store.ErrNotFound) {
+		err = record.BadInput("%w, and there is no such file", err)
+	}
+	return archive.File{Bundle: b}, err
+}
+
+// Find is Read, with a name for the run that means the same later, and from any folder.
+func Find(data *store.Folder, source string) (b record.Bundle, name string, err error) {
+	file, err := Read(data, source)
+	if name = file.Run.ID; err == nil && IsFile(source) {
+		name, err = filepath.Abs(textfile.ExpandHome(source))
+	}
+	return file.Bundle, name, err
+}
+
+// ReadEvaluation is ReadBundle for a stored evaluation. It leaves out the runs that are being played.
+func ReadEvaluation(db *store.Store, name string, plan func(record.Evaluation) error, each func(archive.File) error) error {
+	runs, _, runsErr := db.Select(name)
+	stored, err := db.Evaluation(name)
+	if err = errors.Join(runsErr, err); err == nil {
+		err = plan(stored)
+	}
+	for _, run := range runs {
+		if err == nil && run.Status != record.Running {
+			var file archive.File
+			if file.Bundle, err = db.Bundle(run.ID); err == nil {
+				err = each(file)
+			}
+		}
+	}
+	return err
+}
+
+// IsBundle reports whether path is the export of an evaluation. A pipe is not looked into, since that would drain it.
+func IsBundle(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	content, err := archive.Open(path, math.MaxInt64)
+	if err != nil {
+		return false
+	}
+	defer content.Close()
+	start, _ := bufio.NewReaderSize(content, 256).Peek(256) // a shorter file gives what it has
+	return bundle.Begins(start)
+}
+
+// ReadBundle calls plan and then run for each run in the export of an evaluation.
+func ReadBundle(path string, plan func(record.Evaluation) error, run func(archive.File) error) error {
+	content, err := archive.Open(path, math.MaxInt64)
+	if err != nil {
+		return record.BadInput("%w", err)
+	}
+	defer content.Close()
+	return bundle.Read(content, plan, func(export json.RawMessage) error {
+		content.Release()
+		file, err := archive.Parse(export)
+		if err != nil {
+			return err
+		}
+		return run(file)
+	})
+}

@@ -1,0 +1,127 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/ofb-project/ofb/eval/suite"
+	"github.com/ofb-project/ofb/guard"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/trial"
+	"github.com/ofb-project/ofb/tasks"
+)
+
+// Plan works out the trials of a suite, and checks every scenario, key and agent on the way. It
+// spends nothing. defaults fill in what the suite's conditions leave open.
+func (r Runner) Plan(ctx context.Context, s suite.Suite, defaults suite.Condition) (Plan, error) {
+	s.Task = cmp.Or(s.Task, r.Registry.Tasks[0].Name)
+	task, err := r.Registry.Task(record.Spec{Task: s.Task})
+	if err != nil {
+		return Plan{}, err
+	}
+	scenarios := make([]tasks.Scenario, len(s.Scenarios))
+	for i, name := range s.Scenarios {
+		if scenarios[i], err = task.Scenario(name, s.Dir, r.Machine); err == nil && s.Seeds > 0 && scenarios[i].Seed == "" {
+			err = record.BadInput("%q takes no seeds: ask for more trials instead", name)
+		}
+		if err != nil {
+			return Plan{}, inPlace(append(s.Places[min(i, len(s.Places)):], "")[0], err)
+		}
+	}
+	conditions, err := s.Fill(defaults)
+	if err != nil {
+		return Plan{}, err
+	}
+	specs, err := r.specs(s, conditions)
+	if err != nil {
+		return Plan{}, err
+	}
+	var cells []Cell
+	for i, c := range conditions {
+		if err := r.recognise(ctx, s.Name, c.Name, specs[i]); err != nil {
+			return Plan{}, err
+		}
+		for _, scenario := range scenarios {
+			cell, err := r.cell(ctx, c, specs[i], scenario, s.Seeds)
+			if err != nil {
+				return Plan{}, err
+			}
+			cells = append(cells, cell)
+		}
+	}
+	plan, err := NewPlan(s.Name, cells)
+	return plan.Shard(r.Shard), err
+}
+
+// specs completes the conditions, and returns a Spec for each that lacks only its scenario.
+// It contacts no one, so every key has its one server before any is shown to a server.
+func (r Runner) specs(s suite.Suite, conditions []suite.Condition) (specs []record.Spec, err error) {
+	size := 0
+	for i := range conditions {
+		c, spec := &conditions[i], record.Spec{Task: s.Task, Limits: guard.DefaultLimits}
+		if err = c.Apply(r.Registry, &spec); err == nil {
+			err = r.Registry.CheckCap(spec, r.MaxCostUSD)
+		}
+		c.Name, c.Trials = cmp.Or(c.Name, trial.Label(spec)), cmp.Or(c.Trials, s.Trials, 1)
+		size += c.Trials * (1 + s.Seeds) * len(s.Scenarios)
+		if err := cmp.Or(inPlace(c.Place, err), CheckSize(size)); err != nil {
+			return nil, err
+		}
+		specs = append(specs, spec)
+	}
+	return specs, nil
+}
+
+// cell checks a condition on a scenario, without a browser.
+func (r Runner) cell(ctx context.Context, c suite.Condition, spec record.Spec, scenario tasks.Scenario, seeds int) (Cell, error) {
+	cell := Cell{Condition: c.Name, Scenario: scenario.Name, Trials: c.Trials}
+	for _, seed := range suite.Seeds(scenario.Seed, seeds) {
+		var err error
+		if spec.Settings, err = scenario.Settings(seed); err != nil {
+			return cell, err
+		}
+		cell.Seeds = append(cell.Seeds, Seed{seed, spec})
+	}
+	spec = r.here(cell.Seeds[0].Spec)
+	agent, err := r.Registry.NewAgent(ctx, spec)
+	if err != nil {
+		return cell, inPlace(c.Place, err)
+	}
+	task, err := r.Registry.NewTask(ctx, spec)
+	if err != nil {
+		return cell, scenario.Blame(err)
+	}
+	defer task.Close()
+	cell.Definition = trial.Define(spec)
+	cell.Definition.AddSetup(spec, r.Registry.Setup(spec, task.Setup()))
+	if spec.Agent.Kind() == record.ReplayAgent { // its Spec knows the file only by its path
+		data, err := os.ReadFile(spec.Agent.Arg())
+		if err != nil {
+			return cell, inPlace(c.Place, record.BadInput("%w", err))
+		}
+		cell.Definition["agent.file"] = trial.Short(record.Digest(data))
+	}
+	cell.Likely = Likely(r.Registry, record.Run{Spec: spec}, agent)
+	if err := cell.Likely.Fits(spec.Limits, "--max-match-cost"); err != nil {
+		return cell, fmt.Errorf("%s on %s: %w", c.Name, scenario.Name, err)
+	}
+	return cell, nil
+}
+
+// here gives a trial's Spec this machine. A task that is played from pictures always draws.
+func (r Runner) here(spec record.Spec) record.Spec {
+	task, _ := r.Registry.Task(spec) // playing reports it
+	spec.Machine = r.Machine
+	spec.View = spec.View || task.Images
+	return spec
+}
+
+// inPlace says where in a file an error arose, if in any.
+func inPlace(place string, err error) error {
+	if err == nil || place == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", place, err)
+}

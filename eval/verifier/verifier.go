@@ -1,0 +1,243 @@
+// Package verifier is `ofb verify`: it finds what a name means, plays it again,
+// lets package verify and the task compare, and keeps the finding.
+package verifier
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/eval/files"
+	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/internal/textfile"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront"
+	"github.com/ofb-project/ofb/tasks/openfront/archive"
+	"github.com/ofb-project/ofb/tasks/openfront/audit"
+	"github.com/ofb-project/ofb/tasks/openfront/host"
+	"github.com/ofb-project/ofb/tasks/openfront/scenario"
+	"github.com/ofb-project/ofb/verify"
+)
+
+// Verifier needs Job's Registry and Browsers. Its Hooks.Notify hears how far a replay is.
+type Verifier struct {
+	harness.Job
+	Data    *store.Folder
+	Machine record.Machine
+}
+
+// IsEvaluation reports whether source is the name of a stored evaluation, or the path of a bundle.
+func (v Verifier) IsEvaluation(source string) bool {
+	return v.storeOf(source) != nil || files.IsBundle(textfile.ExpandHome(source))
+}
+
+func (v Verifier) storeOf(evaluation string) *store.Store {
+	if db, _ := v.Data.IfAny(); db != nil { // reading the source as a run reports any error
+		if names, _ := db.Evaluations(); slices.Contains(names, evaluation) {
+			return db
+		}
+	}
+	return nil
+}
+
+// Evaluation verifies an evaluation's plan and runs, and gives each finding to found.
+func (v Verifier) Evaluation(ctx context.Context, source string, found func(verify.Report) error) (total *verify.Evaluation, err error) {
+	db, total := v.storeOf(source), verify.NewEvaluation()
+	each := func(file archive.File) error {
+		report := verify.Offline(file.Bundle, total.Plan)
+		if report.OK && !verify.Replayable(file.Bundle) {
+			return nil
+		}
+		report, err := v.run(ctx, file, report, db != nil)
+		if err != nil {
+			return err
+		}
+		total.Add(report)
+		return found(report)
+	}
+	if db != nil {
+		err = files.ReadEvaluation(db, source, total.Begin, each)
+	} else {
+		err = files.ReadBundle(textfile.ExpandHome(source), total.Begin, each)
+	}
+	if err == nil && len(total.Runs) == 0 && total.OK {
+		err = record.BadInput("%s has no run to verify", source)
+	}
+	return total, err
+}
+
+// Run verifies a stored run, an export, a published run or a bare game record.
+func (v Verifier) Run(ctx context.Context, source string) (verify.Report, error) {
+	file, err := files.Read(v.Data, source)
+	switch task, _ := v.Registry.Task(file.Run.Spec); {
+	case err != nil:
+		return verify.Report{}, err
+	case file.Bare():
+		return v.game(ctx, file.Game)
+	case task.Once && file.Run.Trial == nil:
+		return verify.Report{}, record.BadInput("a %s run cannot be played again, since its site has moved on", task.Name)
+	case len(file.Verified()) == 0:
+		return verify.Report{}, record.BadInput("run %s has no finished decision to verify", file.Run.ID)
+	}
+	var plan *verify.Plan
+	if t := file.Run.Trial; t != nil && !files.IsFile(source) {
+		db, _ := v.Data.Open() // the run came from it
+		stored, err := db.Evaluation(t.Eval)
+		if err != nil {
+			return verify.Report{}, err
+		}
+		plan = verify.NewPlan(stored)
+	}
+	return v.run(ctx, file, verify.Offline(file.Bundle, plan), !files.IsFile(source))
+}
+
+// run replays a run that has passed the offline checks, and keeps the finding if the run is a stored one.
+func (v Verifier) run(ctx context.Context, file archive.File, offline verify.Report, stored bool) (_ verify.Report, err error) {
+	found := &verify.Run{Report: offline}
+	if task, _ := v.Registry.Task(file.Run.Spec); task.Once {
+		found.Skip("replies, actions and the score, since a %s run is never played again", task.Name)
+	} else if offline.OK {
+		err = v.open(ctx, file, func(session tasks.Session, match *audit.Run) error {
+			found = match.Run
+			return finish(ctx, session, match, harness.Audit(ctx, session, found, file.Steps, func(stored, fresh record.Step) error {
+				v.notify("verifying %.8s: decision %d of %d", file.Run.ID, stored.Index+1, len(file.Steps))
+				match.Step(stored, fresh)
+				return nil
+			}))
+		})
+	}
+	if stored && err == nil {
+		err = v.keep(file.Run, found)
+	}
+	return found.Report, err
+}
+
+func (v Verifier) notify(format string, args ...any) {
+	if v.Hooks.Notify != nil {
+		v.Hooks.Notify(fmt.Sprintf(format, args...))
+	}
+}
+
+// open starts the task that a run played, on this machine, and begins its audit.
+func (v Verifier) open(ctx context.Context, file archive.File, play func(tasks.Session, *audit.Run) error) (err error) {
+	run, spec := file.Run, file.Run.Spec
+	if spec.Machine = v.Machine; spec.Task == openfront.Name {
+		if spec.Where, err = openfront.Where(run, spec.Where); err != nil {
+			return err
+		}
+	}
+	if v.Task, err = v.Registry.NewTask(ctx, spec); err != nil {
+		return err
+	}
+	defer v.Task.Close()
+	if menus, ok := v.Task.(*openfront.Task); ok && run.Origin == record.FromPublished {
+		menus.TroopScale = 1
+	}
+	sources := verify.Sources{Agent: v.Registry.Auditor(ctx, run.Spec)}
+	if run.Fork != nil && !files.IsFile(run.Fork.Parent) {
+		parent, _ := files.Read(v.Data, run.Fork.Parent) // without it the run is partly verified
+		sources.Parent = parent.Steps
+	}
+	return v.Look(ctx, spec, func(session tasks.Session) error {
+		return play(session, audit.NewRun(file, v.Registry.Setup(spec, session.Setup()), sources))
+	})
+}
+
+func finish(ctx context.Context, session tasks.Session, match *audit.Run, replayErr error) error {
+	if replayErr != nil {
+		return replayErr
+	}
+	result, err := session.Result(ctx)
+	return errors.Join(err, match.Finish(result))
+}
+
+// Watch replays a run for a person: it rushes to decision at, and calls show's BeforeCommit and
+// AfterVerify for the rest. It stops at the first difference, which that step has as a failed check.
+func (v Verifier) Watch(ctx context.Context, file archive.File, at int, show harness.Hooks) (report verify.Report, err error) {
+	err = v.open(ctx, file, func(session tasks.Session, match *audit.Run) (err error) {
+		defer func() { report = match.Report }()
+		steps := file.Verified()
+		for i := 0; i < len(steps) && match.OK && err == nil; i++ {
+			v.notify("replaying %.8s: decision %d of 0 to %d", file.Run.ID, i, len(steps)-1)
+			if i >= at {
+				if err := show.BeforeCommit(ctx, session, file.Run, steps[i]); err != nil {
+					return err
+				}
+			}
+			err = harness.Audit(ctx, session, match.Run, steps[i:i+1], func(stored, fresh record.Step) error {
+				if match.Step(stored, fresh); !match.OK {
+					fresh.Outcome.Checks = append(fresh.Outcome.Checks, record.Check{Name: "record", Detail: match.FirstDifference})
+				} else if i+1 < at {
+					return nil
+				}
+				return show.AfterVerify(ctx, session, file.Run, fresh)
+			})
+		}
+		if !match.OK {
+			return err
+		}
+		return finish(ctx, session, match, err)
+	})
+	return report, err
+}
+
+func (v Verifier) game(ctx context.Context, game *archive.Game) (report verify.Report, err error) {
+	var run record.Run
+	name, size := audit.MapOf(game)
+	if name == scenario.PracticeMap {
+		run.Setup.Game = record.Practice
+	}
+	where, err := openfront.Where(run, v.Machine.Where)
+	if err != nil {
+		return report, err
+	}
+	hosted, err := host.Open(ctx, where)
+	if err != nil {
+		return report, err
+	}
+	defer hosted.Close()
+	if _, err := hosted.Map(ctx, name, size); err != nil {
+		return report, err
+	}
+	err = v.Browsers.Use(ctx, func(b *browser.Browser) error {
+		report, err = audit.Game(ctx, b, hosted, game, v.Machine.View)
+		return err
+	})
+	return report, err
+}
+
+// keep marks a stored run, and gives one that was imported the map frames that it came without.
+func (v Verifier) keep(run record.Run, found *verify.Run) error {
+	db, err := v.Data.Open()
+	if err != nil {
+		return err
+	}
+	if result := found.Replayed.Run.Result; !found.OK || run.Origin == "" || result == nil || result.Match == nil {
+		return db.Amend(run.ID, found.Mark)
+	}
+	result := found.Replayed.Run.Result
+	frames := map[int]*record.Frame{store.FinalFrame: result.Match.Board.Frame}
+	for _, step := range found.Replayed.Steps {
+		frames[step.Index] = step.Offer.Board.Frame
+	}
+	if err := db.AddFrames(run.ID, frames); err != nil {
+		return err
+	}
+	return db.Amend(run.ID, func(run *record.Run) {
+		switch found.Mark(run); {
+		case run.Result == nil || run.Result.Match == nil:
+		case found.Foreign():
+			run.Result.Match.Board.Standings = result.Match.Board.Standings
+		case run.Status == record.Finished:
+			// Prose is not compared, so a file's own must not head a verified run.
+			run.Result.Summary, run.Reason = result.Summary, result.Summary
+		default:
+			run.Result = result // where it stood
+			run.Result.Success = false
+		}
+	})
+}
