@@ -123,8 +123,11 @@ func (d Display) point(names string, x, y *float64) (browser.Point, error) {
 }
 
 func (in *Input) readKeys() (err error) {
-	if in.Chord, err = browser.ParseChord(in.Keys); err != nil {
+	switch in.Chord, err = browser.ParseChord(in.Keys); {
+	case err == nil:
+		return nil
+	case in.Command == Keypress:
 		return guard.Refuse(UnknownKey, `In keys: %v. Name one key or one chord, such as "1", "Escape" or "shift+r".`, err)
 	}
-	return nil
+	return guard.Refuse(UnknownKey, `In keys: %v. Set keys to null, or name a key to hold during the %s, such as "ctrl".`, err, in.Command)
 }
