@@ -10,6 +10,7 @@ import (
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
 // script is an agent that is a function of the question alone, so a resumed run plays on alike.
@@ -27,7 +28,7 @@ func Control(name, seed string) (tasks.Agent, bool) {
 }
 
 func hold(*tasks.Question) (tasks.Pick, error) {
-	return tasks.Pick{Strategy: "Hold.", Action1: "hold:1", Action2: "hold:2"}, nil
+	return tasks.Pick{Strategy: "Hold.", Action1: action.Hold1, Action2: action.Hold2}, nil
 }
 
 // random picks uniformly among the legal pairs.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
 // Human lets a person pick from the menu. They see what a model would, and the same guard judges them.
@@ -74,7 +75,7 @@ func readPick(line string, menu []record.Entry) (tasks.Pick, error) {
 	if len(picked) == 2 && !slices.Contains(picked[1].Slots, 2) {
 		slices.Reverse(picked)
 	}
-	ids := []string{"hold:1", "hold:2"}
+	ids := []string{action.Hold1, action.Hold2}
 	for slot, entry := range picked {
 		ids[slot] = entry.ID
 	}

@@ -1,11 +1,9 @@
 package record
 
-import "strings"
-
 // Summary is what reports need from a run's steps. The store keeps it beside
 // the run, so that a report loads no step.
 type Summary struct {
-	// Actions counts planned actions by ActionKind, fallbacks included.
+	// Actions counts planned actions by ID, fallbacks included. Those of a match may be counted by kind.
 	Actions map[string]int `json:"actions"`
 	// Faults counts failed attempts by party, then by code.
 	Faults map[Party]map[string]int `json:"faults"`
@@ -23,12 +21,6 @@ type Summary struct {
 	Territory []float64 `json:"territory"`
 }
 
-// ActionKind is the part of an action's ID before the first colon.
-func ActionKind(id string) string {
-	kind, _, _ := strings.Cut(id, ":")
-	return kind
-}
-
 // Summarize condenses a run's steps.
 func Summarize(steps []Step) Summary {
 	s := Summary{Actions: map[string]int{}, Faults: map[Party]map[string]int{}}
@@ -42,8 +34,7 @@ func Summarize(steps []Step) Summary {
 		if step.Plan != nil {
 			s.addRepairs(step.Plan.Repairs)
 			for _, action := range step.Plan.Actions {
-				// A boat to empty land fights nobody.
-				s.Actions[ActionKind(strings.Replace(action.ID, "boat:neutral", "expand:neutral", 1))]++
+				s.Actions[action.ID]++
 			}
 		}
 		if step.Outcome != nil {

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
 // comparison is two runs and where they differ.
@@ -44,7 +45,7 @@ func effects(plan *record.Plan) []any {
 		var intent any
 		if json.Unmarshal(a.Intent, &intent) == nil && intent != nil {
 			all = append(all, intent)
-		} else if record.ActionKind(a.ID) != "hold" {
+		} else if !action.IsHold(a.ID) {
 			all = append(all, a.ID)
 		}
 	}

@@ -139,7 +139,7 @@ func checkFlags(i int, outcome *record.Outcome) []flag {
 }
 
 // purpose is the same for actions that differ only in their amount or their site.
-func (a action) purpose() string {
+func (a played) purpose() string {
 	name := trailingNumber.ReplaceAllString(a.ID, "")
 	if a.Player != nil {
 		name += fmt.Sprint(" against ", *a.Player)
@@ -162,7 +162,7 @@ func failureFlags(decisions []decision) []flag {
 				continue
 			}
 			// Both slots of one decision were chosen before either result was known.
-			if !slices.ContainsFunc(d.Actions[:slot], func(b action) bool { return b.purpose() == a.purpose() }) {
+			if !slices.ContainsFunc(d.Actions[:slot], func(b played) bool { return b.purpose() == a.purpose() }) {
 				streaks[a.purpose()]++
 			}
 			if n := streaks[a.purpose()]; n >= suspectFailures {

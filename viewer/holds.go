@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
 const (
@@ -21,8 +22,6 @@ type holds struct {
 	// Forced of them had no troop action on the menu.
 	Forced int `json:"forced"`
 }
-
-var troopKinds = []string{"expand", "attack", "counter", "boat", "counter-boat"}
 
 // holdFlags flags each stretch of holds at full capacity, or none if the run
 // has too few to matter.
@@ -58,11 +57,11 @@ func heldWhileFull(step record.Step) bool {
 	}
 	own := step.Offer.Board.Standings[0]
 	return own.MaxTroops > 0 && float64(own.Troops) >= fullCapacity*float64(own.MaxTroops) &&
-		!slices.ContainsFunc(step.Plan.Actions, func(a record.Action) bool { return record.ActionKind(a.ID) != "hold" })
+		!slices.ContainsFunc(step.Plan.Actions, func(a record.Action) bool { return !action.IsHold(a.ID) })
 }
 
 // forced is false without a menu: an agent with the mouse has the whole game on offer.
 func forced(menu []record.Entry) bool {
 	return len(menu) > 0 &&
-		!slices.ContainsFunc(menu, func(e record.Entry) bool { return slices.Contains(troopKinds, record.ActionKind(e.ID)) })
+		!slices.ContainsFunc(menu, func(e record.Entry) bool { return action.SendsTroops(e.ID) })
 }

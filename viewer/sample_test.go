@@ -12,6 +12,7 @@ import (
 
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
 func must[T any](v T, err error) T {
@@ -76,7 +77,7 @@ var (
 
 func menuOf(actions ...record.Action) (menu []record.Entry) {
 	for _, a := range actions {
-		menu = append(menu, record.Entry{ID: a.ID, Category: record.ActionKind(a.ID), Label: a.Label, Slots: []int{1, 2}, Intent: a.Intent})
+		menu = append(menu, record.Entry{ID: a.ID, Category: action.Kind(a.ID), Label: a.Label, Slots: []int{1, 2}, Intent: a.Intent})
 	}
 	return menu
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
 // timeline is all that a page needs to scrub through a run without asking
@@ -26,7 +27,7 @@ type decision struct {
 	Claim     string         `json:"claim"`
 	Fallback  bool           `json:"fallback"`
 	Repairs   record.Repairs `json:"repairs,omitempty"`
-	Actions   []action       `json:"actions"`
+	Actions   []played       `json:"actions"`
 	Attempts  int            `json:"attempts"`
 	Called    bool           `json:"called"`
 	Provider  string         `json:"provider"`
@@ -35,9 +36,10 @@ type decision struct {
 	Shots     []shot         `json:"shots,omitempty"`
 }
 
-type action struct {
-	ID    string `json:"id"`
-	Kind  string `json:"kind"`
+type played struct {
+	ID string `json:"id"`
+	// Means decides how it is drawn.
+	Means string `json:"means"`
 	Label string `json:"label"`
 	target
 	// Verdicts are all those about this action, from whichever later step, oldest first.
@@ -88,7 +90,7 @@ func newTimeline(b record.Bundle) timeline {
 }
 
 func newDecision(step record.Step, players []record.Player) decision {
-	d := decision{Tick: step.Offer.Tick, Board: step.Offer.Board, Attempts: len(step.Attempts), Actions: []action{}}
+	d := decision{Tick: step.Offer.Tick, Board: step.Offer.Board, Attempts: len(step.Attempts), Actions: []played{}}
 	for _, a := range step.Attempts {
 		d.Called = d.Called || a.Called
 		d.Provider = cmp.Or(a.Provider, d.Provider)
@@ -103,25 +105,17 @@ func newDecision(step record.Step, players []record.Player) decision {
 	}
 	d.Planned, d.Claim, d.Fallback, d.Repairs = true, step.Plan.Claim, step.Plan.Fallback, step.Plan.Repairs
 	for _, a := range step.Plan.Actions {
-		d.Actions = append(d.Actions, action{
-			ID: a.ID, Kind: record.ActionKind(a.ID), Label: cmp.Or(a.Label, a.ID),
+		d.Actions = append(d.Actions, played{
+			ID: a.ID, Means: action.Means(a.ID), Label: cmp.Or(a.Label, a.ID),
 			target: targetOf(a.Intent, players), Verdicts: []record.Verdict{},
 		})
 	}
 	return d
 }
 
-// targetOf reads the game's own command, since IDs abbreviate players under some rules.
-func targetOf(intent json.RawMessage, players []record.Player) target {
-	var fields struct {
-		TargetID, Recipient, Requestor string
-		Dst, Tile                      *int
-	}
-	if json.Unmarshal(intent, &fields) != nil {
-		return target{}
-	}
-	t := target{Tile: cmp.Or(fields.Dst, fields.Tile)}
-	id := cmp.Or(fields.TargetID, fields.Recipient, fields.Requestor)
+func targetOf(intent json.RawMessage, players []record.Player) (t target) {
+	var id string
+	id, t.Tile = action.Target(intent)
 	if i := slices.IndexFunc(players, func(p record.Player) bool { return p.ID == id }); i >= 0 {
 		t.Player = &i
 	}
@@ -129,7 +123,7 @@ func targetOf(intent json.RawMessage, players []record.Player) target {
 }
 
 // last is the action's current verdict.
-func (a action) last() record.Verdict {
+func (a played) last() record.Verdict {
 	if len(a.Verdicts) == 0 {
 		return record.Verdict{State: record.Pending}
 	}

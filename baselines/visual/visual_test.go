@@ -13,6 +13,7 @@ import (
 	"github.com/ofb-project/ofb/browser/browsertest"
 	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/gametest"
 )
@@ -116,7 +117,7 @@ func TestMovesCountAsTheMenusKinds(t *testing.T) {
 	} {
 		var plan record.Plan
 		admit(&plan, []json.RawMessage{json.RawMessage(intent)}, new(engine.State))
-		if got := record.ActionKind(plan.Actions[0].ID); got != want {
+		if got := action.Kind(plan.Actions[0].ID); got != want {
 			t.Errorf("%s counts as %s, want %s", intent, got, want)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ofb-project/ofb/harness/whatif"
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
 // ranking is what `ofb fork --all` prints.
@@ -77,7 +78,7 @@ func (a *app) printRanking(r ranking) error {
 func shownPick(b whatif.Branch) (ids, states string) {
 	var idList, stateList []string
 	for slot, id := range b.Pick {
-		if record.ActionKind(id) != "hold" {
+		if !action.IsHold(id) {
 			idList, stateList = append(idList, id), append(stateList, string(b.States[slot]))
 		}
 	}

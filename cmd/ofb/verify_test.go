@@ -11,7 +11,8 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
-	"github.com/ofb-project/ofb/eval/bench"
+	"github.com/ofb-project/ofb/agents/model/modeltest"
+	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
 	"github.com/ofb-project/ofb/tasks/openfront/arena"
 	"github.com/ofb-project/ofb/tasks/openfront/gametest"
@@ -157,8 +158,10 @@ func TestAPublishedRunIsReplayedAndCannotBeForged(t *testing.T) {
 
 func TestAModelPlaysTheRealClientOverHTTP(t *testing.T) {
 	env := []string{"OFB_DATA=" + t.TempDir(), "OFB_GAME=" + gametest.Real(t)}
-	server := bench.Model(0)
-	defer server.Close()
+	server := modeltest.New(t, func(r modeltest.Request) modeltest.Reply {
+		last := r.Get("response_format.json_schema.schema.properties.action1.enum|@reverse|0").Str
+		return modeltest.JSON(tasks.Pick{Action1: last, Action2: "hold:2"})
+	})
 	out, _ := wantExit(t, exitOK, env, "run", "--model", server.Model().Name, "--base-url", server.URL(), "--view", "off", "--json")
 	if run := gjson.Parse(out); run.Get("game").Str != "openfront" || run.Get("model_calls").Int() != run.Get("decisions").Int() || run.Get("fallbacks").Int() != 0 {
 		t.Error(out)

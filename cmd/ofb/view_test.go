@@ -21,7 +21,7 @@ func dataWithOneRun(t *testing.T) []string {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	run := record.Run{ID: "abc123", Status: record.Stopped, Spec: record.Spec{Task: taskOpenFront, Agent: "exec:/home/ann/bot"}}
+	run := record.Run{ID: "abc123", Status: record.Stopped, Spec: record.Spec{Task: "openfront", Agent: "exec:/home/ann/bot"}}
 	if _, err := db.Import(record.Bundle{Run: run}); err != nil {
 		t.Fatal(err)
 	}

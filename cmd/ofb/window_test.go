@@ -35,7 +35,7 @@ func typing(t *testing.T, typed string, want int, data, line string) (stdout, st
 func TestWindowAndDriverDoNotChangeTheMatch(t *testing.T) {
 	displaytest.Use(t)
 	same := func(t *testing.T, game string) {
-		for _, mode := range []string{modeHarness, modeVisual} {
+		for _, mode := range []string{record.HarnessMode, record.VisualMode} {
 			data, hashes := t.TempDir(), map[string]bool{}
 			for _, how := range []string{"", "--driver cdp", "--headed --speed 100"} {
 				out, _ := typing(t, "", exitLimit, data, "run --json --agent random --seed WINDOW01 --max-decisions 4 --mode "+mode+" --game "+game+" "+how)
@@ -81,12 +81,13 @@ func TestAPersonPicksAndSteps(t *testing.T) {
 func TestClosingTheWindow(t *testing.T) {
 	t.Setenv("DISPLAY", ":0") // no browser starts
 	spectate := func() (context.Context, *spectator, func()) {
-		flags := browserFlags{headed: true}
-		ctx, s, err := newApp(system{stdin: strings.NewReader(""), stderr: io.Discard}).spectate(t.Context(), watchFlags{speed: 1}, &flags)
+		a := newApp(system{stdin: strings.NewReader(""), stderr: io.Discard})
+		a.speed, a.job.Browsers.Options.Headed = 1, true
+		ctx, s, err := a.spectate(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}
-		return ctx, s, flags.windowClosed
+		return ctx, s, a.job.Browsers.Options.WindowClosed
 	}
 	ctx, _, closeWindow := spectate()
 	if closeWindow(); !errors.Is(context.Cause(ctx), record.ErrInterrupted) {
@@ -95,7 +96,7 @@ func TestClosingTheWindow(t *testing.T) {
 
 	ctx, s, closeWindow := spectate()
 	closed := false
-	s.log = writerFunc(func(text []byte) {
+	s.Log = writerFunc(func(text []byte) {
 		if bytes.Contains(text, []byte("stays open")) {
 			closed = true
 			closeWindow()
@@ -120,7 +121,7 @@ func TestWindowAndVisualUsage(t *testing.T) {
 		"--headed --speed NaN":             "between",
 		"--image-width 640":                "needs --mode visual",
 		"--mode visual --image-width 4000": "between 160 and 1280",
-		"--mode visual --agent greedy":     "cannot play from screenshots",
+		"--mode visual --agent greedy":     "in visual mode: use random, model",
 	}
 	if runtime.GOOS == "linux" {
 		cases["--headed"] = "needs a display"

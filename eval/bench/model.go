@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
 var wholeBudgetByLand = regexp.MustCompile(`(expand|attack|counter):[^:"]+:100`)
@@ -20,7 +21,7 @@ var wholeBudgetByLand = regexp.MustCompile(`(expand|attack|counter):[^:"]+:100`)
 func slowModel(wait time.Duration) *httptest.Server {
 	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		request, _ := io.ReadAll(r.Body) // a broken one gets holds
-		pick := tasks.Pick{Action1: "hold:1", Action2: "hold:2"}
+		pick := tasks.Pick{Action1: action.Hold1, Action2: action.Hold2}
 		if id := wholeBudgetByLand.FindString(gjson.GetBytes(request, "response_format.json_schema.schema.properties.action2.enum").Raw); id != "" {
 			pick.Action1, pick.Action2 = id, id
 		}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
 // Charts are SVG with positions in percent, so that they fill any width while
@@ -42,10 +44,7 @@ const (
 )
 
 func (r Report) charts() charts {
-	c := charts{Shares: marks(100, "%g%%")}
-	for _, f := range families {
-		c.Families = append(c.Families, f.name)
-	}
+	c := charts{Shares: marks(100, "%g%%"), Families: action.Uses}
 	lastTick, peak := 1, 1.0
 	for _, row := range r.Rows {
 		for _, p := range row.Territory {
@@ -100,10 +99,10 @@ func curve(points []Point, lastTick int, top float64) string {
 func mix(t Tally) []segment {
 	var segments []segment
 	start := 0.0
-	for i, f := range families {
-		if n := f.count(t); n > 0 {
+	for i, use := range action.Uses {
+		if n := t.used(use); n > 0 {
 			width := 100 * float64(n) / float64(t.Slots)
-			segments, start = append(segments, segment{i, f.name, start, width}), start+width
+			segments, start = append(segments, segment{i, use, start, width}), start+width
 		}
 	}
 	return segments

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/eval/stats"
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
 // fields is one line of a CSV file with its column names. Every line of a file adds the same names.
@@ -68,8 +69,8 @@ func (f *fields) tally(t Tally) {
 		f.count(strings.ReplaceAll(strings.ToLower(c.name), " ", "_"), c.n(t))
 	}
 	f.count("slots", t.Slots)
-	for _, family := range families {
-		f.count(strings.ToLower(family.name)+"_slots", family.count(t))
+	for _, use := range action.Uses {
+		f.count(strings.ToLower(use)+"_slots", t.used(use))
 	}
 	f.count("model_calls", t.ModelCalls)
 	f.count("prompt_tokens", t.PromptTokens)

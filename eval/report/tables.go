@@ -8,6 +8,7 @@ import (
 
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/trial"
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
 // Table is part of a report, worded for people. Text, Markdown and HTML show the same tables.
@@ -147,17 +148,14 @@ func (r Report) scenarios() Table {
 
 func (r Report) actions() Table {
 	t := Table{
-		Title: "Actions", Labels: 1, Header: []string{"Condition", "Slots"},
+		Title: "Actions", Labels: 1, Header: append([]string{"Condition", "Slots"}, action.Uses...),
 		Caption: "Action slots by use. Combat is attacks, boats and counters; Build includes upgrades and nukes.",
-	}
-	for _, f := range families {
-		t.Header = append(t.Header, f.name)
 	}
 	for _, row := range r.Rows {
 		cells := []Cell{row.label(), row.sum(func(t Tally) int { return t.Slots })}
-		for _, f := range families {
-			cell := row.sum(f.count)
-			if n := f.count(row.Tally); n > 0 {
+		for _, use := range action.Uses {
+			cell := row.sum(func(t Tally) int { return t.used(use) })
+			if n := row.Tally.used(use); n > 0 {
 				cell.Detail = ratio(100*n, row.Tally.Slots, "(%.0f%%)")
 			}
 			cells = append(cells, cell)

@@ -1,49 +1,20 @@
 package report
 
 import (
-	"slices"
-
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
 	"github.com/ofb-project/ofb/record/trial"
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
-// family is a group of action kinds, as the action mix shows them.
-type family struct {
-	name  string
-	kinds []string
-}
-
-var (
-	combat = family{"Combat", []string{"attack", "boat", "counter", "counter-boat"}}
-	// families ends with the one that takes every kind that no other names.
-	families = []family{
-		{"Expand", []string{"expand"}},
-		combat,
-		{"Build", []string{"build", "upgrade", "nuke"}},
-		{"Diplomacy", []string{"alliance", "embargo"}},
-		{"Hold", []string{"hold"}},
-		{name: "Other"},
-	}
-)
-
-func (f family) count(t Tally) int {
-	n := 0
+// used counts the slots that went to one of action.Uses.
+func (t Tally) used(use string) (n int) {
 	for kind, count := range t.Actions {
-		if familyOf(kind) == f.name {
+		if action.Use(kind) == use {
 			n += count
 		}
 	}
 	return n
-}
-
-func familyOf(kind string) string {
-	for _, f := range families {
-		if slices.Contains(f.kinds, kind) {
-			return f.name
-		}
-	}
-	return families[len(families)-1].name
 }
 
 func tallyOf(r store.Summarized) Tally {
@@ -51,7 +22,7 @@ func tallyOf(r store.Summarized) Tally {
 	usage := r.Run.Totals.Usage
 	t := Tally{
 		Matches: 1, Decisions: r.Run.Totals.Decisions, Fallbacks: r.Run.Totals.Fallbacks,
-		Actions: r.Summary.Actions, Retries: r.Summary.Retries, FailedActions: r.Summary.FailedActions,
+		Actions: map[string]int{}, Retries: r.Summary.Retries, FailedActions: r.Summary.FailedActions,
 		Repaired: r.Summary.Repaired, Repairs: r.Summary.Repairs,
 		Conflicts: agent[record.Conflict], RateLimits: service[record.RateLimited],
 		SchemaBreaches: agent[record.InvalidJSON] + agent[record.InvalidShape] + agent[record.Ambiguous] + agent[record.UnknownAction],
@@ -69,10 +40,11 @@ func tallyOf(r store.Summarized) Tally {
 	for _, n := range service {
 		t.ProviderErrors += n
 	}
-	for _, n := range t.Actions {
+	for id, n := range r.Summary.Actions {
 		t.Slots += n
+		t.Actions[action.Kind(id)] += n
 	}
-	t.CombatSlots = combat.count(t)
+	t.CombatSlots = t.used(action.Combat)
 	if trial.Counts(r.Run) && r.Run.Result.Match.Won {
 		t.Wins = 1
 		switch r.Run.Result.Match.WinType {

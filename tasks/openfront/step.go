@@ -8,6 +8,7 @@ import (
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/menu"
 	"github.com/ofb-project/ofb/verify"
@@ -23,7 +24,7 @@ func pick(m *menu.Menu, q *tasks.Question, ask tasks.Ask) (record.Plan, error) {
 		_, err := m.Approve(first, second)
 		return err == nil
 	}
-	holds, _ := m.Approve("hold:1", "hold:2") // they are on every menu
+	holds, _ := m.Approve(action.Hold1, action.Hold2) // they are on every menu
 	plan := record.Plan{Actions: holds, Fallback: true}
 	_, err := ask(q, func(reply record.Reply) error {
 		var picked tasks.Pick

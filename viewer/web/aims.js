@@ -4,7 +4,7 @@
 /** @import { Action } from "./types.js" */
 import { s } from "./dom.js";
 import { emptyLand, firstPlayer, nearest, water } from "./grid.js";
-import { family, stateOf } from "./story.js";
+import { stateOf } from "./story.js";
 
 /**
  * @typedef {object} Scene
@@ -64,7 +64,7 @@ function voyage(from, to) {
 /** @param {Action} action @param {Scene} scene */
 function aim(action, scene) {
   const { grid, centres, locate, project } = scene;
-  const kind = family(action);
+  const kind = action.means;
   if (kind === "land") return push(scene, action.player === undefined ? emptyLand : firstPlayer + action.player);
   if (action.tile !== undefined) {
     const site = locate(action.tile);
@@ -77,6 +77,6 @@ function aim(action, scene) {
 
 /** @param {Action[]} actions @param {Scene} scene */
 export function aims(actions, scene) {
-  return actions.filter((action) => family(action) !== "hold")
+  return actions.filter((action) => action.means !== "hold")
     .map((action) => s(stateOf(action) === "failed" ? "g.aim.failed" : "g.aim", {}, s("title", {}, action.label), aim(action, scene)));
 }

@@ -4,7 +4,7 @@
 /** @import { Action, Decision, Flag, Run, Usage } from "./types.js" */
 import { h } from "./dom.js";
 import { clock, cost, duration, number, ordinal, partyName, percent, words } from "./format.js";
-import { family, stateOf } from "./story.js";
+import { stateOf } from "./story.js";
 import { figures, glyph, note, pill, resultPill } from "./widgets.js";
 
 /** @type {Record<string, "good" | "bad" | "warn">} */
@@ -20,7 +20,7 @@ export function flagCard({ party, title, detail, from, to }, run) {
 /** @param {Action} action @param {number} slot @param {boolean} timed whether ticks mean anything */
 export function actionCard(action, slot, timed) {
   const state = stateOf(action);
-  const idle = family(action) === "hold";
+  const idle = action.means === "hold";
   return h(idle ? "li.action.idle" : "li.action", {},
     h("span.slot", {}, slot + 1), h("div", {}, !idle && pill(tones[state] ?? "plain", words(state)), h("span", { title: action.id }, action.label)),
     !idle && h("ul.evidence", {}, action.verdicts.map(({ state: reached, tick, code, evidence }) =>

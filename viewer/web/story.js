@@ -84,11 +84,3 @@ export class Story {
 
 /** An action without a verdict is pending. @param {Action} action */
 export const stateOf = (action) => action.verdicts.at(-1)?.state ?? "pending";
-
-/** What an action spends, which decides how it is drawn. @param {Action} action */
-export function family({ kind }) {
-  if (["expand", "attack", "counter"].includes(kind)) return "land";
-  if (["boat", "counter-boat"].includes(kind)) return "sea";
-  if (["build", "nuke", "upgrade"].includes(kind)) return "gold";
-  return kind === "hold" ? "hold" : "order";
-}

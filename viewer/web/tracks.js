@@ -5,7 +5,7 @@
 /** @import { Standing } from "./types.js" */
 import { h, s } from "./dom.js";
 import { compact, parties, partyName, percent } from "./format.js";
-import { family, stateOf } from "./story.js";
+import { stateOf } from "./story.js";
 import { glyph } from "./widgets.js";
 
 /** @typedef {{style: string, values: (number | undefined)[], filled?: boolean}} Series */
@@ -74,7 +74,7 @@ export function tokenKey() {
 /** @param {Story} story @param {import("./dom.js").Child} label @returns {Track} */
 export function actionTrack(story, label) {
   const draw = (/** @type {Axis} */ { x, step }) => story.decisions.map(({ actions }, at) => actions.slice(0, 2).map((action, slot) => {
-    const kind = stateOf(action) === "failed" ? "failed" : family(action);
+    const kind = stateOf(action) === "failed" ? "failed" : action.means;
     const d = tokens(x(at), 9 + 10 * slot, Math.max(1, Math.min(4, step / 2 - 0.5)))[kind];
     return s(`path.token.${kind}.${action.player === undefined ? "" : story.colour(action.player)}`, { d }, s("title", {}, action.label));
   }));

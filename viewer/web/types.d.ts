@@ -86,7 +86,7 @@ export interface Step {
   } | null;
 }
 
-export interface Action { id: string; kind: string; label: string; player?: number; tile?: number; verdicts: Verdict[] }
+export interface Action { id: string; means: string; label: string; player?: number; tile?: number; verdicts: Verdict[] }
 export interface Shot { image: string; reply: string; played?: boolean; fault?: Fault }
 export interface Flag { party: Party; title: string; detail: string; from: number; to: number }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
 type publishedDecision struct {
@@ -67,9 +68,9 @@ func (d publishedDecision) menu() []record.Entry {
 	for i := range menu {
 		e := &menu[i]
 		switch {
-		case e.ID == "hold:2":
+		case e.ID == action.Hold2:
 			e.Slots = []int{2}
-		case e.ID == "hold:1" || e.Category == "build" || e.Category == "upgrade":
+		case e.ID == action.Hold1 || e.Category == "build" || e.Category == "upgrade":
 			e.Slots = []int{1}
 		default:
 			e.Slots = []int{1, 2}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
@@ -66,8 +67,8 @@ func Draft(s scenario.Scenario, state *engine.State) *Menu {
 func (m *Menu) Complete(answers engine.Answers) {
 	m.answers = answers
 	m.Policy = m.policy()
-	m.add("hold", "hold:1", "Hold the first slot", nil).Slots = []int{1}
-	m.add("hold", "hold:2", "Hold the second slot", nil).Slots = []int{2}
+	m.add("hold", action.Hold1, "Hold the first slot", nil).Slots = []int{1}
+	m.add("hold", action.Hold2, "Hold the second slot", nil).Slots = []int{2}
 	m.offerWithdrawals()
 	m.offerTroops()
 	m.offerPurchases()

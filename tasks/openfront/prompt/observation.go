@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 	"github.com/ofb-project/ofb/tasks/openfront/menu"
 )
 
@@ -129,7 +130,7 @@ func writeRecent(w *strings.Builder, recent []menu.Recent) {
 	for _, decision := range recent {
 		var actions []string
 		for i, id := range decision.Actions {
-			if !strings.HasPrefix(id, "hold:") {
+			if !action.IsHold(id) {
 				actions = append(actions, id+" "+decision.Outcomes[i])
 			}
 		}
