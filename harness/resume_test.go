@@ -89,12 +89,12 @@ func TestResumeRefusesWhatWouldNotBeTheSameRun(t *testing.T) {
 	r.ends(record.ErrInput, "11", 2)(r.resume())
 	r.task.engine, r.task.start = "", 7
 	r.ends(record.ErrRejected, "11", 2)(r.resume())
-	r.task.start, r.Task = 0, live{r.task}
+	r.task.start, r.Registry.Tasks = 0, []tasks.Kind{{Once: true}}
 	before := r.stored().Run
 	if _, err := r.resume(); !errors.Is(err, record.ErrInput) || r.stored().Run.Reason != before.Reason || before.Spec.Where != "" {
 		t.Errorf("a task that cannot be replayed: %v, and the run is now %+v", err, r.stored().Run)
 	}
-	r.Task = r.task
+	r.Registry.Tasks = nil
 	r.ends(nil, "111", 3)(r.resume())
 
 	if _, err := r.resume(); !errors.Is(err, record.ErrInput) || r.stored().Run.Status != record.Finished {
@@ -109,10 +109,6 @@ func TestResumeRefusesWhatWouldNotBeTheSameRun(t *testing.T) {
 		t.Errorf("resuming an import: %v", err)
 	}
 }
-
-type live struct{ tasks.Task }
-
-func (live) Unrepeatable() {}
 
 func TestAPageThatSpinsIsRestartedABoundedNumberOfTimes(t *testing.T) {
 	r := newRig(t, 3, says("1", "2", "3"))

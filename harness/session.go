@@ -204,7 +204,7 @@ func (p *player) conclude(ctx context.Context, session tasks.Session, cause erro
 		return cause
 	case err != nil:
 		return fmt.Errorf("read result: %w", err)
-	case !result.Success:
+	case !result.Success && (p.w.Run.Trial == nil || result.Metrics == nil): // a trial that misses its goal is scored
 		return record.Errorf(record.ErrRejected, "%s", result.Summary)
 	}
 	return nil

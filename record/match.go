@@ -17,6 +17,27 @@ type Match struct {
 	Board                Board   `json:"board"`
 }
 
+// The metrics of a match. Points are 100 for first place and 0 for last.
+const (
+	WinRate       = "win_rate"
+	Placement     = "placement"
+	Points        = "match_points"
+	Territory     = "territory_percent"
+	MeanTerritory = "mean_territory_percent"
+)
+
+// Metrics scores the match.
+func (m Match) Metrics() Metrics {
+	metrics := Metrics{
+		WinRate: 0, Placement: float64(m.Placement), Points: 100 * float64(m.Players-m.Placement) / float64(max(1, m.Players-1)),
+		Territory: m.TerritoryPercent, MeanTerritory: m.MeanTerritoryPercent,
+	}
+	if m.Won {
+		metrics[WinRate] = 1
+	}
+	return metrics
+}
+
 // Summary words the score in one line.
 func (m Match) Summary() string {
 	how := map[string]string{"conquest": "by conquest", "timer": "on the timer"}[m.WinType]

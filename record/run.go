@@ -116,9 +116,25 @@ type Result struct {
 	// Success is the verifier's word: a match reached its end, or a request was carried out.
 	Success bool   `json:"success"`
 	Summary string `json:"summary"`
-	Match   *Match `json:"match,omitempty"`
+	// Metrics are the task's own scores, by name. One whose name ends in "_rate" is 0 or 1. A match has Match instead.
+	Metrics Metrics `json:"metrics,omitempty"`
+	Match   *Match  `json:"match,omitempty"`
 	// Detail belongs to the task.
 	Detail json.RawMessage `json:"detail,omitempty"`
+}
+
+// Metrics score a run. Reports estimate the mean of each.
+type Metrics map[string]float64
+
+// Scores returns the result's metrics, or nil if it has none.
+func (r *Result) Scores() Metrics {
+	switch {
+	case r == nil:
+		return nil
+	case r.Match != nil:
+		return r.Match.Metrics()
+	}
+	return r.Metrics
 }
 
 // Fork names the run and the decision that a run branched from.

@@ -50,7 +50,7 @@ func ending(b record.Bundle) error {
 	ended := last.Outcome != nil && last.Outcome.Next == record.Done && !rejected(last)
 	finished, success := run.Status == record.Finished, run.Result != nil && run.Result.Success
 	switch {
-	case finished != success:
+	case finished != success && (success || run.Trial == nil || run.Result == nil || run.Result.Metrics == nil):
 		return fmt.Errorf("result: success is recorded as %t, and the status as %.40q", success, run.Status)
 	case finished && !ended:
 		return errors.New("the run is recorded as finished, but its steps have no end")

@@ -179,6 +179,10 @@ func sameVerdict(a, b record.Verdict) bool {
 // and destroyed, so of its outcomes only this counts: whether the action happened at all.
 func (a *Run) Finish(result record.Result) {
 	a.Replayed.Run.Result = &result
+	if recorded := a.Stored.Run.Result; a.Stored.Run.Status == record.Finished && recorded != nil {
+		a.Same("result: the metrics", fmt.Sprint(recorded.Metrics), fmt.Sprint(result.Metrics))
+		a.Same("result: being a match", recorded.Match != nil, result.Match != nil)
+	}
 	if a.OtherRules() {
 		return
 	}

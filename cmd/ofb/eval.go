@@ -29,7 +29,7 @@ func (a *app) evalCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "eval SUITE",
 		Short: "Play conditions × scenarios × seeds × trials, and report on them",
-		Long: "Eval plays a suite: twelve, write-up, smoke, a suite file, or one scenario by name or file.\n" +
+		Long: "Eval plays a suite: twelve, write-up, smoke, upvote, a suite file, or one scenario by name or file.\n" +
 			"Repeat the command to go on after an interruption; no scored trial is played again.\n" +
 			"Another model or agent under the same name joins the same report.",
 		Example: "  ofb eval twelve --game ~/openfront --agent greedy\n" +

@@ -24,7 +24,8 @@ type evalProgress struct {
 func newEvalProgress(a *app) *evalProgress { return &evalProgress{a, time.Now()} }
 
 func (p *evalProgress) show(e eval.Event) {
-	match := console.OneLine(fmt.Sprintf("%s on %s (%s, trial %d)", e.Unit.Trial.Condition, e.Unit.Scenario, e.Unit.Seed, e.Unit.Trial.Repeat))
+	which := strings.TrimPrefix(fmt.Sprintf("%s, trial %d", e.Unit.Seed, e.Unit.Trial.Repeat), ", ")
+	match := console.OneLine(fmt.Sprintf("%s on %s (%s)", e.Unit.Trial.Condition, e.Unit.Scenario, which))
 	switch {
 	case e.Note != "":
 		p.app.Notef("%s: %s", match, console.OneLine(e.Note))

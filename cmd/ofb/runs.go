@@ -86,6 +86,8 @@ func resultText(run record.Run) string {
 	switch {
 	case run.Status != record.Finished:
 		return "-"
+	case m == nil && run.Result != nil && !run.Result.Success:
+		return "not done"
 	case m == nil:
 		return "done"
 	case m.Won:

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ofb-project/ofb/eval/stats"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
 	"github.com/ofb-project/ofb/record/trial"
@@ -80,11 +79,10 @@ func differences(rows []Row, samples []sample) []Difference {
 			if len(x) == 0 || a.arena() != b.arena() {
 				continue
 			}
+			m := x.minus(y)
 			all = append(all, Difference{
-				A: a.Condition, B: b.Condition, Seeds: len(x), Runs: append(x.runs(), y.runs()...),
-				WinRate:   stats.RateDifference(x.of(won), y.of(won)),
-				Points:    stats.MeanDifference(x.of(points), y.of(points)).Within(-100, 100),
-				Territory: stats.MeanDifference(x.of(territory), y.of(territory)).Within(-100, 100),
+				A: a.Condition, B: b.Condition, Seeds: len(x), Runs: append(x.runs(), y.runs()...), Metrics: m, isMatch: a.isMatch,
+				WinRate: m[record.WinRate], Points: m[record.Points], Territory: m[record.Territory],
 			})
 		}
 	}

@@ -14,15 +14,17 @@ import (
 type fields struct{ names, values []string }
 
 func (f *fields) raw(name, value string) {
-	f.names, f.values = append(f.names, name), append(f.values, value)
+	f.names, f.values = append(f.names, inert(name)), append(f.values, value)
 }
 
-// text keeps a spreadsheet from running a name as a formula.
-func (f *fields) text(name, value string) {
-	if value = strings.TrimSpace(oneLine(value)); strings.IndexAny(value, "=+-@") == 0 {
-		value = "'" + value
+func (f *fields) text(name, value string) { f.raw(name, inert(value)) }
+
+// inert keeps a spreadsheet from running a name as a formula.
+func inert(text string) string {
+	if text = strings.TrimSpace(oneLine(text)); strings.IndexAny(text, "=+-@") == 0 {
+		return "'" + text
 	}
-	f.raw(name, value)
+	return text
 }
 
 func (f *fields) count(name string, n int) { f.raw(name, strconv.Itoa(n)) }
@@ -78,7 +80,7 @@ func (f *fields) tally(t Tally) {
 	f.figure("cost_usd", orZero(t.CostUSD), t.CostUSD != nil)
 }
 
-func (row Row) fields() (f fields) {
+func (row Row) fields(metrics []string) (f fields) {
 	score, scored, latency := orZero(row.Score), row.Score != nil, orZero(row.Latency)
 	f.pool(row)
 	f.count("trials_planned", row.Planned)
@@ -101,10 +103,14 @@ func (row Row) fields() (f fields) {
 	f.count("failed_verification", row.Rejected)
 	f.count("partly_verified", row.Partly)
 	f.repairs(row.Tally)
+	for _, name := range metrics {
+		e, known := row.Metrics[name]
+		f.estimate(name, e, known)
+	}
 	return f
 }
 
-func (m Match) fields(row Row) (f fields) {
+func (m Match) fields(row Row, metrics []string) (f fields) {
 	result, ended := orZero(m.Result), m.Result != nil
 	f.pool(row)
 	f.text("scenario", m.Scenario)
@@ -122,23 +128,29 @@ func (m Match) fields(row Row) (f fields) {
 	f.tally(m.Tally)
 	f.text("verification", string(m.Verification))
 	f.repairs(m.Tally)
+	for _, name := range metrics {
+		value, known := m.Metrics[name]
+		f.figure(name, value, known)
+	}
 	return f
 }
 
 func (r Report) csv(w io.Writer) error {
-	lines := [][]string{Row{}.fields().names}
+	metrics := r.ownMetrics()
+	lines := [][]string{Row{}.fields(metrics).names}
 	for _, row := range r.Rows {
-		lines = append(lines, row.fields().values)
+		lines = append(lines, row.fields(metrics).values)
 	}
 	return csv.NewWriter(w).WriteAll(lines)
 }
 
 // MatchesCSV writes one line for each run, for analysis elsewhere.
 func (r Report) MatchesCSV(w io.Writer) error {
-	lines := [][]string{Match{}.fields(Row{}).names}
+	metrics := r.ownMetrics()
+	lines := [][]string{Match{}.fields(Row{}, metrics).names}
 	for _, row := range r.Rows {
 		for _, m := range row.Matches {
-			lines = append(lines, m.fields(row).values)
+			lines = append(lines, m.fields(row, metrics).values)
 		}
 	}
 	return csv.NewWriter(w).WriteAll(lines)

@@ -44,12 +44,12 @@ func (row Row) notes() []string {
 	}
 	bounds := orZero(row.Bounds)
 	note(row.Rejected > 0, "Left out: %s that FAILED verification; ofb verify says why.", count(row.Rejected, "run"))
-	note(row.Bounds != nil, "%d of %d trials are not scored. With them the win rate would lie between %s and %s.",
-		row.Planned-row.Scored, row.Planned, percent(bounds.Low), percent(bounds.High))
+	note(row.Bounds != nil, "%d of %d trials are not scored. With them the %s would lie between %s and %s.",
+		row.Planned-row.Scored, row.Planned, metricWords(row.rate()), percent(bounds.Low), percent(bounds.High))
 	note(row.Unverified > 0, "%s imported and unverified; ofb verify checks them.", share(row.Unverified))
 	note(row.Partly > 0, "%s only partly verified; ofb verify says what is unchecked.", share(row.Partly))
 	note(row.Imported > 0 && row.Unverified+row.Partly == 0, "%s imported, and have passed ofb verify.", share(row.Imported))
-	note(orZero(row.Score).SingleSeed, "Single seed: the intervals cover repeats of one match, and say nothing of other seeds.")
+	note(row.Seeds == 1, "Single seed: the intervals cover repeats of one match, and say nothing of other seeds.")
 	note(row.Scored > row.Tally.Matches, "The agent is deterministic, so a seed's identical repeats count once.")
 	note(slices.ContainsFunc(row.Matches, func(m Match) bool { return m.Excluded == playedTwice }),
 		"A trial that was played twice counts by its earliest run.")
@@ -62,12 +62,12 @@ func (r Report) sharedNotes(forks int, outside []record.Run) []string {
 	arenas, practice := map[Pool]bool{}, false
 	for _, row := range r.Rows {
 		practice = practice || row.Game == record.Practice
-		if row.Score != nil {
+		if row.Seeds > 0 {
 			arenas[row.arena()] = true
 		}
 	}
 	if practice {
-		notes = append(notes, "Practice results come from ofb's own arena, and say nothing about the real game.")
+		notes = append(notes, "Practice results come from ofb's own arena or site, and say nothing about the real one.")
 	}
 	if len(arenas) > 1 {
 		notes = append(notes, "Conditions that differ in game, engine or rules are not compared.")

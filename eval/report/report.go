@@ -24,6 +24,7 @@ type Row struct {
 	// Condition is unique within the report.
 	Condition string `json:"condition"`
 	Pool
+	Task  string        `json:"task"`
 	Agent string        `json:"agent"`
 	Mode  string        `json:"mode"`
 	Model *record.Model `json:"model"`
@@ -32,9 +33,10 @@ type Row struct {
 	Scored  int `json:"trials_scored"`
 	// Seeds is the number of scored pairs of scenario and seed.
 	Seeds int `json:"seeds"`
-	// Score is nil until a trial has been scored.
-	Score *Score `json:"score"`
-	// Bounds are the win rates if every missing trial were lost, and won. Nil if none is missing.
+	// Metrics estimates each of the task's. Score has those of a match, and is nil until one has been scored.
+	Metrics Estimates `json:"metrics"`
+	Score   *Score    `json:"score"`
+	// Bounds are the first rate if every missing trial were 0, and 1. Nil if none is missing.
 	Bounds *stats.Interval `json:"win_rate_bounds"`
 	// Tally sums the matches that count.
 	Tally   Tally    `json:"tally"`
@@ -55,7 +57,13 @@ type Row struct {
 	Scenarios []Scenario `json:"scenarios"`
 	// Matches lists every run of the row's trials, scored or not.
 	Matches []Match `json:"matches"`
+
+	// isMatch is set for the matches of a game, which have tables of their own.
+	isMatch bool
 }
+
+// Estimates has one for each metric, by name.
+type Estimates map[string]stats.Estimate
 
 // Pool is what runs must share for their results to be combined.
 type Pool struct {
@@ -132,11 +140,12 @@ type Point struct {
 
 // Scenario is a row's result on one scenario.
 type Scenario struct {
-	Name      string   `json:"name"`
-	Wins      int      `json:"wins"`
-	Points    float64  `json:"match_points"`
-	Territory float64  `json:"territory_percent"`
-	Runs      []string `json:"runs"`
+	Name      string    `json:"name"`
+	Wins      int       `json:"wins"`
+	Points    float64   `json:"match_points"`
+	Territory float64   `json:"territory_percent"`
+	Metrics   Estimates `json:"metrics"`
+	Runs      []string  `json:"runs"`
 }
 
 // Match is one run.
@@ -150,9 +159,10 @@ type Match struct {
 	// Excluded says why the run is in no figure. It is empty if the run counts.
 	Excluded string `json:"excluded,omitempty"`
 	Setbacks int    `json:"infrastructure_failures"`
-	// Result is nil unless the match was played to its end, and has not failed verification.
-	Result *Result `json:"result"`
-	Tally  Tally   `json:"tally"`
+	// Metrics, and the Result of a match, are nil unless the run was played to its end, and has not failed verification.
+	Metrics record.Metrics `json:"metrics"`
+	Result  *Result        `json:"result"`
+	Tally   Tally          `json:"tally"`
 }
 
 // Result is how a match ended for the agent.
@@ -175,5 +185,8 @@ type Difference struct {
 	WinRate   stats.Estimate `json:"win_rate"`
 	Points    stats.Estimate `json:"match_points"`
 	Territory stats.Estimate `json:"territory_percent"`
+	Metrics   Estimates      `json:"metrics"`
 	Runs      []string       `json:"runs"`
+
+	isMatch bool
 }

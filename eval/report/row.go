@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/ofb-project/ofb/eval/stats"
@@ -20,7 +19,7 @@ const (
 func (g *group) score() (Row, sample) {
 	s := sampleOf(g.entries)
 	row := Row{
-		Condition: g.name, Pool: g.pool, Agent: g.condition["agent"], Mode: g.condition["mode"],
+		Condition: g.name, Pool: g.pool, Task: g.condition["task"], Metrics: s.estimates(), Agent: g.condition["agent"], Mode: g.condition["mode"],
 		Planned: len(g.entries), Seeds: len(s), Tally: newTally(), Spent: newSpend(), Scenarios: s.byScenario(),
 	}
 	counts := map[string]bool{}
@@ -30,19 +29,14 @@ func (g *group) score() (Row, sample) {
 	for _, e := range g.entries {
 		row.addTrial(e, counts)
 	}
-	if row.Scored < row.Planned {
-		row.Bounds = &stats.Interval{Low: rateIfMissingWere(0, g.entries), High: rateIfMissingWere(1, g.entries)}
+	row.isMatch = cmp.Or(row.Task, "openfront") == "openfront" && !slices.ContainsFunc(s.all(), func(r *store.Summarized) bool { return r.Run.Result.Match == nil })
+	if rate := row.rate(); row.Scored < row.Planned && rate != "" {
+		row.Bounds = &stats.Interval{Low: rateIfMissingWere(0, rate, g.entries), High: rateIfMissingWere(1, rate, g.entries)}
 	}
-	if len(s) > 0 {
-		row.Latency = s.latency()
-		row.Score = &Score{
-			WinRate: stats.Rate(s.of(won)), SingleSeed: len(s) == 1,
-			Placement:     stats.Mean(s.of(placement)).Within(1, math.MaxInt32),
-			Points:        stats.Mean(s.of(points)).Within(0, 100),
-			Territory:     stats.Mean(s.of(territory)).Within(0, 100),
-			MeanTerritory: stats.Mean(s.of(meanTerritory)).Within(0, 100),
-		}
+	if m := row.Metrics; len(s) > 0 && row.isMatch {
+		row.Score = &Score{m[record.WinRate], m[record.Placement], m[record.Points], m[record.Territory], m[record.MeanTerritory], len(s) == 1}
 	}
+	row.Latency = s.latency()
 	return row, s
 }
 
@@ -56,7 +50,7 @@ func (row *Row) addTrial(e *entry, counts map[string]bool) {
 		case trial.Failed(r.Run):
 			m.Excluded = string(record.NotVerified)
 			row.Rejected++
-		case m.Result == nil:
+		case m.Metrics == nil:
 			m.Excluded = cmp.Or(r.Run.Portable().Reason, string(m.Status))
 		case m.Run == scored.Run.ID:
 			m.Excluded = identicalRepeat
@@ -93,18 +87,21 @@ func matchOf(e *entry, r store.Summarized) Match {
 	if r.Run.Status == record.Failed {
 		m.Setbacks++
 	}
-	if trial.Counts(r.Run) {
-		end := r.Run.Result.Match
+	if !trial.Counts(r.Run) {
+		return m
+	}
+	m.Metrics = r.Run.Result.Scores()
+	if end := r.Run.Result.Match; end != nil {
 		m.Result = &Result{
-			Won: end.Won, Placement: end.Placement, Players: end.Players, Points: points(&r),
+			Won: end.Won, Placement: end.Placement, Players: end.Players, Points: m.Metrics[record.Points],
 			Territory: end.TerritoryPercent, MeanTerritory: end.MeanTerritoryPercent, Ticks: end.Ticks, FinalHash: end.FinalHash,
 		}
 	}
 	return m
 }
 
-// rateIfMissingWere gives the win rate with result in place of every trial that is not scored.
-func rateIfMissingWere(result float64, entries []*entry) float64 {
+// rateIfMissingWere gives a rate with result in place of every trial that is not scored.
+func rateIfMissingWere(result float64, rate string, entries []*entry) float64 {
 	var seeds []stats.Seed
 	index := map[string]int{}
 	for _, e := range entries {
@@ -113,7 +110,7 @@ func rateIfMissingWere(result float64, entries []*entry) float64 {
 		}
 		value := result
 		if r := e.scored(); r != nil {
-			value = won(r)
+			value = metric(rate)(r)
 		}
 		seeds[index[e.match]].Values = append(seeds[index[e.match]].Values, value)
 	}
@@ -146,9 +143,10 @@ func (s sample) byScenario() []Scenario {
 	for i := range scenarios {
 		sc := &scenarios[i]
 		part := parts[sc.Name]
-		sc.Runs, sc.Points, sc.Territory = part.runs(), stats.Mean(part.of(points)).Value, stats.Mean(part.of(territory)).Value
+		sc.Runs, sc.Metrics = part.runs(), part.estimates()
+		sc.Points, sc.Territory = sc.Metrics[record.Points].Value, sc.Metrics[record.Territory].Value
 		for _, r := range part.all() {
-			sc.Wins += int(won(r))
+			sc.Wins += int(metric(record.WinRate)(r))
 		}
 	}
 	return scenarios

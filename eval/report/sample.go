@@ -1,6 +1,7 @@
 package report
 
 import (
+	"maps"
 	"slices"
 	"sort"
 
@@ -25,21 +26,14 @@ type seed struct {
 // measure reads one figure from a scored run.
 type measure func(*store.Summarized) float64
 
-func won(r *store.Summarized) float64 {
-	if r.Run.Result.Match.Won {
-		return 1
+func metric(name string) measure {
+	return func(r *store.Summarized) float64 {
+		if isRate(name) {
+			return max(0, min(1, r.Run.Result.Scores()[name]))
+		}
+		return r.Run.Result.Scores()[name]
 	}
-	return 0
 }
-
-func points(r *store.Summarized) float64 {
-	m := r.Run.Result.Match
-	return 100 * float64(m.Players-m.Placement) / float64(max(1, m.Players-1))
-}
-
-func placement(r *store.Summarized) float64     { return float64(r.Run.Result.Match.Placement) }
-func territory(r *store.Summarized) float64     { return r.Run.Result.Match.TerritoryPercent }
-func meanTerritory(r *store.Summarized) float64 { return r.Run.Result.Match.MeanTerritoryPercent }
 
 // territoryAt gives the share at tick, on a line between decisions, or the final share after the end.
 func territoryAt(tick int) measure {
@@ -95,10 +89,13 @@ func deterministic(runs []*store.Summarized) bool {
 	if len(runs) == 1 {
 		return slices.Contains([]record.Agent{"hold", "random", "greedy", "scripted"}, first.Spec.Agent)
 	}
-	return !slices.ContainsFunc(runs, func(r *store.Summarized) bool { return !sameEnd(r.Run.Result.Match, first.Result.Match) })
+	return !slices.ContainsFunc(runs, func(r *store.Summarized) bool { return !sameEnd(r.Run.Result, first.Result) })
 }
 
-func sameEnd(a, b *record.Match) bool { return a.FinalHash == b.FinalHash && a.Ticks == b.Ticks }
+func sameEnd(a, b *record.Result) bool {
+	x, y := orZero(a.Match), orZero(b.Match)
+	return x.FinalHash == y.FinalHash && x.Ticks == y.Ticks && maps.Equal(a.Metrics, b.Metrics)
+}
 
 func (s sample) of(m measure) []stats.Seed {
 	seeds := make([]stats.Seed, len(s))
@@ -146,11 +143,11 @@ func (r *Report) drawCurves(samples []sample) {
 	last := 0
 	for _, s := range samples {
 		for _, run := range s.all() {
-			last = max(last, run.Run.Result.Match.Ticks)
+			last = max(last, orZero(run.Run.Result.Match).Ticks)
 		}
 	}
 	for i, s := range samples {
-		for step := 0; len(s) > 0 && step <= curveSteps; step++ {
+		for step := 0; r.Rows[i].Score != nil && step <= curveSteps; step++ {
 			tick := last * step / curveSteps
 			r.Rows[i].Territory = append(r.Rows[i].Territory, Point{tick, stats.Mean(s.of(territoryAt(tick))).Value})
 		}

@@ -31,7 +31,9 @@ type Cell struct {
 
 // Tables words the report. The first holds the results; a table with no rows is left out.
 func (r Report) Tables() []Table {
-	all := []Table{r.results(), r.differences(), r.scenarios(), r.actions(), r.faults(), r.repairs(), r.costs(), r.setup()}
+	results, differences, scenarios := r.metricTables()
+	m := r.only(true)
+	all := []Table{m.results(), results, m.differences(), differences, m.scenarios(), scenarios, m.actions(), r.faults(), r.repairs(), r.costs(), r.setup()}
 	return slices.DeleteFunc(all, func(t Table) bool { return len(t.Rows) == 0 })
 }
 
@@ -85,15 +87,13 @@ func (r Report) results() Table {
 				Cell{Text: fmt.Sprintf("%.1f%%", s.Territory.Value)}, Cell{Text: fmt.Sprintf("%.1f%%", s.MeanTerritory.Value)},
 			), []Cell{row.sum(func(t Tally) int { return t.ConquestWins }), row.sum(func(t Tally) int { return t.TimerWins })})
 		}
-		t.Rows = append(t.Rows, slices.Concat([]Cell{row.label()}, score, []Cell{
-			{Text: number(row.Seeds), Runs: row.counted()}, {Text: fmt.Sprintf("%d/%d", row.Scored, row.Planned), Detail: row.doubts(), Runs: row.label().Runs},
-		}))
+		t.Rows = append(t.Rows, slices.Concat([]Cell{row.label()}, score, []Cell{{Text: number(row.Seeds), Runs: row.counted()}, row.trials()}))
 	}
 	return t
 }
 
-// doubts stand beside a row's figures, so that no table shows them as proved.
-func (row Row) doubts() string {
+// trials counts those that are scored, with any doubts, so that no table shows them as proved.
+func (row Row) trials() Cell {
 	var doubts []string
 	for _, d := range []struct {
 		n    int
@@ -103,7 +103,7 @@ func (row Row) doubts() string {
 			doubts = append(doubts, fmt.Sprintf("(%d %s)", d.n, d.word))
 		}
 	}
-	return strings.Join(doubts, " ")
+	return Cell{fmt.Sprintf("%d/%d", row.Scored, row.Planned), strings.Join(doubts, " "), row.label().Runs}
 }
 
 func (r Report) differences() Table {

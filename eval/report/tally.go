@@ -45,7 +45,7 @@ func tallyOf(r store.Summarized) Tally {
 		t.Actions[action.Kind(id)] += n
 	}
 	t.CombatSlots = t.used(action.Combat)
-	if trial.Counts(r.Run) && r.Run.Result.Match.Won {
+	if trial.Counts(r.Run) && orZero(r.Run.Result.Match).Won {
 		t.Wins = 1
 		switch r.Run.Result.Match.WinType {
 		case "conquest":

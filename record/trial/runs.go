@@ -11,7 +11,7 @@ import (
 // nor is an import that failed verification, so that its trial can be played here.
 func Scored(run record.Run) bool {
 	forged := run.Origin != "" && Failed(run)
-	return run.Status == record.Finished && run.Fork == nil && run.Result != nil && run.Result.Match != nil && !forged
+	return run.Status == record.Finished && run.Fork == nil && run.Result.Scores() != nil && !forged
 }
 
 // Failed reports whether a run has failed verification.

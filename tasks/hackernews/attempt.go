@@ -135,6 +135,7 @@ func (a *attempt) answer(ctx context.Context, c record.ToolCall) (record.Message
 	decoded, result, err := a.run(ctx, c)
 	answer := record.Message{Text: string(marshal(result))}
 	if refusal, refused := errors.AsType[*guard.Refusal](err); refused {
+		a.session.refused++
 		answer = record.Message{Refused: refusal.Code, Text: "Refused: " + refusal.Message}
 	} else if err != nil {
 		return answer, err

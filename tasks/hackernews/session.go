@@ -45,9 +45,9 @@ type session struct {
 
 	found *location
 	// cast is set once any attempt has clicked.
-	cast  bool
-	calls int
-	last  *attempt
+	cast                     bool
+	attempts, calls, refused int
+	last                     *attempt
 }
 
 func (s *session) start(ctx context.Context) error {
@@ -75,6 +75,7 @@ func (s *session) start(ctx context.Context) error {
 func (s *session) Setup() record.Setup { return s.task.Setup() }
 
 func (s *session) Next(context.Context) ([]tasks.Turn, error) {
+	s.attempts++
 	s.last = newAttempt(s, s.last)
 	return []tasks.Turn{{Offer: record.Offer{Observation: s.last.observation()}, Decide: s.last.decide}}, nil
 }
@@ -139,7 +140,11 @@ func (s *session) Result(ctx context.Context) (record.Result, error) {
 	var err error
 	report.Upvoted, err = s.ledger.Stories(store.VoteVerified)
 	report.Upvotes = len(report.Upvoted)
-	return record.Result{Success: report.Verdict.Success, Summary: report.Verdict.Reason, Detail: marshal(report)}, err
+	metrics := record.Metrics{"success_rate": 0, "attempts": float64(s.attempts), "tool_calls": float64(s.calls), "refused_calls": float64(s.refused)}
+	if report.Verdict.Success {
+		metrics["success_rate"] = 1
+	}
+	return record.Result{Success: report.Verdict.Success, Summary: report.Verdict.Reason, Metrics: metrics, Detail: marshal(report)}, err
 }
 
 func (s *session) Close() error { return s.reader.tab.Close() }

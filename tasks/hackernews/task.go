@@ -7,13 +7,16 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/ofb-project/ofb/browser"
+	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/login"
 	"github.com/ofb-project/ofb/record"
@@ -31,6 +34,8 @@ type Settings struct {
 	Request string `json:"request"`
 	// Target names the story where the request's wording does not.
 	Target string `json:"target,omitempty"`
+	// Fresh plays on a practice site and a ledger that no other run has touched, whatever site the Spec names.
+	Fresh bool `json:"fresh,omitempty"`
 }
 
 // JSON returns the settings as they are stored, without any key that was typed into them.
@@ -39,30 +44,12 @@ func (s Settings) JSON() json.RawMessage {
 	return marshal(s)
 }
 
-// Kind registers the task. A real site's account comes from getenv, and its ledger and session are kept in data.
-// A request is played only once: ranks shift, so the second time could vote for a second story.
-func Kind(data *store.Folder, getenv func(string) string) tasks.Kind {
-	return tasks.Kind{
-		Name: Name, Tools: true, Once: true,
-		Decisions: func(record.Spec) int { return typicalCalls },
-		New: func(_ context.Context, spec record.Spec) (tasks.Task, error) {
-			db, err := data.Open()
-			if err != nil {
-				return nil, err
-			}
-			return New(spec, db, login.FromEnv(getenv, "HN"), login.SessionDir(data.Dir))
-		},
-	}
-}
-
-// typicalCalls is about how many model calls a request takes.
-const typicalCalls = 6
-
 // Task is one request.
 type Task struct {
 	settings     Settings
 	request      target.Request
 	instructions string
+	data         *store.Folder
 	store        *store.Store
 	origin       string
 	// site is what the ledger calls the site: its origin, or record.Practice, whose port changes.
@@ -72,10 +59,9 @@ type Task struct {
 }
 
 // New checks spec and returns its task, which the caller closes. account, and
-// the folder for its session, are for the site that spec names; the practice
-// site has its own.
-func New(spec record.Spec, st *store.Store, account login.Account, sessions string) (*Task, error) {
-	t := &Task{instructions: instructions, store: st}
+// the folder for its session, are for the site that spec names; the practice site has its own.
+func New(spec record.Spec, data *store.Folder, account login.Account, sessions string) (*Task, error) {
+	t := &Task{instructions: instructions, data: data}
 	if spec.Prompt != nil {
 		t.instructions = *spec.Prompt
 	}
@@ -86,9 +72,18 @@ func New(spec record.Spec, st *store.Store, account login.Account, sessions stri
 	if t.request, err = target.Parse(t.settings.Request, t.settings.Target); err != nil {
 		return nil, err
 	}
-	if spec.Where == "" {
+	if t.settings.Fresh {
+		t.data = new(store.Folder)
+		if t.data.Dir, err = os.MkdirTemp("", "ofb-site-"); err != nil {
+			return nil, err
+		}
+	}
+	if t.store, err = t.data.Open(); err != nil {
+		return nil, errors.Join(err, t.Close())
+	}
+	if spec.Where == "" || t.settings.Fresh {
 		if err := t.servePractice(); err != nil {
-			return nil, fmt.Errorf("start the practice site: %w", err)
+			return nil, errors.Join(fmt.Errorf("start the practice site: %w", err), t.Close())
 		}
 		return t, nil
 	}
@@ -118,7 +113,10 @@ func (t *Task) servePractice() error {
 
 // Setup names the site.
 func (t *Task) Setup() record.Setup {
-	setup := record.Setup{Game: "site", PromptHash: record.Digest([]byte(t.instructions))}
+	setup := record.Setup{Game: "site", PromptHash: record.Digest([]byte(t.instructions)), Protocol: record.Protocol{
+		"attempts": VoteAttempts, "tool_calls": VoteToolCalls, "page_chars": votePageChars, "listing_pages": voteListingPages,
+		"same_action": guard.MaxSameAction, "failed_actions": guard.MaxFailedActions,
+	}}
 	if t.site == record.Practice {
 		setup.Game, setup.Notice = record.Practice, "This is ofb's practice site, not Hacker News."
 	}
@@ -139,10 +137,13 @@ func (t *Task) Open(ctx context.Context, b *browser.Browser) (tasks.Session, err
 	return s, nil
 }
 
-// Close stops the practice site.
-func (t *Task) Close() error {
-	if t.practice == nil {
-		return nil
+// Close stops the practice site, and removes a fresh one.
+func (t *Task) Close() (err error) {
+	if t.practice != nil {
+		err = t.practice.Close()
 	}
-	return t.practice.Close()
+	if t.settings.Fresh {
+		err = errors.Join(err, t.data.Close(), os.RemoveAll(t.data.Dir))
+	}
+	return err
 }

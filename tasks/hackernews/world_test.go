@@ -42,6 +42,7 @@ type world struct {
 	site     *practice.Site
 	stories  []practice.Story
 	url      string
+	data     store.Folder
 	store    *store.Store
 	sessions string
 
@@ -64,7 +65,8 @@ func newWorld(t *testing.T, extra ...practice.Story) *world {
 	w := &world{T: t, stories: append(extra, practice.Stories()...), sessions: t.TempDir()}
 	w.account = login.NewAccount(user, password)
 	w.site = must(practice.New(t.TempDir(), user, password, w.stories))
-	w.store = must(store.Open(t.TempDir()))
+	w.data.Dir = t.TempDir()
+	w.store = must(w.data.Open())
 	server := httptest.NewServer(w)
 	w.url = server.URL
 	t.Cleanup(func() { server.Close(); _ = w.store.Close() })
@@ -210,7 +212,7 @@ func (w *world) run(text string, script modeltest.Script) ending {
 		Task: hackernews.Name, Machine: record.Machine{Where: w.url}, Agent: "model", Prompt: w.prompt, Limits: w.limits,
 		Settings: must(json.Marshal(hackernews.Settings{Request: text, Target: w.target})),
 	}
-	task := must(hackernews.New(spec, w.store, w.account, w.sessions))
+	task := must(hackernews.New(spec, &w.data, w.account, w.sessions))
 	defer task.Close()
 	shared := browsertest.Browser(w)
 	run, err := harness.Run(w.Context(), harness.Job{

@@ -55,7 +55,7 @@ func (a *Run) count(matched *int, decision int, difference string) {
 // Finish compares the outcomes, the result and the game record, once every step is replayed.
 func (a *Run) Finish(result record.Result) error {
 	a.Run.Finish(result)
-	if run := a.Stored.Run; run.Status == record.Finished {
+	if run := a.Stored.Run; run.Status == record.Finished && result.Match != nil {
 		a.compareResult(run.Result, result)
 	}
 	if a.game == nil {

@@ -1,0 +1,129 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ofb-project/ofb/eval/stats"
+	"github.com/ofb-project/ofb/record"
+)
+
+func isRate(metric string) bool { return strings.HasSuffix(metric, "_rate") }
+
+// ranges has the values that the metrics of a match can take.
+var ranges = map[string][2]float64{record.Placement: {1, math.MaxInt32}, record.Points: {0, 100}, record.Territory: {0, 100}, record.MeanTerritory: {0, 100}}
+
+func rangeOf(metric string) [2]float64 {
+	return cmp.Or(ranges[metric], [2]float64{math.Inf(-1), math.Inf(1)})
+}
+
+// metrics lists those that every run of the sample has.
+func (s sample) metrics() (names []string) {
+	for i, r := range s.all() {
+		scores := r.Run.Result.Scores()
+		if i == 0 {
+			names = slices.Collect(maps.Keys(scores))
+		}
+		names = slices.DeleteFunc(names, func(name string) bool { _, has := scores[name]; return !has })
+	}
+	return names
+}
+
+func (s sample) estimates() Estimates {
+	all := Estimates{}
+	for _, name := range s.metrics() {
+		if seeds, span := s.of(metric(name)), rangeOf(name); isRate(name) {
+			all[name] = stats.Rate(seeds)
+		} else {
+			all[name] = stats.Mean(seeds).Within(span[0], span[1])
+		}
+	}
+	return all
+}
+
+// minus estimates the differences from a sample of the same seeds.
+func (s sample) minus(other sample) Estimates {
+	all := Estimates{}
+	for _, name := range slices.Concat(s, other).metrics() {
+		if x, y, span := s.of(metric(name)), other.of(metric(name)), rangeOf(name); isRate(name) {
+			all[name] = stats.RateDifference(x, y)
+		} else {
+			all[name] = stats.MeanDifference(x, y).Within(span[0]-span[1], span[1]-span[0])
+		}
+	}
+	return all
+}
+
+// rate is the first of the row's rates, if it has any.
+func (row Row) rate() string {
+	if names := (Report{Rows: []Row{row}}).ownMetrics(); len(names) > 0 && isRate(names[0]) {
+		return names[0]
+	} else if row.isMatch {
+		return record.WinRate
+	}
+	return ""
+}
+
+// ownMetrics lists the metrics of the rows that are not of matches, rates first.
+func (r Report) ownMetrics() []string {
+	all := Estimates{}
+	for _, row := range r.Rows {
+		if !row.isMatch {
+			maps.Copy(all, row.Metrics)
+		}
+	}
+	names := slices.Sorted(maps.Keys(all))
+	return slices.Concat(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isRate(name) }), slices.DeleteFunc(names, isRate))
+}
+
+func metricWords(metric string) string { return strings.ReplaceAll(metric, "_", " ") }
+
+// cells words the named estimates. sign is "+" for differences.
+func (e Estimates) cells(names []string, sign string, runs []string) (cells []Cell) {
+	for _, name := range names {
+		cell := Cell{Text: none}
+		if value, known := e[name]; known && isRate(name) {
+			cell = estimate(value, 100, "%"+sign+".0f", "%")
+		} else if known {
+			cell = estimate(value, 1, "%"+sign+".2f", "")
+		}
+		cells = append(cells, cell)
+	}
+	return leadingTo(runs, cells...)
+}
+
+// metricTables words the rows that are not of matches.
+func (r Report) metricTables() (results, differences, scenarios Table) {
+	names, header := r.ownMetrics(), []string{}
+	for _, name := range names {
+		header = append(header, metricWords(name))
+	}
+	results = Table{Title: "Results", Labels: 1, Header: slices.Concat([]string{"Condition"}, header, []string{"Trials scored"}), Caption: "Means of the task's own metrics. Brackets hold 95% intervals."}
+	differences = Table{Title: "Differences", Labels: 2, Header: append([]string{"A", "B"}, header...), Caption: "A minus B, paired by scenario and seed. An interval that includes 0 does not rank the two."}
+	scenarios = Table{Title: "By scenario", Labels: 2, Header: append([]string{"Scenario", "Condition"}, header...), Caption: "Means over each scenario's trials."}
+	for _, row := range r.only(false).Rows {
+		results.Rows = append(results.Rows, slices.Concat([]Cell{row.label()}, row.Metrics.cells(names, "", row.counted()), []Cell{row.trials()}))
+		for _, s := range row.Scenarios {
+			cells := append([]Cell{{Text: s.Name}, {Text: row.Condition}}, s.Metrics.cells(names, "", s.Runs)...)
+			for i := range cells {
+				cells[i].Detail = ""
+			}
+			scenarios.Rows = append(scenarios.Rows, cells)
+		}
+	}
+	slices.SortStableFunc(scenarios.Rows, func(a, b []Cell) int { return strings.Compare(a[0].Text, b[0].Text) })
+	for _, d := range r.only(false).Differences {
+		differences.Rows = append(differences.Rows, append([]Cell{{Text: d.A}, {Text: d.B}}, d.Metrics.cells(names, "+", d.Runs)...))
+	}
+	return results, differences, scenarios
+}
+
+// only keeps the rows and differences that are of matches, or those that are not.
+func (r Report) only(matches bool) Report {
+	r.Rows = slices.DeleteFunc(slices.Clone(r.Rows), func(row Row) bool { return row.isMatch != matches })
+	r.Differences = slices.DeleteFunc(slices.Clone(r.Differences), func(d Difference) bool { return d.isMatch != matches })
+	return r
+}
