@@ -71,7 +71,7 @@ func TestUpvoteUsage(t *testing.T) {
 func TestEvalCannotNameASite(t *testing.T) {
 	dir := t.TempDir()
 	suite, env := filepath.Join(dir, "suite.yaml"), []string{"OFB_DATA=" + dir, "OFB_GAME=practice"}
-	for key, text := range map[string]string{"task": "task: hackernews", "conditions.site": "conditions:\n  - site: somewhere"} {
+	for key, text := range map[string]string{"site": "site: somewhere", "conditions.site": "conditions:\n  - site: somewhere"} {
 		if err := os.WriteFile(suite, []byte("scenarios: [smoke]\n"+text+"\n"), 0o600); err != nil {
 			t.Fatal(err)
 		}
