@@ -1,7 +1,7 @@
 // Draws what a decision's actions were aimed at, over the map.
 
 /** @import { Grid, Point } from "./grid.js" */
-/** @import { Action } from "./types.js" */
+/** @import { Played } from "./types.js" */
 import { s } from "./dom.js";
 import { emptyLand, firstPlayer, nearest, water } from "./grid.js";
 import { stateOf } from "./story.js";
@@ -61,7 +61,7 @@ function voyage(from, to) {
   return arrow({ x: to.x + (from.x - to.x) * stretch, y: to.y + (from.y - to.y) * stretch }, to, "dashed", 0.2);
 }
 
-/** @param {Action} action @param {Scene} scene */
+/** @param {Played} action @param {Scene} scene */
 function aim(action, scene) {
   const { grid, centres, locate, project } = scene;
   const kind = action.means;
@@ -75,7 +75,7 @@ function aim(action, scene) {
   return from && to ? arrow(...inset(project(from), project(to)), "dotted", -0.25) : [];
 }
 
-/** @param {Action[]} actions @param {Scene} scene */
+/** @param {Played[]} actions @param {Scene} scene */
 export function aims(actions, scene) {
   return actions.filter((action) => action.means !== "hold")
     .map((action) => s(stateOf(action) === "failed" ? "g.aim.failed" : "g.aim", {}, s("title", {}, action.label), aim(action, scene)));

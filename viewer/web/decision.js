@@ -1,7 +1,7 @@
 // One decision at a glance: its flags, the agent's claim, and what the verifier found.
 
 /** @import { Story } from "./story.js" */
-/** @import { Action, Decision, Flag, Run, Usage } from "./types.js" */
+/** @import { Played, Decision, Flag, Run, Usage } from "./types.js" */
 import { h } from "./dom.js";
 import { clock, cost, duration, number, ordinal, partyName, percent, words } from "./format.js";
 import { stateOf } from "./story.js";
@@ -17,7 +17,7 @@ export function flagCard({ party, title, detail, from, to }, run) {
     h("p", { title: detail }, detail, to > from && ` Decisions ${from} to ${to}.`));
 }
 
-/** @param {Action} action @param {number} slot @param {boolean} timed whether ticks mean anything */
+/** @param {Played} action @param {number} slot @param {boolean} timed whether ticks mean anything */
 export function actionCard(action, slot, timed) {
   const state = stateOf(action);
   const idle = action.means === "hold";

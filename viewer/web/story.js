@@ -1,6 +1,6 @@
 // A run's timeline, arranged for drawing.
 
-/** @import { Action, Board, Timeline } from "./types.js" */
+/** @import { Played, Board, Timeline } from "./types.js" */
 
 /** The palette has this many colours that colour-blind readers can tell apart. */
 const colours = 7;
@@ -82,5 +82,5 @@ export class Story {
   }
 }
 
-/** An action without a verdict is pending. @param {Action} action */
+/** An action without a verdict is pending. @param {Played} action */
 export const stateOf = (action) => action.verdicts.at(-1)?.state ?? "pending";

@@ -50,7 +50,7 @@ export function chart(label, height, all, print) {
 /** @param {string} style @param {string} text */
 const readout = (style, text) => h(`span.reading.${style}`, {}, text);
 
-/** A shape for each kind of action, 2r wide. @param {number} x @param {number} y @param {number} r */
+/** A shape for each kind of action, 2r wide. @param {number} x @param {number} y @param {number} r @returns {Record<string, string>} */
 function tokens(x, y, r) {
   return {
     land: `M${x - r} ${y - 4}h${2 * r}v8h${-2 * r}z`,

@@ -1,144 +1,52 @@
-// The JSON that the Go side sends. Names follow record and viewer.
+// Made from the Go types by `go test ./viewer -run Types -update`. Do not edit.
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 export type Party = "model" | "provider" | "game" | "harness";
-
-export interface Usage {
-  prompt_tokens: number;
-  completion_tokens: number;
-  cached_tokens?: number;
-  reasoning_tokens?: number;
-  cost_usd: number;
-  cost_unknown?: boolean;
-  held_usd?: number;
-  self_reported?: boolean;
-}
-export interface Totals { decisions: number; fallbacks: number; model_calls: number; usage: Usage }
-export interface Player { id: string; name: string; type: string }
-export interface Standing { id: string; territory_percent: number; troops: number; max_troops: number; gold: number }
-export interface Marker { type: string; owner: number; tile: number }
-export interface Frame { cell: number; runs: string; units?: Marker[] }
-export interface Board { standings?: Standing[]; frame?: Frame }
-
-export interface Match {
-  won: boolean;
-  winner: string;
-  win_type: string;
-  placement: number;
-  players: number;
-  eliminated: boolean;
-  territory_percent: number;
-  mean_territory_percent: number;
-  ticks: number;
-  final_hash: number;
-  board: Board;
-}
-export interface Result { success: boolean; summary: string; match?: Match; detail?: Json }
-
-export interface Run {
-  id: string;
-  ofb_version: string;
-  started: string;
-  wall_s: number;
-  status: string;
-  reason: string;
-  spec: { task: string; mode: string; agent: string; settings: Json; manual?: boolean; grid?: number; model?: { name: string; provider?: string; reasoning?: string; settled?: { reasoning: string } } };
-  setup: { game: string; notice?: string; scenario?: string; seed?: string; rules?: string; width?: number; height?: number; players?: Player[] };
-  result: Result | null;
-  totals: Totals;
-  fork?: { parent: string; at: number };
-  trial?: { eval: string; condition: string };
-  origin?: string;
-  verified?: boolean;
-  unchecked?: string[];
-}
-
-export interface Fault { party: "agent" | "service" | "setup" | "nobody"; code: string; message: string }
-export interface ToolCall { id: string; name: string; arguments: string }
-export interface Message { role: string; text: string; calls?: ToolCall[]; call_id?: string; refused?: string }
-export interface Verdict { state: string; tick: number; code?: string; evidence: string }
-export interface Entry { id: string; category: string; label: string; slots: number[] | null; intent?: Json }
-
-export interface Attempt {
-  exchange: number;
-  request?: string;
-  response?: string;
-  stderr?: string;
-  reply: { text: string; thoughts?: string; calls?: ToolCall[] };
-  fault?: Fault;
-  called?: boolean;
-  provider?: string;
-  latency_ms: number;
-  first_token_ms?: number;
-  usage: Usage;
-}
-
-export interface Step {
-  index: number;
-  offer: { observation?: Json; menu?: Entry[] };
-  attempts: Attempt[] | null;
-  plan: { actions: { id: string; intent?: Json }[] | null; dropped?: Json[]; transcript?: Message[] } | null;
-  outcome: {
-    next: string;
-    reason?: string;
-    checks: { name: string; ok: boolean; detail?: string }[] | null;
-    hashes?: { turn: number; value: number }[];
-  } | null;
-}
-
-export interface Action { id: string; means: string; label: string; player?: number; tile?: number; verdicts: Verdict[] }
-export interface Shot { image: string; reply: string; played?: boolean; fault?: Fault }
-export interface Flag { party: Party; title: string; detail: string; from: number; to: number }
-
-export interface Decision {
-  tick: number;
-  board: Board;
-  planned: boolean;
-  claim: string;
-  fallback: boolean;
-  repairs?: string[];
-  actions: Action[];
-  attempts: number;
-  called: boolean;
-  provider: string;
-  latency_ms: number;
-  usage: Usage;
-  shots?: Shot[];
-}
-
-export interface Timeline {
-  run: Run;
-  agent: string;
-  decisions: Decision[];
-  flags: Flag[];
-  holds: { percent: number; total: number; forced: number };
-}
-
-export interface Comparison { runs: [Timeline, Timeline]; differ: number[]; unlike: string[] }
-
-export interface Row {
-  id: string;
-  started: string;
-  agent: string;
-  provider?: string;
-  task: string;
-  mode: string;
-  game: string;
-  scenario: string;
-  seed: string;
-  eval?: string;
-  status: string;
-  origin?: string;
-  verified?: boolean;
-  unchecked?: string[];
-  result: Result | null;
-  totals: Totals;
-  trouble: Partial<Record<Party, number>>;
-  spark: number[];
-}
-export interface Listing { dir: string; runs: Row[] }
-
-export interface Offline { timeline: Timeline; steps: Step[]; images: Record<string, string> }
-
-/** Route is the address after the #. A page's work stops when `signal` aborts. */
+/** Route is the address after the #. A page's work stops when its signal aborts. */
 export interface Route { path: string[]; query: URLSearchParams; signal: AbortSignal }
+export type Action = { id: string; label?: string; intent?: Json };
+export type Attempt = { exchange: number; request?: string; response?: string; sent?: Settled; stderr?: string; image?: Image; reply: Reply; fault?: Fault; called?: boolean; provider?: string; model?: string; thoughts?: string; latency_ms: number; first_token_ms?: number; usage: Usage };
+export type Board = { standings?: Standing[]; frame?: Frame };
+export type Check = { name: string; ok: boolean; detail?: string };
+export type Comparison = { runs: [Timeline, Timeline]; differ: number[]; unlike: string[] };
+export type Contradiction = { decision: number; slot: number; action: string; recorded: string; found: string; evidence: string };
+export type Decision = { tick: number; board: Board; planned: boolean; claim: string; fallback: boolean; repairs?: string[]; actions: Played[]; attempts: number; called: boolean; provider: string; latency_ms: number; usage: Usage; shots?: Shot[] };
+export type Entry = { id: string; category: string; label: string; slots: number[] | null; repeatable?: boolean; intent?: Json };
+export type Fault = { party: string; code: string; message: string };
+export type Flag = { party: Party; title: string; detail: string; from: number; to: number };
+export type Fork = { parent: string; at: number; pick?: string[] };
+export type Frame = { cell: number; runs: string; units?: Marker[] };
+export type Hash = { turn: number; value: number };
+export type Holds = { percent: number; total: number; forced: number };
+export type Image = { hash: string };
+export type Limits = { max_cost_usd: number; max_tokens: number; max_decisions?: number };
+export type Listing = { dir: string; runs: Row[] };
+export type Marker = { type: string; owner: number; tile: number };
+export type Match = { won: boolean; winner: string; win_type: string; placement: number; players: number; eliminated: boolean; territory_percent: number; mean_territory_percent: number; ticks: number; final_hash: number; board: Board };
+export type Message = { role: string; text: string; image?: Image; calls?: ToolCall[]; call_id?: string; refused?: string; echo?: Json };
+export type Model = { name: string; provider?: string; base_url: string; api: string; reasoning?: string; max_output_tokens?: number; temperature?: number; timeout_s?: number; key_env?: string; prices?: Prices; settled?: Settled };
+export type Offer = { tick: number; observation?: Json; menu?: Entry[]; board?: Board };
+export type Offline = { timeline: Timeline; steps: Step[]; images: Record<string, string> };
+export type Outcome = { next: string; reason?: string; tick: number; checks: Check[] | null; verdicts: Verdict[] | null; hashes?: Hash[] };
+export type Plan = { actions: Action[] | null; claim: string; fallback?: boolean; repairs?: string[]; inputs?: Json[]; dropped?: Json[]; transcript?: Message[] };
+export type Played = { id: string; means: string; label: string; player?: number; tile?: number; verdicts: Verdict[] };
+export type Player = { id: string; name: string; type: string };
+export type Prices = { input: number; output: number; cached?: number; cache_write?: number };
+export type Program = { dir?: string; env?: string[]; timeout_s: number; args?: string; version?: string; contents?: string; files?: string; revision?: number };
+export type Quirks = { max_completion_tokens?: boolean; no_reasoning_field?: boolean; thinking_budget?: boolean; thinking_off?: string; no_stream_options?: boolean; no_bounds?: boolean; format?: string; cache_off?: boolean; no_system?: boolean; no_echo?: boolean };
+export type Reply = { text: string; calls?: ToolCall[]; thoughts?: string; echo?: Json; repairs?: string[] };
+export type Result = { success: boolean; summary: string; metrics?: Record<string, number>; match?: Match; detail?: Json };
+export type Row = { id: string; started: string; agent: string; provider?: string; task: string; mode: string; game: string; scenario: string; seed: string; eval?: string; status: string; origin?: string; verified?: boolean; unchecked?: string[]; result: Result | null; totals: Totals; trouble: Record<Party, number>; spark: number[] };
+export type Run = { id: string; ofb_version: string; started: string; wall_s: number; status: string; reason: string; spec: Spec; setup: Setup; result: Result | null; totals: Totals; fork?: Fork; trial?: Trial; origin?: string; verified?: boolean; unchecked?: string[]; contradicted?: Contradiction[] };
+export type Settled = { reasoning: string; max_output_tokens: number; timeout_s: number; quirks?: Quirks; prices?: string };
+export type Setup = { game: string; notice?: string; scenario?: string; seed?: string; rules?: string; engine?: string; map?: string; prompt_hash?: string; reader?: number; protocol?: Record<string, number>; map_name?: string; width?: number; height?: number; spawn?: number; players?: Player[] };
+export type Shot = { image: string; reply: string; played?: boolean; fault?: Fault };
+export type Spec = { task: string; mode: string; settings: Json; agent: string; model?: Model; program?: Program; prompt?: string; manual?: boolean; image_width?: number; grid?: number; limits: Limits; where?: string; view: boolean; driver: string };
+export type Standing = { id: string; territory_percent: number; troops: number; max_troops: number; gold: number };
+export type Step = { index: number; offer: Offer; attempts: Attempt[] | null; plan: Plan | null; outcome: Outcome | null };
+export type Timeline = { run: Run; agent: string; decisions: Decision[]; flags: Flag[]; holds: Holds };
+export type ToolCall = { id: string; name: string; arguments: string };
+export type Totals = { decisions: number; fallbacks: number; model_calls: number; usage: Usage };
+export type Trial = { eval: string; id: string; condition: string; repeat: number; shard?: string; setbacks?: string[]; closed?: boolean };
+export type Usage = { prompt_tokens: number; completion_tokens: number; cached_tokens?: number; cache_write_tokens?: number; reasoning_tokens?: number; cost_usd: number; cost_unknown?: boolean; held_usd?: number; held_tokens?: number; self_reported?: boolean };
+export type Verdict = { step: number; slot: number; action: string; state: string; tick: number; code?: string; evidence: string };
