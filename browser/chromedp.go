@@ -53,7 +53,7 @@ func (d *chromedpDriver) open(ctx context.Context, bypass string, on tabEvents) 
 		chromedp.WithListener(func(event any) { t.handle(event, on) }))
 	err := awaitErr(ctx, func() error { return chromedpError(chromedp.Do(t.ctx)) })
 	if err == nil {
-		err = t.quieten(ctx)
+		err = t.muteEvents(ctx)
 	}
 	if err != nil {
 		go t.cancel()
@@ -79,8 +79,8 @@ func (t *chromedpTab) handle(event any, on tabEvents) {
 	}
 }
 
-// quieten turns off the reports that chromedp asks for, which slow the page.
-func (t *chromedpTab) quieten(ctx context.Context) error {
+// muteEvents turns off the reports that chromedp asks for, which slow the page.
+func (t *chromedpTab) muteEvents(ctx context.Context) error {
 	return errors.Join(
 		t.send(ctx, "Target.setAutoAttach", params{"autoAttach": false, "waitForDebuggerOnStart": false, "flatten": true}, nil),
 		t.send(ctx, "Target.setDiscoverTargets", params{"discover": false}, nil),

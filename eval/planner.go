@@ -40,7 +40,7 @@ func (r Runner) Plan(ctx context.Context, s suite.Suite, defaults suite.Conditio
 	}
 	var cells []Cell
 	for i, c := range conditions {
-		if err := r.recognise(ctx, s.Name, c.Name, specs[i]); err != nil {
+		if err := r.identifyProgram(ctx, s.Name, c.Name, specs[i]); err != nil {
 			return Plan{}, err
 		}
 		for _, scenario := range scenarios {

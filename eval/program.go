@@ -10,9 +10,9 @@ import (
 	"github.com/ofb-project/ofb/record/store"
 )
 
-// recognise decides whether a condition's program is the one that has already played in the
+// identifyProgram decides whether a condition's program is the one that has already played in the
 // evaluation. If so it takes that one's identity, and with it the stored scores.
-func (r Runner) recognise(ctx context.Context, evaluation, condition string, spec record.Spec) error {
+func (r Runner) identifyProgram(ctx context.Context, evaluation, condition string, spec record.Spec) error {
 	p := spec.Program
 	if p == nil || r.Store == nil {
 		return nil

@@ -61,7 +61,7 @@ func (f Form) Take(text string, into any) (record.Reply, error) {
 // reader gathers the readings of one reply.
 type reader struct {
 	form Form
-	// answers are the objects that have a telling key, and others the outermost of the rest.
+	// answers are the objects that have a key that marks one, and others the outermost of the rest.
 	answers, others []gjson.Result
 	// unread is why a part of the reply that may be an answer could not be read.
 	unread error
@@ -77,7 +77,7 @@ func (r *reader) add(s scanned, depth int) {
 	switch {
 	case s.cut:
 		r.unread = Refuse(record.InvalidJSON, "The reply ends inside a JSON object or one of its strings. %s", r.form.advice())
-	case slices.ContainsFunc(r.form, func(f Field) bool { return r.form.telling(f) && strings.Contains(broken, keyName(f.Name)) }):
+	case slices.ContainsFunc(r.form, func(f Field) bool { return r.form.marksAnswer(f) && strings.Contains(broken, keyName(f.Name)) }):
 		r.unread = Refuse(record.InvalidJSON, "The reply has an object that is not valid JSON: check its quotes and commas. %s", r.form.advice())
 	case s.trailsOff():
 		r.unread = Refuse(record.InvalidJSON, "The reply ends in the middle of its reasoning. %s", r.form.advice())
@@ -194,14 +194,14 @@ func (f Form) field(key string) (Field, bool) {
 	return Field{}, false
 }
 
-// telling reports whether an object with field is an answer, and not just something that the agent quotes.
-func (f Form) telling(field Field) bool {
+// marksAnswer reports whether an object with field is an answer, and not just something that the agent quotes.
+func (f Form) marksAnswer(field Field) bool {
 	return field.Required || !slices.ContainsFunc(f, func(other Field) bool { return other.Required })
 }
 
 func (f Form) answeredBy(v gjson.Result) bool {
 	for key := range v.ForEach {
-		if field, known := f.field(key.Str); known && f.telling(field) {
+		if field, known := f.field(key.Str); known && f.marksAnswer(field) {
 			return true
 		}
 	}

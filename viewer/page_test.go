@@ -157,7 +157,7 @@ func TestTwoRunsOpenWhereTheyPart(t *testing.T) {
 	page.click("input[value=a]")
 	page.click("input[value=b]")
 	page.click(".tray a")
-	page.sees(".parting", "They part at decision 2")
+	page.sees(".divergence", "They part at decision 2")
 	page.seesOnly(".side .action:first-child span[title]", expand.Label+"|"+attack.Label)
 	page.press("Right", "Right", "Right")
 	page.seesOnly(".side .summary h2", "Decision 5|Result")
@@ -265,6 +265,6 @@ func TestAConversationShowsCallsRefusalsAndTheVerdict(t *testing.T) {
 	}).visit(t, "run/a")
 	page.seesOnly(".call:not(.refused)", "get_stories 1. Servo")
 	page.seesOnly(".call.refused", `click {"ref":"v1"}Refused: no targetCall set_target first.`)
-	page.seesOnly(".reckoning .claim", "I upvoted it")
-	page.sees(".reckoning .verdict", "no vote was cast")
+	page.seesOnly(".verdictCard .claim", "I upvoted it")
+	page.sees(".verdictCard .verdict", "no vote was cast")
 }

@@ -133,7 +133,7 @@ func (p *Program) Answer(ctx context.Context, q *tasks.Question) (record.Attempt
 	attempt := record.Attempt{Request: string(request), Usage: record.Usage{CostUnknown: true}}
 	if attempt.Fault = p.start(q); attempt.Fault == nil {
 		p.process.send(json.RawMessage(request))
-		p.hear(ctx, q, &attempt)
+		p.readAnswer(ctx, q, &attempt)
 	}
 	if attempt.Fault == nil {
 		return attempt, nil
@@ -154,9 +154,9 @@ func (p *Program) start(q *tasks.Question) *record.Fault {
 	return nil
 }
 
-// hear fills in the program's answer. The program may have read any secret from a file, but
+// readAnswer fills in the program's answer. The program may have read any secret from a file, but
 // a word that ofb has said to it, or that it expects back, is not thereby a secret.
-func (p *Program) hear(ctx context.Context, q *tasks.Question, attempt *record.Attempt) {
+func (p *Program) readAnswer(ctx context.Context, q *tasks.Question, attempt *record.Attempt) {
 	said := q.Prompt.Instructions + attempt.Request + answerWords
 	began := time.Now()
 	attempt.Response, attempt.Fault = p.process.receive(ctx, p.timeout)

@@ -99,7 +99,7 @@ func auditResponse(speaks api.API, wantJSON bool, a record.Attempt) error {
 		r.Failure = e
 	}
 	reply := r.reply(wantJSON)
-	whole := r.failed() && errorOf(r).stop() != api.Unsaid || !r.failed() && r.formFault() == nil
+	whole := r.failed() && errorOf(r).stop() != api.NoStop || !r.failed() && r.formFault() == nil
 	good := whole && !r.failed() && r.Stop != api.OutputLimit && r.Stop != api.ContextFull && replyFault(r.Stop, reply) == nil
 	switch was, now := a.Usage, r.Usage; {
 	case was.PromptTokens != now.PromptTokens || was.CompletionTokens != now.CompletionTokens || r.Billed && was.CostUSD != now.CostUSD:

@@ -69,7 +69,7 @@ func adapted(code, format string, args ...any) *record.Fault {
 func (call Call) judge(r *response, reply record.Reply) *record.Fault {
 	c, stop := call.client, r.Stop
 	if r.failed() {
-		if stop = errorOf(r).stop(); stop == api.Unsaid {
+		if stop = errorOf(r).stop(); stop == api.NoStop {
 			return call.reported(r)
 		}
 	} else if fault := call.deliveryFault(r); fault != nil {

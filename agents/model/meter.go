@@ -33,7 +33,7 @@ type meter struct {
 	route Route
 
 	mu      sync.Mutex
-	dearest float64
+	highest float64
 }
 
 // ratesOf returns the user's prices, else the listed ones, and says which. A
@@ -80,7 +80,7 @@ func (m *meter) charge(r *response, openRouter bool) record.Usage {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.dearest = max(m.dearest, usage.CostUSD)
+	m.highest = max(m.highest, usage.CostUSD)
 	return usage
 }
 
@@ -94,7 +94,7 @@ func unbilled(r *response, openRouter bool) bool {
 		return r.failed() || r.Stop == api.Aborted
 	}
 	late := r.status == http.StatusRequestTimeout || r.status == http.StatusGatewayTimeout || r.status == 524 // Cloudflare's
-	return r.status != http.StatusOK && !late && errorOf(r).stop() == api.Unsaid
+	return r.status != http.StatusOK && !late && errorOf(r).stop() == api.NoStop
 }
 
 // neverSent reports whether err came before there was a connection.
@@ -104,7 +104,7 @@ func neverSent(err error) bool {
 }
 
 // worstCase counts each byte of text as a token, which no tokenizer exceeds. A server may charge
-// more than it lists, or list nothing, so the cost is at least twice the dearest attempt so far.
+// more than it lists, or list nothing, so the cost is at least twice the costliest attempt so far.
 func (m *meter) worstCase(r api.Request, size int) record.Usage {
 	images := 0
 	for _, message := range r.Messages {
@@ -117,7 +117,7 @@ func (m *meter) worstCase(r api.Request, size int) record.Usage {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	listed := m.route.rates.Most(now, worst) + m.route.perRequest + float64(images)*m.route.perImage
-	worst.CostUSD = max(listed, m.rates.Most(now, worst), 2*m.dearest)
+	worst.CostUSD = max(listed, m.rates.Most(now, worst), 2*m.highest)
 	if m.rates == nil && r.Model.API == record.OpenRouter {
 		worst.CostUSD = max(worst.CostUSD, record.Prices{Input: assumedInputPrice, Output: assumedOutputPrice}.Cost(worst))
 	} else {

@@ -68,7 +68,7 @@ func TestOpenAIGetsItsOwnTokenLimit(t *testing.T) {
 }
 
 func TestRejectedFieldIsLeftOutOnce(t *testing.T) {
-	for complaint, want := range map[string]map[string]string{
+	for message, want := range map[string]map[string]string{
 		"Unrecognized request argument supplied: reasoning_effort":                  {"reasoning_effort": ""},
 		"Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.": {"max_tokens": "", "max_completion_tokens": "512"},
 		"stream_options: Extra inputs are not permitted":                            {"stream_options": ""},
@@ -76,7 +76,7 @@ func TestRejectedFieldIsLeftOutOnce(t *testing.T) {
 			"response_format.json_schema.schema.properties": `{"why":{"type":"string","description":"maxLength: 9."},"pick":{"enum":["a","b"]}}`,
 		},
 	} {
-		server := mt.New(t, mt.Replies(mt.Error(400, complaint), mt.Error(400, "something else")))
+		server := mt.New(t, mt.Replies(mt.Error(400, message), mt.Error(400, "something else")))
 		c := connect(t, server.Model())
 		wantFault(t, ask(t, c, question).Fault, record.ByNobody, model.RejectedField)
 		wantFault(t, ask(t, c, question).Fault, record.BySetup, model.BadRequest)

@@ -87,7 +87,7 @@ func (e serverError) stop() api.Stop {
 	case e.is(malformedKind) || e.says(unparsedWords):
 		return api.Malformed
 	}
-	return api.Unsaid
+	return api.NoStop
 }
 
 func (e serverError) spentCredit() bool {

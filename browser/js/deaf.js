@@ -8,7 +8,7 @@
   /** The browser has one mouse, and loses track of a click if a person uses it between press and release. */
   let disturbed = false;
 
-  const hear = (/** @type {Event} */ event) => {
+  const onEvent = (/** @type {Event} */ event) => {
     if (!event.isTrusted) return;
     const ours = event.timeStamp <= 0;
     if (!ours || (disturbed && event.type === "click" && /** @type {MouseEvent} */ (event).detail > 0)) {
@@ -24,5 +24,5 @@
       queueMicrotask(() => target.dispatchEvent(click));
     }
   };
-  for (const type of types.split(/\s+/)) window.addEventListener(type, hear, { capture: true, passive: false });
+  for (const type of types.split(/\s+/)) window.addEventListener(type, onEvent, { capture: true, passive: false });
 }

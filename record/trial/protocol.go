@@ -14,8 +14,8 @@ const (
 	readerTerm   = protocolTerm + "reader"
 )
 
-// unsaid is the protocol that a definition means where it names no setting. Stored trials depend on it, so it never changes.
-var unsaid = record.Protocol{
+// defaultProtocol is the protocol that a definition means where it names no setting. Stored trials depend on it, so it never changes.
+var defaultProtocol = record.Protocol{
 	"retries": 1, "failures_to_forfeit": 5, "echoed_reply": 2000, "echoed_fault": 1000, "recent_decisions": 3, "strategy_length": 160,
 	"commands": 8, "orders": 2, "notes_kept": 3, "note_length": 160, "scroll": 10, "key_hold_ms": 120, "viewport_width": 1280, "viewport_height": 720,
 	"controls": 1, "clicker": 1, "reasoning_levels": 1034391184, "fair_output_tokens": 4096,
@@ -23,7 +23,7 @@ var unsaid = record.Protocol{
 
 func (d Definition) addProtocol(setup record.Setup, prompted bool) {
 	for name, value := range setup.Protocol {
-		if usual, known := unsaid[name]; !known || value != usual {
+		if usual, known := defaultProtocol[name]; !known || value != usual {
 			d[protocolTerm+name] = strconv.Itoa(value)
 		}
 	}
@@ -32,9 +32,9 @@ func (d Definition) addProtocol(setup record.Setup, prompted bool) {
 	}
 }
 
-// Value words a term for people, also one that d leaves unsaid.
+// Value words a term for people, also one that d leaves out.
 func (d Definition) Value(name string) string {
-	if usual, known := unsaid[strings.TrimPrefix(name, protocolTerm)]; known && d[name] == "" {
+	if usual, known := defaultProtocol[strings.TrimPrefix(name, protocolTerm)]; known && d[name] == "" {
 		return strconv.Itoa(usual)
 	}
 	return cmp.Or(d[name], "unset")

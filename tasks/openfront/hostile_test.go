@@ -44,7 +44,7 @@ func randomState(t *rapid.T) *engine.State {
 			own.Attackers = append(own.Attackers, p.ID)
 			state.Players[0].Incoming = append(state.Players[0].Incoming, engine.Attack{From: p.ID, Troops: troops.Draw(t, "incoming") / 5})
 		case role == 3:
-			own.Suitors, own.Attacks = append(own.Suitors, p.ID), append(own.Attacks, engine.Attack{ID: p.ID, Target: p.ID})
+			own.Requesters, own.Attacks = append(own.Requesters, p.ID), append(own.Attacks, engine.Attack{ID: p.ID, Target: p.ID})
 		}
 		state.Players = append(state.Players, p)
 	}

@@ -46,13 +46,13 @@ function tracks(stories, differ) {
 }
 
 /** @param {Comparison} comparison @param {Cursor} cursor */
-function parting({ runs, differ, unlike }, cursor) {
+function divergence({ runs, differ, unlike }, cursor) {
   const [first] = differ;
   const shared = Math.min(...runs.map(({ decisions }) => decisions.filter((decision) => decision.planned).length));
   const [a, b] = runs.map(({ decisions }) => decisions[first ?? 0]?.actions.map((action) => action.label));
   const swapped = String(a) !== String(b) && String(a) === String(b?.toReversed());
   const remarks = [!!first && `They agree on the ${count(first, "decision")} before.`, swapped && "Only the order of the actions differs there.", `${differ.length} of ${shared} decisions differ.`];
-  return h("div.parting", {},
+  return h("div.divergence", {},
     first === undefined
       ? h("b", {}, `They act alike in all ${count(shared, "shared decision")}.`)
       : [h("button", { onclick: () => cursor.go(first) }, icon("flag"), `They part at decision ${first}`),
@@ -76,7 +76,7 @@ export async function comparePage({ path, signal }) {
     fill(position, h("b", {}, clock(moments[cursor.at]?.tick ?? 0)), h("span.muted", {}, `/ ${clock(moments.at(-1)?.tick ?? 0)}`));
     remember(link(["compare", ...ids, cursor.at]));
   });
-  const page = h("section.pair-page", {}, parting(comparison, cursor),
+  const page = h("section.pair-page", {}, divergence(comparison, cursor),
     stories.map((story, side) => column(story, side, cursor, camera, signal)),
     h("div.dock", {}, cursor.controls(position, { noun: "difference", stops: () => differ }, signal),
       new Scrubber(cursor, () => tracks(stories, differ), (at) => moments[at]?.tick, signal).element));

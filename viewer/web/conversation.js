@@ -52,9 +52,9 @@ function tryCard(story, step) {
 }
 
 /** The claim beside the verdict. @param {Story} story */
-function reckoning({ run, decisions }) {
+function verdictCard({ run, decisions }) {
   const detail = run.result?.detail;
-  return h("div.card.reckoning", {},
+  return h("div.card.verdictCard", {},
     claimCard(decisions.findLast((decision) => decision.claim)?.claim ?? "(nothing)"),
     h("section.verdict", {}, h("h3", {}, "The verifier says"), resultPill(run), h("p", {}, run.result?.summary ?? run.reason),
       !!detail && fold("detail", "Details", () => tree(detail, "detail"))));
@@ -65,7 +65,7 @@ export async function conversation(story, { path, signal }) {
   const element = h("div.page.conversation");
   const update = async () => {
     const steps = await Promise.all(story.decisions.map((_, index) => getStep(story.run.id, index, signal)));
-    fill(element, story.run.setup.notice && note(story.run.setup.notice), story.run.status !== "running" && reckoning(story),
+    fill(element, story.run.setup.notice && note(story.run.setup.notice), story.run.status !== "running" && verdictCard(story),
       steps.map((step) => tryCard(story, step)), h("div.card", {}, fold("settings", "Settings", () => settings(story.run))));
   };
   await update();

@@ -12,7 +12,7 @@
  */
 export function h(selector, attributes = {}, ...children) {
   const [tag = "div", ...classes] = selector.split(".");
-  return dress(document.createElement(tag), classes, attributes, children);
+  return configure(document.createElement(tag), classes, attributes, children);
 }
 
 /**
@@ -23,7 +23,7 @@ export function h(selector, attributes = {}, ...children) {
  */
 export function s(selector, attributes = {}, ...children) {
   const [tag = "g", ...classes] = selector.split(".");
-  return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), classes, attributes, children);
+  return configure(document.createElementNS("http://www.w3.org/2000/svg", tag), classes, attributes, children);
 }
 
 /**
@@ -33,7 +33,7 @@ export function s(selector, attributes = {}, ...children) {
  * @param {Attributes} attributes
  * @param {Child[]} children
  */
-function dress(element, classes, attributes, children) {
+function configure(element, classes, attributes, children) {
   if (classes.length) element.setAttribute("class", classes.join(" ").trim());
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice(2), /** @type {EventListener} */ (value));

@@ -16,11 +16,11 @@ import { matchTracks } from "./tracks.js";
 import { tabs } from "./widgets.js";
 
 /** The map, and in a visual run the screenshots too. @param {Story} story @param {Cursor} cursor @param {AbortSignal} signal */
-function theatre(story, cursor, signal) {
+function display(story, cursor, signal) {
   const map = new MapView(story, new Camera(), signal);
   if (story.run.spec.mode !== "visual") {
     cursor.watch(() => map.show(cursor.at));
-    return h("div.theatre", {}, map.element);
+    return h("div.display", {}, map.element);
   }
   const screen = new ScreenView(story, signal);
   let chosen = "screen";
@@ -31,7 +31,7 @@ function theatre(story, cursor, signal) {
     view.show(cursor.at);
   };
   cursor.watch(draw);
-  return h("div.theatre", {}, tabs({ screen: "What the model saw", map: "Map" }, chosen, (key) => {
+  return h("div.display", {}, tabs({ screen: "What the model saw", map: "Map" }, chosen, (key) => {
     chosen = key;
     draw();
   }), screen.element, map.element);
@@ -46,7 +46,7 @@ export function matchView(story, { path, query, signal }) {
   const side = sidebar(story, cursor);
   const position = h("div.position");
   const controls = cursor.controls(position, { noun: "flag", stops: () => story.timeline.flags.map((flag) => flag.from) }, signal);
-  const element = h("div.match", {}, side.element, theatre(story, cursor, signal), h("div.dock", {}, controls, scrubber.element), inspector.element);
+  const element = h("div.match", {}, side.element, display(story, cursor, signal), h("div.dock", {}, controls, scrubber.element), inspector.element);
 
   const live = () => story.run.status === "running";
   // An address without a decision goes on following after a reload.

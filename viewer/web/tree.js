@@ -19,7 +19,7 @@ function leaf(value, names) {
 }
 
 /** What a shut section says about itself. @param {Json} value */
-function gist(value) {
+function preview(value) {
   if (Array.isArray(value)) return `[${value.length}]`;
   const { name, id, tick } = fields(value);
   const label = name ?? id ?? (tick === undefined ? "" : `tick ${tick}`);
@@ -36,6 +36,6 @@ export function tree(value, path, names = new Map(), open = true) {
   if (!nested(value)) return h("div.tree", {}, leaf(value, names));
   const entries = Object.entries(/** @type {Record<string, Json>} */ (value));
   return h("div.tree", {}, entries.map(([key, item]) => (nested(item)
-    ? fold(`${path}.${key}`, [h("code", {}, key), h("span.muted", {}, gist(item))], () => tree(item, `${path}.${key}`, names, false), open)
+    ? fold(`${path}.${key}`, [h("code", {}, key), h("span.muted", {}, preview(item))], () => tree(item, `${path}.${key}`, names, false), open)
     : h("div.pair", {}, h("code", {}, key), h("div", {}, leaf(item, names))))));
 }

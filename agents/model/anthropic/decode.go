@@ -12,7 +12,7 @@ import (
 )
 
 var stops = map[sdk.StopReason]api.Stop{
-	"": api.Unsaid, "max_tokens": api.OutputLimit, "model_context_window_exceeded": api.ContextFull, "refusal": api.Refused,
+	"": api.NoStop, "max_tokens": api.OutputLimit, "model_context_window_exceeded": api.ContextFull, "refusal": api.Refused,
 	"pause_turn": api.Aborted, "schema_enforcement_failed": api.Aborted,
 }
 
@@ -43,7 +43,7 @@ func (API) Decode(events []string) (r api.Response) {
 		r.Stop = api.Done
 	}
 	u := message.Usage
-	r.Model, r.Begun, r.Complete = string(message.Model), message.RawJSON() != "", r.Stop != api.Unsaid
+	r.Model, r.Begun, r.Complete = string(message.Model), message.RawJSON() != "", r.Stop != api.NoStop
 	r.Counted, r.Usage = r.Complete && message.JSON.Usage.Valid(), record.Usage{
 		PromptTokens:     api.Tokens(u.InputTokens) + api.Tokens(u.CacheCreationInputTokens) + api.Tokens(u.CacheReadInputTokens),
 		CompletionTokens: api.Tokens(u.OutputTokens), ReasoningTokens: api.Tokens(u.OutputTokensDetails.ThinkingTokens),

@@ -43,9 +43,9 @@ type Abilities struct {
 // Stop is why a reply ended.
 type Stop int
 
-// The reasons. Unsaid is that of a stream which gave none.
+// The reasons. NoStop is that of a stream which gave none.
 const (
-	Unsaid Stop = iota
+	NoStop Stop = iota
 	Done
 	OutputLimit
 	ContextFull

@@ -43,7 +43,7 @@ type detail struct {
 }
 
 var stops = map[string]api.Stop{
-	"": api.Unsaid, "length": api.OutputLimit, "model_length": api.ContextFull, "model_context_window_exceeded": api.ContextFull,
+	"": api.NoStop, "length": api.OutputLimit, "model_length": api.ContextFull, "model_context_window_exceeded": api.ContextFull,
 	"content_filter": api.Refused, "sensitive": api.Refused,
 	"error": api.Aborted, "abort": api.Aborted, "aborted": api.Aborted, "insufficient_system_resource": api.Aborted, "network_error": api.Aborted,
 }

@@ -14,7 +14,7 @@ import (
 
 // stops leaves out the many filters: any other reason is a refusal.
 var stops = map[genai.FinishReason]api.Stop{
-	"": api.Unsaid, "FINISH_REASON_UNSPECIFIED": api.Unsaid, "STOP": api.Done, "MAX_TOKENS": api.OutputLimit,
+	"": api.NoStop, "FINISH_REASON_UNSPECIFIED": api.NoStop, "STOP": api.Done, "MAX_TOKENS": api.OutputLimit,
 	"MALFORMED_FUNCTION_CALL": api.Malformed, "MALFORMED_RESPONSE": api.Malformed, "UNEXPECTED_TOOL_CALL": api.Malformed, "TOO_MANY_TOOL_CALLS": api.Malformed,
 	"OTHER": api.Aborted, "MISSING_THOUGHT_SIGNATURE": api.Aborted, "CONTINUATION": api.Aborted, "PUP_LIMITED_DISABLED": api.Aborted,
 }
@@ -54,7 +54,7 @@ func (API) Decode(events []string) (r api.Response) {
 	if r.Stop, known = stops[finish]; !known {
 		r.Stop = api.Refused
 	}
-	r.Complete = r.Stop != api.Unsaid
+	r.Complete = r.Stop != api.NoStop
 	r.Counted = r.Complete && r.Usage.PromptTokens > 0
 	if signed || r.Calls != nil {
 		r.Echo = []byte("[" + strings.Join(parts, ",") + "]")

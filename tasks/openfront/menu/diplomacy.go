@@ -13,7 +13,7 @@ func (m *Menu) offerDiplomacy() {
 				e.target, e.stance = p.ID, s
 			}
 		}
-		asked, embargoed := all && m.suitor(p), m.state.Own.Embargo(p.ID) != nil
+		asked, embargoed := all && m.isRequester(p), m.state.Own.Embargo(p.ID) != nil
 		// The game has no intent to accept: asking in return does it.
 		request := engine.Intent{Type: engine.IntentRequest, Recipient: p.ID}
 		offer(p.CanRequest && !asked, "alliance:request", "Request an alliance with", cooperates, request)

@@ -186,7 +186,7 @@ func TestOverTheCapCategoriesTakeTurns(t *testing.T) {
 
 func TestACrowdedMapKeepsTheRivalsThatMatter(t *testing.T) {
 	state := attacked(crowd(400), "bot399", 10)
-	state.Own.Suitors, state.Players[200].Tiles = []string{"bot300"}, 3000
+	state.Own.Requesters, state.Players[200].Tiles = []string{"bot300"}, 3000
 	seen := build(scenario.Full, state).Observe(History{}, 10)
 	var shown []string
 	for _, p := range seen.Opponents {

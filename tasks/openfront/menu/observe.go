@@ -152,7 +152,7 @@ func (o observer) opponent(p *engine.Player, requests Requests) Opponent {
 	switch {
 	case r.Allied:
 		r.AllianceEndsInSeconds = (own.Alliance(p.ID).Ends - o.state.Tick + scenario.TicksPerSecond - 1) / scenario.TicksPerSecond
-	case o.suitor(p):
+	case o.isRequester(p):
 		r.PendingRequest = "theirs"
 	case own.Request(p.ID) != nil:
 		r.PendingRequest = "yours"

@@ -14,7 +14,7 @@ import (
 const worthANuke = 0.5
 
 func (m *Menu) offerPurchases() {
-	for _, unit := range m.sheltered() {
+	for _, unit := range m.rearStructures() {
 		if sites := m.answers.Sites[m.standIn(unit)]; len(sites) > 0 {
 			site := slices.MaxFunc(sites, func(a, b engine.Site) int { return a.Depth - b.Depth })
 			m.offerStructure(unit, site)

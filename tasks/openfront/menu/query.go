@@ -93,8 +93,8 @@ func (m *Menu) landingQueries() (queries []engine.LandingQuery) {
 	return queries
 }
 
-// sheltered lists the structures that go as far from the front as they can, of those that the agent can pay for.
-func (m *Menu) sheltered() []string {
+// rearStructures lists the structures that go as far from the front as they can, of those that the agent can pay for.
+func (m *Menu) rearStructures() []string {
 	return slices.DeleteFunc(slices.Clone(engine.Structures), func(unit string) bool {
 		return !m.affords(unit) || m.rules.Aimed && unit == engine.DefensePost
 	})
@@ -105,13 +105,13 @@ func (m *Menu) standIn(unit string) string {
 	if unit == engine.Port {
 		return unit
 	}
-	units := m.sheltered()
+	units := m.rearStructures()
 	return units[slices.IndexFunc(units, func(u string) bool { return u != engine.Port })]
 }
 
 func (m *Menu) siteQuery() *engine.SiteQuery {
 	var types []string
-	for _, unit := range m.sheltered() {
+	for _, unit := range m.rearStructures() {
 		if unit == m.standIn(unit) {
 			types = append(types, unit)
 		}

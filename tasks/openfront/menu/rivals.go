@@ -18,7 +18,7 @@ func (m *Menu) chooseRivals() {
 			return cmp.Or(
 				cmp.Compare(m.incoming(b), m.incoming(a)),
 				first(a == largest, b == largest),
-				first(m.suitor(a), m.suitor(b)),
+				first(m.isRequester(a), m.isRequester(b)),
 				first(m.renewable(a), m.renewable(b)),
 				first(a.Contact > 0 && a.Attackable, b.Contact > 0 && b.Attackable),
 				b.Contact-a.Contact,
@@ -62,7 +62,7 @@ func (m *Menu) attacking(p *engine.Player) bool {
 
 func (m *Menu) allied(id string) bool { return m.state.Own.Alliance(id) != nil }
 
-func (m *Menu) suitor(p *engine.Player) bool { return slices.Contains(m.state.Own.Suitors, p.ID) }
+func (m *Menu) isRequester(p *engine.Player) bool { return slices.Contains(m.state.Own.Requesters, p.ID) }
 
 func (m *Menu) renewable(p *engine.Player) bool {
 	alliance := m.state.Own.Alliance(p.ID)

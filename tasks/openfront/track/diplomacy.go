@@ -21,7 +21,7 @@ func (a *action) beginRequest(s *scene) {
 	case s.now.Alliance(other) != nil && a.before.Alliance(other) == nil:
 		a.complete(s, "allied at once")
 	default:
-		lapsed := slices.Contains(a.before.Suitors, other) && !slices.Contains(s.now.Suitors, other)
+		lapsed := slices.Contains(a.before.Requesters, other) && !slices.Contains(s.now.Requesters, other)
 		a.failAfter(s, 1, cause{lapsed, "request_expired", "their request had expired"})
 	}
 }
@@ -33,7 +33,7 @@ func (a *action) followRequest(s *scene) {
 }
 
 func (a *action) beginReject(s *scene) {
-	if !slices.Contains(s.now.Suitors, a.intent.Requestor) {
+	if !slices.Contains(s.now.Requesters, a.intent.Requestor) {
 		a.complete(s, "their request is gone")
 		return
 	}

@@ -116,7 +116,7 @@ function momentFacts(land, units, requests, firstNew) {
       return { with: ally.id(), ends: info?.expiresAt, agreed: info?.myPlayerAgreedToExtend, canExtend: info?.canExtend };
     }),
     requests: requests.map((request) => ({ to: request.recipient().id(), status: request.status() })),
-    suitors: me.incomingAllianceRequests().map((request) => request.requestor().id()),
+    requesters: me.incomingAllianceRequests().map((request) => request.requestor().id()),
     embargoes: me.getEmbargoes().map((e) => ({ target: e.target.id(), since: e.createdAt, temporary: e.isTemporary })),
   };
 }

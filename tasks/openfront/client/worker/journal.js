@@ -80,8 +80,8 @@ class Journal {
     const { game, me } = this.land;
     this.entries.turns.push((this.turn = turn));
     // An attack or a boat of the recipient's rejects a request, even in the tick that made it.
-    const spurned = me.pastOutgoingAllianceRequests.filter((request) => request.createdAt() === turn.turnNumber && request.status() === "rejected");
-    this.requests = [...new Set([...this.requests, ...me.outgoingAllianceRequests(), ...spurned])];
+    const rejected = me.pastOutgoingAllianceRequests.filter((request) => request.createdAt() === turn.turnNumber && request.status() === "rejected");
+    this.requests = [...new Set([...this.requests, ...me.outgoingAllianceRequests(), ...rejected])];
     const named = turn.intents.flatMap((intent) => intent.unitIds ?? intent.unitId ?? []).flatMap((id) => game.unit(id) ?? []);
     this.units = [...new Set([...this.units, ...named])];
   }

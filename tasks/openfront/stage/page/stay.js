@@ -14,6 +14,6 @@ function stay() {
   // The page's own server would pause, and lose intents while paused or behind. It never hears of them.
   const server = client?.transport.localServer;
   if (!server) return;
-  const hear = server.onMessage.bind(server);
-  server.onMessage = (message) => (message.type === "intent" ? void ofb.held.push(message.intent) : hear(message));
+  const onMessage = server.onMessage.bind(server);
+  server.onMessage = (message) => (message.type === "intent" ? void ofb.held.push(message.intent) : onMessage(message));
 }
