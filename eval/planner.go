@@ -16,10 +16,12 @@ import (
 // Plan works out the trials of a suite, and checks every scenario, key and agent on the way. It
 // spends nothing. defaults fill in what the suite's conditions leave open.
 func (r Runner) Plan(ctx context.Context, s suite.Suite, defaults suite.Condition) (Plan, error) {
-	s.Task = cmp.Or(s.Task, r.Registry.Tasks[0].Name)
+	if s.Task == "" && len(r.Registry.Tasks) > 0 {
+		s.Task = r.Registry.Tasks[0].Name
+	}
 	task, err := r.Registry.Task(record.Spec{Task: s.Task})
-	if err != nil {
-		return Plan{}, err
+	if err != nil || task.Scenario == nil || len(s.Scenarios) == 0 {
+		return Plan{}, cmp.Or(err, record.BadInput("a suite needs scenarios, and a task that has them"))
 	}
 	scenarios := make([]tasks.Scenario, len(s.Scenarios))
 	for i, name := range s.Scenarios {

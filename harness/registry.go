@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/ofb-project/ofb/guard"
+	"github.com/ofb-project/ofb/internal/yamlfile"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/verify"
@@ -44,14 +46,18 @@ func modeOf(mode string) string { return cmp.Or(mode, record.HarnessMode) }
 
 // Task returns the kind of spec's task.
 func (r Registry) Task(spec record.Spec) (tasks.Kind, error) {
-	var known []string
+	var names, modes []string
 	for _, kind := range r.Tasks {
-		if kind.Name == spec.Task && modeOf(kind.Mode) == modeOf(spec.Mode) {
+		if kind.Name != spec.Task {
+			names = append(names, kind.Name)
+		} else if modes = append(modes, modeOf(kind.Mode)); modeOf(kind.Mode) == modeOf(spec.Mode) {
 			return kind, nil
 		}
-		known = append(known, fmt.Sprintf("%s in %s mode", kind.Name, modeOf(kind.Mode)))
 	}
-	return tasks.Kind{}, record.BadInput("there is no task %.60q in mode %.60q: there is %s", spec.Task, modeOf(spec.Mode), strings.Join(known, ", "))
+	if modes != nil {
+		return tasks.Kind{}, record.BadInput("%s has no mode %.60q%s", spec.Task, spec.Mode, yamlfile.Suggest(spec.Mode, modes))
+	}
+	return tasks.Kind{}, record.BadInput("there is no task %.60q among %s", spec.Task, strings.Join(slices.Compact(names), ", "))
 }
 
 // AgentsFor lists the agents that can play spec's task.

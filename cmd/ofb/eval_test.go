@@ -66,10 +66,14 @@ func TestEvalKilledTwicePlaysEachTrialOnce(t *testing.T) {
 	}
 	first, _ := wantExit(t, exitOK, env, args...)
 	wantFields(t, first, map[string]string{
-		"conditions.#.[trials_planned,trials_scored,seeds,infrastructure_failures,spent.model_calls]": "[[4,4,2,0,12]]",
+		"conditions.#.[trials_planned,trials_scored,seeds,infrastructure_failures]": "[[4,4,2,0]]",
 		"conditions.0.matches.#": "4",
 	})
+	// Twelve are answered, and each kill cuts off at most one call for each job. Those stay on record.
 	calls := len(server.Requests())
+	if recorded := int(gjson.Get(first, "conditions.0.spent.model_calls").Int()); recorded < calls || recorded > 12+4 {
+		t.Errorf("%d calls are on record, and %d were made", recorded, calls)
+	}
 	if again, _ := wantExit(t, exitOK, env, args...); again != first || len(server.Requests()) != calls {
 		t.Errorf("a repeat made %d calls, and reported\n%s", len(server.Requests())-calls, again)
 	}
@@ -133,17 +137,17 @@ func TestEvalRefusesBeforeItSpends(t *testing.T) {
 		t.Errorf("without a game: %s", log)
 	}
 	for want, args := range map[string][]string{
-		"say who plays":                   {"smoke"},
-		`did you mean "twelve"`:           {"twelv", "--agent", "hold"},
-		"unknown agent":                   {"smoke", "--agent", "gready"},
-		"raise --max-match-cost":          viaOpenRouter(server, "twelve", "--max-match-cost", "0.01"),
-		"raise --max-tokens":              viaOpenRouter(server, "twelve", "--max-tokens", "5000"),
-		"more than 100000 trials":         {"twelve", "--agent", "hold", "--seeds", "9999"},
-		"cannot name an evaluation":       {"smoke", "--agent", "hold", "--name", "../x"},
-		"line 3: no scenario or file":     {suiteIn(t, "scenarios:\n  - japan\n  - japn"), "--agent", "hold"},
-		`line 3: conditions.mode: "vsual`: {suiteIn(t, "scenarios: smoke\nconditions:\n  - mode: vsual")},
-		"line 3: --manual needs":          {suiteIn(t, "scenarios: smoke\nconditions:\n  - {agent: hold, manual: yes}")},
-		"--temperature has no use":        {suiteIn(t, "scenarios: smoke\nconditions:\n  - agent: hold"), "--temperature", "1"},
+		"say who plays":               {"smoke"},
+		`did you mean "twelve"`:       {"twelv", "--agent", "hold"},
+		"unknown agent":               {"smoke", "--agent", "gready"},
+		"pass --max-match-cost 0.25":  viaOpenRouter(server, "twelve", "--max-match-cost", "0.01"),
+		"pass --max-tokens 220000":    viaOpenRouter(server, "twelve", "--max-tokens", "5000"),
+		"more than 100000 trials":     {"twelve", "--agent", "hold", "--seeds", "9999"},
+		"cannot name an evaluation":   {"smoke", "--agent", "hold", "--name", "../x"},
+		"line 3: no scenario or file": {suiteIn(t, "scenarios:\n  - japan\n  - japn"), "--agent", "hold"},
+		`line 3: openfront has no mode "vsual"; did you mean "visual"`: {suiteIn(t, "scenarios: smoke\nconditions:\n  - mode: vsual")},
+		"line 3: --manual needs":   {suiteIn(t, "scenarios: smoke\nconditions:\n  - {agent: hold, manual: yes}")},
+		"--temperature has no use": {suiteIn(t, "scenarios: smoke\nconditions:\n  - agent: hold"), "--temperature", "1"},
 	} {
 		if _, log := wantExit(t, exitInput, env, append([]string{"eval"}, args...)...); !strings.Contains(log, want) {
 			t.Errorf("%q printed %q, want %q", args, log, want)

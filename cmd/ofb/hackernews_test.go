@@ -58,7 +58,7 @@ func TestUpvoteUsage(t *testing.T) {
 		"say what to do":       {"--task", "hackernews"},
 		"go with --task":       {"--target", "servo"},
 		"are for matches":      {"--task", "hackernews", "--seed", "abcd1234", servoRequest},
-		"--agent scripted":     {"--task", "hackernews", "--agent", "greedy", servoRequest},
+		"use scripted, model":  {"--task", "hackernews", "--agent", "greedy", servoRequest},
 		"must be a URL":        {"--task", "hackernews", "--site", "nowhere", servoRequest},
 		"request asks for non": {"--task", "hackernews", "--target", "servo", "did I upvote servo?"},
 	} {
