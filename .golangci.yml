@@ -41,66 +41,119 @@ linters:
       require-specific: true
       allow-unused: true
     depguard:
-      # Imports point one way; docs/architecture.md draws it. Each rule denies
-      # ofb's own packages, then allows those below the layer. Tests may look up.
+      # Imports point down the table in docs/architecture.md. Each rule denies
+      # ofb's own packages, then allows its layer and those below. Tests may look up.
       rules:
-        leaves:
-          files: ["**/internal/record/**", "**/internal/secret/**", "**/internal/config/**", "!$test"]
+        internal:
+          files: ["${config-path}/internal/**", "!$test"]
           list-mode: lax
-          deny: &own [{ pkg: github.com/ofb-project/ofb, desc: imports point one way (see .golangci.yml) }]
-        drivers:
-          files: ["${config-path}/browser/*.go", "**/internal/model/*.go", "**/internal/store/**", "!$test"]
+          deny: &own [{ pkg: github.com/ofb-project/ofb, desc: imports point one way (see docs/architecture.md) }]
+          allow:
+            - github.com/ofb-project/ofb/internal
+        record:
+          files: ["${config-path}/record/**", "!$test"]
           list-mode: lax
           deny: *own
           allow:
-            - github.com/ofb-project/ofb/internal/child
-            - github.com/ofb-project/ofb/internal/config
-            - github.com/ofb-project/ofb/internal/jsonlimit
-            - github.com/ofb-project/ofb/internal/record
-            - github.com/ofb-project/ofb/internal/secret
+            - github.com/ofb-project/ofb/internal
+            - github.com/ofb-project/ofb/record
         contract:
-          files: ["${config-path}/tasks/*.go", "${config-path}/guard/**", "${config-path}/verify/**", "${config-path}/login/**", "!$test"]
+          files: ["${config-path}/browser/**", "${config-path}/login/**", "${config-path}/guard/**", "${config-path}/tasks/*.go", "!$test"]
           list-mode: lax
           deny: *own
           allow:
+            - github.com/ofb-project/ofb/internal
+            - github.com/ofb-project/ofb/record
             - github.com/ofb-project/ofb/browser
-            - github.com/ofb-project/ofb/internal/config
-            - github.com/ofb-project/ofb/internal/record
-            - github.com/ofb-project/ofb/internal/secret
-        no-game-or-site:
-          files: ["**/internal/harness/**", "**/internal/viewer/**", "**/internal/outside/**", "**/internal/whatif/**", "!$test"]
+        verify:
+          files: ["${config-path}/verify/**", "!$test"]
           list-mode: lax
-          deny:
-            - { pkg: github.com/ofb-project/ofb/tasks/, desc: only cmd wires in a task }
-            - { pkg: github.com/ofb-project/ofb/baselines, desc: only cmd wires in an agent }
-            - { pkg: github.com/ofb-project/ofb/login, desc: only a task logs in }
-        loop:
-          files: ["**/internal/harness/**", "!$test"]
+          deny: *own
+          allow:
+            - github.com/ofb-project/ofb/internal
+            - github.com/ofb-project/ofb/record
+            - github.com/ofb-project/ofb/guard
+            - github.com/ofb-project/ofb/tasks$
+        harness:
+          files: ["${config-path}/harness/**", "!$test"]
           list-mode: lax
-          deny:
-            - { pkg: github.com/ofb-project/ofb/internal/eval, desc: it stands on the loop }
-            - { pkg: github.com/ofb-project/ofb/internal/viewer, desc: it stands on the loop }
-        eval:
-          files: ["**/internal/eval/**", "!$test"]
+          deny: *own
+          allow:
+            - github.com/ofb-project/ofb/internal
+            - github.com/ofb-project/ofb/record
+            - github.com/ofb-project/ofb/browser
+            - github.com/ofb-project/ofb/guard
+            - github.com/ofb-project/ofb/tasks$
+            - github.com/ofb-project/ofb/verify
+            - github.com/ofb-project/ofb/harness
+        agents:
+          files: ["${config-path}/agents/**", "!$test"]
           list-mode: lax
-          allow: [github.com/ofb-project/ofb/tasks/openfront/scenario] # plain settings, which a suite lists
-          deny:
-            - { pkg: github.com/ofb-project/ofb/tasks/, desc: only cmd wires in a task }
-            - { pkg: github.com/ofb-project/ofb/baselines, desc: only cmd wires in an agent }
+          deny: *own
+          allow:
+            - github.com/ofb-project/ofb/internal
+            - github.com/ofb-project/ofb/record
+            - github.com/ofb-project/ofb/browser
+            - github.com/ofb-project/ofb/guard
+            - github.com/ofb-project/ofb/tasks$
+            - github.com/ofb-project/ofb/verify
+            - github.com/ofb-project/ofb/harness
+            - github.com/ofb-project/ofb/agents
         tasks:
-          files: ["${config-path}/tasks/**", "${config-path}/baselines/**", "!$test"]
+          files: ["${config-path}/tasks/*/**", "!$test"]
           list-mode: lax
-          deny:
-            - { pkg: github.com/ofb-project/ofb/internal/harness, desc: a task knows only the contract }
-            - { pkg: github.com/ofb-project/ofb/internal/eval, desc: a task knows only the contract }
-            - { pkg: github.com/ofb-project/ofb/internal/viewer, desc: a task knows only the contract }
-            - { pkg: github.com/ofb-project/ofb/internal/model, desc: only the loop asks a model }
-        records:
-          # The upvote task keeps a ledger, which outlives its runs.
-          files: ["${config-path}/tasks/**", "${config-path}/baselines/**", "!${config-path}/tasks/hackernews/*.go", "!$test"]
+          deny: *own
+          allow:
+            - github.com/ofb-project/ofb/internal
+            - github.com/ofb-project/ofb/record
+            - github.com/ofb-project/ofb/browser
+            - github.com/ofb-project/ofb/guard
+            - github.com/ofb-project/ofb/login
+            - github.com/ofb-project/ofb/tasks
+            - github.com/ofb-project/ofb/verify
+        baselines:
+          files: ["${config-path}/baselines/**", "!$test"]
           list-mode: lax
-          deny:
-            - { pkg: github.com/ofb-project/ofb/internal/store, desc: only the loop records }
+          deny: *own
+          allow:
+            - github.com/ofb-project/ofb/internal
+            - github.com/ofb-project/ofb/record
+            - github.com/ofb-project/ofb/browser
+            - github.com/ofb-project/ofb/guard
+            - github.com/ofb-project/ofb/tasks
+            - github.com/ofb-project/ofb/verify
+            - github.com/ofb-project/ofb/harness
+            - github.com/ofb-project/ofb/baselines
+        eval: # it knows no game, but reports count actions by their kind
+          files: ["${config-path}/eval/*.go", "${config-path}/eval/bundle/**", "${config-path}/eval/report/**", "${config-path}/eval/stats/**", "${config-path}/eval/suite/**", "!$test"]
+          list-mode: lax
+          deny: *own
+          allow:
+            - github.com/ofb-project/ofb/internal
+            - github.com/ofb-project/ofb/record
+            - github.com/ofb-project/ofb/guard
+            - github.com/ofb-project/ofb/tasks$
+            - github.com/ofb-project/ofb/tasks/openfront/action
+            - github.com/ofb-project/ofb/harness
+            - github.com/ofb-project/ofb/agents
+            - github.com/ofb-project/ofb/eval
+        eval-tools: # import, verify, probe and bench read the game's files or play it
+          files: ["${config-path}/eval/**", "!$test"]
+          list-mode: lax
+          deny: [{ pkg: github.com/ofb-project/ofb/viewer, desc: it stands on eval }]
+        viewer:
+          files: ["${config-path}/viewer/**", "!$test"]
+          list-mode: lax
+          deny: *own
+          allow:
+            - github.com/ofb-project/ofb/internal
+            - github.com/ofb-project/ofb/record
+            - github.com/ofb-project/ofb/eval/report
+            - github.com/ofb-project/ofb/tasks/openfront/action
+        binary:
+          files: ["!$test", "!**/*test/**"]
+          list-mode: lax
+          deny: [{ pkg: github.com/ofb-project/ofb/agents/model/modeltest, desc: it is for tests }]
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]

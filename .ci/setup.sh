@@ -55,7 +55,11 @@ need_linters() {
   local version=2.15.0
   has npm || apt_install nodejs npm
   npm ci --no-audit --no-fund --loglevel error
-  PATH=$(go env GOPATH)/bin:$cache/bin:$PATH
+  if [[ ! -x $cache/python/bin/mypy ]]; then
+    python3 -m venv "$cache/python" 2>/dev/null || { apt_install python3-venv && python3 -m venv "$cache/python"; }
+    "$cache/python/bin/pip" install --quiet ruff==0.17.8 mypy==2.5.0
+  fi
+  PATH=$(go env GOPATH)/bin:$cache/bin:$PATH:$cache/python/bin
   if [[ $(golangci-lint version --short 2>/dev/null) != "$version" ]]; then
     GOBIN=$cache/bin go install "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$version"
     PATH=$cache/bin:$PATH
