@@ -79,8 +79,6 @@ func (s *Store) connect() error {
 	if err != nil {
 		return err
 	}
-	// With WAL, synchronous=NORMAL survives the death of the process; a power
-	// cut may cost the last commits but leaves the file whole.
 	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
 		fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()),
 		"journal_mode(WAL)", "synchronous(NORMAL)", "foreign_keys(ON)",
@@ -128,21 +126,39 @@ func (s *Store) Dir() string { return s.dir }
 func (s *Store) Close() error { return errors.Join(s.db.Close(), s.writes.Close()) }
 
 // write runs change in one transaction.
-func (s *Store) write(change func(*sql.Tx) error) error {
+func (s *Store) write(change func(*sql.Tx) error) error { return s.writeWith("NORMAL", change) }
+
+// writeWith takes SQLite's synchronous. NORMAL survives the death of the process. After FULL
+// this commit and all before it also survive a power cut.
+func (s *Store) writeWith(synchronous string, change func(*sql.Tx) error) error {
 	if s == nil {
 		return nil
 	}
-	tx, err := s.writes.Begin()
-	if err == nil {
-		defer tx.Rollback() //nolint:errcheck // it fails only after Commit
-		if err = change(tx); err == nil {
-			err = tx.Commit()
-		}
-	}
+	err := s.transact(context.Background(), synchronous, change)
 	if err != nil && !errors.Is(err, record.ErrInput) {
 		return fmt.Errorf("write to the store in %s: %w", s.dir, err)
 	}
 	return err
+}
+
+func (s *Store) transact(ctx context.Context, synchronous string, change func(*sql.Tx) error) error {
+	conn, err := s.writes.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if _, err := conn.ExecContext(ctx, "PRAGMA synchronous = "+synchronous); err != nil {
+		return err
+	}
+	tx, err := conn.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // it fails only after Commit
+	if err := change(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
 }
 
 // each calls scan for every row of a query.

@@ -211,7 +211,11 @@ func (w *Writer) open(planned bool) (*record.Step, error) {
 
 func (w *Writer) put(step int, totals record.Totals, value any) error {
 	now := progress{Totals: totals, WallS: time.Since(w.origin).Seconds()}
-	err := w.store.write(func(tx *sql.Tx) error { return putPart(tx, w.key, step, now, value) })
+	synchronous := "NORMAL"
+	if _, spends := value.(pending); spends {
+		synchronous = "FULL"
+	}
+	err := w.store.writeWith(synchronous, func(tx *sql.Tx) error { return putPart(tx, w.key, step, now, value) })
 	if err == nil {
 		w.Run.Totals, w.Run.WallS = now.Totals, now.WallS
 	}
