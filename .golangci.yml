@@ -134,6 +134,7 @@ linters:
             - github.com/ofb-project/ofb/guard
             - github.com/ofb-project/ofb/tasks$
             - github.com/ofb-project/ofb/tasks/openfront/action
+            - github.com/ofb-project/ofb/verify
             - github.com/ofb-project/ofb/harness
             - github.com/ofb-project/ofb/agents
             - github.com/ofb-project/ofb/eval

@@ -12,6 +12,7 @@ import (
 	"time"
 )
 
+// The deadlines and the size of a page.
 const (
 	// callTimeout is the deadline of a call whose context has none. A page
 	// that is silent for this long counts as hung.

@@ -11,6 +11,7 @@ import (
 	"github.com/ofb-project/ofb/tasks"
 )
 
+// The bounds of a decision.
 const (
 	// CommandsPerDecision and IntentsPerDecision each end a decision when reached.
 	CommandsPerDecision = 8

@@ -7,6 +7,7 @@ import (
 	"io"
 )
 
+// The limits on an import.
 const (
 	// importDecodedBytes is about the most memory that one run or plan may take, beside AllowanceFactor times its file's size.
 	importDecodedBytes = 384 << 20

@@ -68,7 +68,7 @@ func (v Value) Decode(target any) (map[string]Value, error) {
 }
 
 func (v Value) decode(to reflect.Value, seen map[string]Value) error {
-	if custom, ok := to.Addr().Interface().(interface{ Set(string) error }); ok {
+	if custom, ok := reflect.TypeAssert[interface{ Set(string) error }](to.Addr()); ok {
 		text, err := v.Text()
 		if err == nil {
 			if err = custom.Set(text); err != nil {

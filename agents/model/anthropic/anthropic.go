@@ -62,7 +62,7 @@ func (API) Abilities(listing []byte) api.Abilities {
 
 // Encode implements api.API.
 func (API) Encode(r api.Request) ([]byte, error) {
-	params := sdk.MessageNewParams{Model: sdk.Model(r.Model.Name), MaxTokens: int64(r.MaxOutputTokens)}
+	params := sdk.MessageNewParams{Model: r.Model.Name, MaxTokens: int64(r.MaxOutputTokens)}
 	extra := map[string]any{"stream": true}
 	if t := r.Model.Temperature; t != nil {
 		extra["temperature"] = *t // Anthropic has dropped it, and says so; other servers take it

@@ -43,7 +43,7 @@ func (API) Decode(events []string) (r api.Response) {
 		r.Stop = api.Done
 	}
 	u := message.Usage
-	r.Model, r.Begun, r.Complete = string(message.Model), message.RawJSON() != "", r.Stop != api.NoStop
+	r.Model, r.Begun, r.Complete = message.Model, message.RawJSON() != "", r.Stop != api.NoStop
 	r.Counted, r.Usage = r.Complete && message.JSON.Usage.Valid(), record.Usage{
 		PromptTokens:     api.Tokens(u.InputTokens) + api.Tokens(u.CacheCreationInputTokens) + api.Tokens(u.CacheReadInputTokens),
 		CompletionTokens: api.Tokens(u.OutputTokens), ReasoningTokens: api.Tokens(u.OutputTokensDetails.ThinkingTokens),

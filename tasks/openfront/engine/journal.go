@@ -42,8 +42,8 @@ type Moment struct {
 	// Requests are the agent's for an alliance; one that is answered appears a last time.
 	Requests []Request `json:"requests"`
 	// Requesters are the players whose requests await the agent's answer.
-	Requesters   []string  `json:"requesters"`
-	Embargoes []Embargo `json:"embargoes"`
+	Requesters []string  `json:"requesters"`
+	Embargoes  []Embargo `json:"embargoes"`
 	// Unmet holds the engine's word on intents that were due to make a unit at this tick and did not.
 	Unmet []Unmet `json:"unmet"`
 }

@@ -62,7 +62,9 @@ func (m *Menu) attacking(p *engine.Player) bool {
 
 func (m *Menu) allied(id string) bool { return m.state.Own.Alliance(id) != nil }
 
-func (m *Menu) isRequester(p *engine.Player) bool { return slices.Contains(m.state.Own.Requesters, p.ID) }
+func (m *Menu) isRequester(p *engine.Player) bool {
+	return slices.Contains(m.state.Own.Requesters, p.ID)
+}
 
 func (m *Menu) renewable(p *engine.Player) bool {
 	alliance := m.state.Own.Alliance(p.ID)

@@ -11,6 +11,7 @@ import (
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
+// The pace of a match in a window.
 const (
 	// DefaultSpeed is the default, in game seconds to a second. MinSpeed and MaxSpeed bound it.
 	DefaultSpeed = 5.0
