@@ -81,7 +81,7 @@ func differences(rows []Row, samples []sample) []Difference {
 			}
 			m := x.minus(y)
 			all = append(all, Difference{
-				A: a.Condition, B: b.Condition, Seeds: len(x), Runs: append(x.runs(), y.runs()...), Metrics: m, isMatch: a.isMatch,
+				A: a.Condition, B: b.Condition, Seeds: len(x), Runs: append(x.runs(), y.runs()...), Metrics: m, IsMatch: a.IsMatch,
 				WinRate: m[record.WinRate], Points: m[record.Points], Territory: m[record.Territory],
 			})
 		}

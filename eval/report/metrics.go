@@ -61,7 +61,7 @@ func (s sample) minus(other sample) Estimates {
 func (row Row) rate() string {
 	if names := (Report{Rows: []Row{row}}).ownMetrics(); len(names) > 0 && isRate(names[0]) {
 		return names[0]
-	} else if row.isMatch {
+	} else if row.IsMatch {
 		return record.WinRate
 	}
 	return ""
@@ -71,7 +71,7 @@ func (row Row) rate() string {
 func (r Report) ownMetrics() []string {
 	all := Estimates{}
 	for _, row := range r.Rows {
-		if !row.isMatch {
+		if !row.IsMatch {
 			maps.Copy(all, row.Metrics)
 		}
 	}
@@ -123,7 +123,7 @@ func (r Report) metricTables() (results, differences, scenarios Table) {
 
 // only keeps the rows and differences that are of matches, or those that are not.
 func (r Report) only(matches bool) Report {
-	r.Rows = slices.DeleteFunc(slices.Clone(r.Rows), func(row Row) bool { return row.isMatch != matches })
-	r.Differences = slices.DeleteFunc(slices.Clone(r.Differences), func(d Difference) bool { return d.isMatch != matches })
+	r.Rows = slices.DeleteFunc(slices.Clone(r.Rows), func(row Row) bool { return row.IsMatch != matches })
+	r.Differences = slices.DeleteFunc(slices.Clone(r.Differences), func(d Difference) bool { return d.IsMatch != matches })
 	return r
 }

@@ -58,8 +58,8 @@ type Row struct {
 	// Matches lists every run of the row's trials, scored or not.
 	Matches []Match `json:"matches"`
 
-	// isMatch is set for the matches of a game, which have tables of their own.
-	isMatch bool
+	// IsMatch is set for the matches of a game, which have tables of their own.
+	IsMatch bool `json:"-"`
 }
 
 // Estimates has one for each metric, by name.
@@ -188,5 +188,5 @@ type Difference struct {
 	Metrics   Estimates      `json:"metrics"`
 	Runs      []string       `json:"runs"`
 
-	isMatch bool
+	IsMatch bool `json:"-"`
 }

@@ -29,11 +29,11 @@ func (g *group) score() (Row, sample) {
 	for _, e := range g.entries {
 		row.addTrial(e, counts)
 	}
-	row.isMatch = cmp.Or(row.Task, "openfront") == "openfront" && !slices.ContainsFunc(s.all(), func(r *store.Summarized) bool { return r.Run.Result.Match == nil })
+	row.IsMatch = (len(s) > 0 || row.Task == "openfront") && !slices.ContainsFunc(s.all(), func(r *store.Summarized) bool { return r.Run.Result.Match == nil })
 	if rate := row.rate(); row.Scored < row.Planned && rate != "" {
 		row.Bounds = &stats.Interval{Low: rateIfMissingWere(0, rate, g.entries), High: rateIfMissingWere(1, rate, g.entries)}
 	}
-	if m := row.Metrics; len(s) > 0 && row.isMatch {
+	if m := row.Metrics; len(s) > 0 && row.IsMatch {
 		row.Score = &Score{m[record.WinRate], m[record.Placement], m[record.Points], m[record.Territory], m[record.MeanTerritory], len(s) == 1}
 	}
 	row.Latency = s.latency()
