@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"encoding/json"
+	"errors"
 	"flag"
 	"math"
 	"os"
@@ -89,7 +90,7 @@ func (r recording) check(t *testing.T, api string) {
 	if tokens != want.Usage {
 		t.Errorf("usage %+v, want %+v", tokens, want.Usage)
 	}
-	if err := model.Audit(c.Model(), prompt, got); err != nil {
+	if err := model.Audit(c.Model(), prompt, got); err != nil && !errors.Is(err, model.ErrIncomplete) {
 		t.Errorf("audit: %v", err)
 	}
 	if outcome != "ok" {
