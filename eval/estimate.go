@@ -113,16 +113,21 @@ func (e Estimate) Enough() (usd float64, tokens int) {
 	return roundUp(usd * estimateMargin), int(roundUp(float64(tokens) * estimateMargin))
 }
 
+// Starts reports whether even one call fits under limits.
+func (e Estimate) Starts(limits record.Limits) bool {
+	return Estimate{lastCall: e.lastCall}.Fits(limits, "") == nil
+}
+
 // Fits says why a match would be stopped short under limits, which would spend money and score nothing, or returns nil.
 func (e Estimate) Fits(limits record.Limits, costFlag string) error {
 	usd, tokens := e.need()
 	enoughUSD, enoughTokens := e.Enough()
 	if limits.MaxCostUSD > 0 && usd > limits.MaxCostUSD {
-		return record.BadInput("a whole match of %d decisions needs about $%.2f, and its cap is $%g: pass %s %g",
-			e.Decisions, usd, limits.MaxCostUSD, costFlag, enoughUSD)
+		return record.BadInput("%d decisions cost about $%.2f, a call starts only with $%.2f to spare, and the cap is $%g: pass %s %g",
+			e.Decisions, e.Usage.CostUSD, e.lastCall.CostUSD, limits.MaxCostUSD, costFlag, enoughUSD)
 	}
 	if limits.MaxTokens > 0 && tokens > limits.MaxTokens {
-		return record.BadInput("a whole match of %d decisions needs about %d tokens, and its cap is %d: pass --max-tokens %d",
+		return record.BadInput("%d decisions need about %d tokens, and the cap is %d: pass --max-tokens %d",
 			e.Decisions, tokens, limits.MaxTokens, enoughTokens)
 	}
 	return nil

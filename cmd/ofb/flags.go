@@ -87,7 +87,7 @@ func (a *app) promptFlags(fs *pflag.FlagSet) {
 
 func (a *app) agentFlags(fs *pflag.FlagSet) {
 	c := &a.condition
-	fs.StringVar((*string)(&c.Agent), "agent", "", "`AGENT` in place of a model: greedy, random, hold, human, replay:FILE or exec:COMMAND")
+	fs.StringVar((*string)(&c.Agent), "agent", "", "`AGENT` in place of a model: greedy, random, hold, human, replay:FILE or exec:COMMAND; for requests, scripted")
 	fs.StringArrayVar(&c.AgentEnv, "agent-env", nil, "pass the secret variable `NAME` to an exec: agent; may be repeated")
 	fs.StringVar(&c.AgentVersion, "agent-version", "", "`VERSION` that names an exec: agent (default a fingerprint of its files and imports)")
 	a.modelFlags(fs)
@@ -97,7 +97,7 @@ func (a *app) modelFlags(fs *pflag.FlagSet) {
 	c := &a.condition
 	fs.StringVar(&c.Model, "model", "", "the model's `NAME`, or $OFB_MODEL")
 	fs.StringVar(&c.Provider, "provider", "", "`SLUG` of the OpenRouter provider to pin, or $OFB_PROVIDER")
-	choiceVar(fs, &c.API, "api", "", "what the server speaks (default openrouter, or openai with --base-url)", model.APIs...)
+	choiceVar(fs, &c.API, "api", "", "the `API` that the server speaks: "+strings.Join(model.APIs, ", ")+" (default openrouter, or openai with --base-url)", model.APIs...)
 	fs.StringVar(&c.BaseURL, "base-url", "", "the server's `URL`, or $OFB_BASE_URL (default that of the API's maker)")
 	fs.StringVar(&c.KeyEnv, "key-env", "", "take the server's key from the variable `NAME` (default its maker's, or OFB_API_KEY)")
 	fs.StringVar(&c.Reasoning, "reasoning", "", "`LEVEL` of reasoning: "+strings.Join(api.LevelNames(), ", ")+" (default the lowest that the model takes)")

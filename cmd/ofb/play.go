@@ -68,7 +68,7 @@ func (a *app) checkLimits(ctx context.Context, run record.Run, likely eval.Estim
 		return nil
 	}
 	a.Notef("This run is unlikely to finish: %v.", short)
-	if a.Interactive() && !a.Confirm(ctx, "Play until the cap stops it? `ofb resume` can go on from there.") {
+	if a.Interactive() && (!likely.Starts(run.Spec.Limits) || !a.Confirm(ctx, "Play until the cap stops it? `ofb resume` can go on from there.")) {
 		return record.BadInput("nothing was played: %w", short)
 	}
 	return nil

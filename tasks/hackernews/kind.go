@@ -29,7 +29,7 @@ func Kind(data *store.Folder, getenv func(string) string) tasks.Kind {
 func scenario(request, _ string, _ record.Machine) (tasks.Scenario, error) {
 	parsed, err := target.Parse(request, "")
 	if err == nil && parsed.Problem != "" {
-		err = record.BadInput("no agent could carry out %.80q: %s", request, parsed.Problem)
+		err = record.BadInput("%.80q names no single story: give words of its title, or its rank; in YAML, quote a request that has a #", request)
 	}
 	name := fmt.Sprintf("%.200s", secret.Unmistakable().Redact(request))
 	return tasks.Scenario{Name: name, Settings: func(string) (json.RawMessage, error) { return Settings{Request: request, Fresh: true}.JSON(), nil }}, err
