@@ -25,11 +25,8 @@ func (r Runner) Plan(ctx context.Context, s suite.Suite, defaults suite.Conditio
 	}
 	scenarios := make([]tasks.Scenario, len(s.Scenarios))
 	for i, name := range s.Scenarios {
-		if scenarios[i], err = task.Scenario(name, s.Dir, r.Machine); err == nil && s.Seeds > 0 && scenarios[i].Seed == "" {
-			err = record.BadInput("%q takes no seeds: ask for more trials instead", name)
-		}
-		if err != nil {
-			return Plan{}, inPlace(append(s.Places[min(i, len(s.Places)):], "")[0], err)
+		if scenarios[i], err = r.scenario(task, s, name); err != nil {
+			return Plan{}, inPlace(append(s.Places[min(i, len(s.Places)):], "scenario "+name)[0], err)
 		}
 	}
 	conditions, err := s.Fill(defaults)
@@ -55,6 +52,18 @@ func (r Runner) Plan(ctx context.Context, s suite.Suite, defaults suite.Conditio
 	}
 	plan, err := NewPlan(s.Name, cells)
 	return plan.Shard(r.Shard), err
+}
+
+func (r Runner) scenario(task tasks.Kind, s suite.Suite, name string) (tasks.Scenario, error) {
+	scenario, err := task.Scenario(name, s.Dir, r.Machine)
+	switch scenario.Name = cmp.Or(scenario.Name, name); {
+	case err != nil:
+	case scenario.Settings == nil:
+		err = record.BadInput("the task's Scenario has no Settings")
+	case s.Seeds > 0 && scenario.Seed == "":
+		err = record.BadInput("it takes no seeds: ask for more trials instead")
+	}
+	return scenario, err
 }
 
 // specs completes the conditions, and returns a Spec for each that lacks only its scenario.
@@ -96,6 +105,9 @@ func (r Runner) cell(ctx context.Context, c suite.Condition, spec record.Spec, s
 		return cell, scenario.Blame(err)
 	}
 	defer task.Close()
+	if task.Setup().Game == "" {
+		return cell, record.BadInput("the Setup of the task %s has no Game", spec.Task)
+	}
 	cell.Definition = trial.Define(spec)
 	cell.Definition.AddSetup(spec, r.Registry.Setup(spec, task.Setup()))
 	if spec.Agent.Kind() == record.ReplayAgent { // its Spec knows the file only by its path

@@ -2,9 +2,11 @@ package eval_test
 
 import (
 	"encoding/json"
+	"math"
 	"testing"
 
 	"github.com/ofb-project/ofb/agents/model/modeltest"
+	"github.com/ofb-project/ofb/eval"
 	"github.com/ofb-project/ofb/eval/suite"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
@@ -33,4 +35,17 @@ func TestAChangedProtocolIsAnotherTrialAndIsNotPlayedUnasked(t *testing.T) {
 	if r.calls() != raceSteps {
 		t.Errorf("%d calls", r.calls())
 	}
+}
+
+func TestAMistakeInATaskIsNamed(t *testing.T) {
+	for want, result := range map[string]record.Result{
+		"has no Metrics":          {Success: true},
+		`"hits" cannot be NaN`:    {Success: true, Metrics: record.Metrics{"hits": math.NaN()}},
+		`"hit_rate" cannot be 40`: {Success: true, Metrics: record.Metrics{"hit_rate": 40}},
+	} {
+		r := newRig(t, modeltest.Replies(modeltest.Text("go")))
+		r.Task = &race{mishap: func() error { return nil }, result: &result}
+		wantError(t, r.Run(t.Context(), r.plan(1)), record.ErrInput, want)
+	}
+	wantError(t, eval.Runner{}.Run(t.Context(), eval.Plan{}), record.ErrInput, "set Store")
 }

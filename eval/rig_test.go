@@ -33,10 +33,12 @@ type race struct {
 	mishap func() error
 	step   int
 	gone   int
+	// result replaces the match.
+	result *record.Result
 }
 
 func (r *race) Open(context.Context, *browser.Browser) (tasks.Session, error) {
-	return &race{mishap: r.mishap}, nil
+	return &race{mishap: r.mishap, result: r.result}, nil
 }
 func (r *race) Setup() record.Setup { return record.Setup{Game: record.Practice, Seed: "S"} }
 func (r *race) Close() error        { return nil }
@@ -66,6 +68,9 @@ func (r *race) Play(_ context.Context, plans []record.Plan) (record.Outcome, err
 }
 
 func (r *race) Result(context.Context) (record.Result, error) {
+	if r.result != nil {
+		return *r.result, nil
+	}
 	return record.Result{Success: true, Match: &record.Match{Won: r.gone == raceSteps, Placement: 1 + raceSteps - r.gone, Players: 4}}, nil
 }
 

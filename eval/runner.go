@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"slices"
 	"sync"
 	"time"
@@ -17,7 +18,7 @@ import (
 // FailedTrialsToHalt is how many trials in a row may fail before a condition is given no more.
 const FailedTrialsToHalt = 3
 
-// Runner plans an evaluation and plays it: call Plan, then Run. Only Job's Registry, Browsers and Store are needed.
+// Runner plans an evaluation and plays it: call Plan, then Run. Only Job's Registry and Store are needed.
 type Runner struct {
 	harness.Job
 	Machine record.Machine
@@ -30,7 +31,8 @@ type Runner struct {
 	Pause time.Duration
 	// Watch hears of every event, one at a time. It may be nil.
 	Watch func(Event)
-	// Approve sees what Run is about to do, and may refuse. Without it, a change that would replace played trials is an error.
+	// Approve sees what Run is about to do, and may refuse. Without it, a change that would replace played trials is an error,
+	// and keeping stored scores is logged.
 	Approve func(context.Context, Outline) error
 	// SameAgent says whether a program that looks unchanged keeps its scores, given any doubt. Without it, a doubt means no.
 	SameAgent func(ctx context.Context, condition, doubt string) (bool, error)
@@ -82,6 +84,9 @@ func (r Runner) merge(plan *Plan) (merged record.Evaluation, standing Standing, 
 // Run stores the plan and plays its pending trials. The error is nil only if every trial of
 // the plan is then scored; otherwise it says how many are, and why not all.
 func (r Runner) Run(ctx context.Context, plan Plan) error {
+	if r.Store == nil {
+		return record.BadInput("an evaluation keeps its trials in a store: set Store")
+	}
 	release, err := r.Store.ClaimEvaluation(plan.Evaluation.Name)
 	if err != nil {
 		return err
@@ -94,6 +99,9 @@ func (r Runner) Run(ctx context.Context, plan Plan) error {
 		err = r.Approve(ctx, outline)
 	case len(outline.Changes) > 0:
 		err = record.BadInput("%s", outline.Changes[0])
+	case outline.ToPlay < outline.Trials:
+		log.Printf("%s: %d of %d trials keep their stored scores. If a task or an agent has changed, raise a version in its Protocol.",
+			plan.Evaluation.Name, outline.Trials-outline.ToPlay, outline.Trials)
 	}
 	if err == nil {
 		err = r.Store.PutEvaluation(stored)

@@ -13,15 +13,16 @@
 // Game, any word for the world that it plays in; only runs with equal Setups are compared. Open
 // returns a [tasks.Session], on which the loop calls, until an outcome says [record.Done]:
 //
-//  1. Next, which reads the page and returns one [tasks.Turn].
+//  1. Next, which reads the page and returns a [tasks.Turn] for each seat. A run has one.
 //  2. The turn's Decide, which puts each [tasks.Question] to ask, together with a function that
-//     takes a reply or returns [guard.Refuse]. It returns a [record.Plan]: a safe one with
-//     Fallback set, if no reply was accepted. Retries, budgets and storing are the loop's.
-//  3. Play, which carries out the plan, and reports what the page then shows. A stored run is
+//     takes a reply or returns [guard.Refuse]. It returns a [record.Plan] with its moves as
+//     the IDs of Actions: safe ones, and Fallback set, if no reply was accepted. Retries, budgets and storing are the loop's.
+//  3. Play, which carries out the plan, and reports what the page then shows; of its outcome
+//     only Next is needed. A stored run is
 //     replayed through Play alone, so it must work from the plan, and not from what Decide saw.
 //
-// Result then scores the run with [record.Metrics], which reports average. Its Success says that the
-// task came to its end, however well the agent did.
+// Result then scores the run with [record.Metrics], which reports average. Without Success, [Run]
+// ends in [record.ErrRejected], but a trial is scored by its metrics all the same.
 //
 // # An agent
 //
@@ -32,15 +33,17 @@
 // # An evaluation
 //
 //	db, err := store.Open(dir) // record/store
-//	browsers := new(harness.Pool)
-//	defer browsers.Close()
-//	runner := eval.Runner{Job: harness.Job{Registry: registry, Store: db, Browsers: browsers}}
+//	registry := harness.Registry{Tasks: []tasks.Kind{myTask}, Agents: []harness.AgentKind{myAgent}}
+//	runner := eval.Runner{Job: harness.Job{Registry: registry, Store: db}}
 //	plan, err := runner.Plan(ctx, suite.Suite{ // eval/suite
 //		Name: "mine", Scenarios: []string{"easy", "hard"}, Conditions: []suite.Condition{{Agent: "my-agent"}},
 //	}, suite.Condition{})
 //	err = runner.Run(ctx, plan)
 //	scores, err := report.Load(db, "mine") // eval/report
 //	err = scores.Write(os.Stdout, "text")
+//
+// Run plays only the trials that the store lacks. It cannot see your code: when an agent changes, raise
+// a version in its Protocol, and when a task does, in that of its Setup.
 //
 // The module in examples/guess has all three.
 package harness

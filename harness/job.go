@@ -13,8 +13,9 @@ import (
 // Job is what a run is played with. The caller owns all of it.
 type Job struct {
 	Registry Registry
+	// Browsers lets runs share one. Without it each starts its own.
 	Browsers *Pool
-	// Store keeps the run. Without one it is played all the same, and only Hooks see its steps.
+	// Store keeps the run. Run and Reset also play without one, and only Hooks then see the steps.
 	Store *store.Store
 	// Task and Agent are made from the Registry, unless they are set.
 	Task  tasks.Task

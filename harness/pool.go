@@ -26,7 +26,12 @@ type loan struct {
 }
 
 // Use calls work with a browser. If work returns browser.ErrCrashed, that browser is not lent again.
+// A nil Pool starts one for work alone.
 func (p *Pool) Use(ctx context.Context, work func(*browser.Browser) error) error {
+	if p == nil {
+		p = new(Pool)
+		defer p.Close()
+	}
 	l, err := p.borrow(ctx)
 	if err != nil {
 		return err

@@ -52,6 +52,9 @@ func Version() string {
 // Resume continues a stored run from its last committed part, under spec,
 // which may differ from the stored one in its limits and its Machine.
 func Resume(ctx context.Context, job Job, ref string, spec record.Spec) (record.Run, error) {
+	if job.Store == nil {
+		return record.Run{}, record.BadInput("only a stored run can be resumed: set Store")
+	}
 	job, free, err := job.Wire(ctx, spec)
 	if err != nil {
 		return record.Run{}, err

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
+	"slices"
 	"time"
 
 	"github.com/ofb-project/ofb/browser"
@@ -130,6 +132,9 @@ func (p *player) playStep(ctx context.Context, session tasks.Session, index int)
 	if err != nil {
 		return err
 	}
+	if !slices.Contains([]record.Next{record.Continue, record.Retry, record.Done}, outcome.Next) {
+		return record.BadInput("the task's Outcome.Next is %q: it must be record.Continue, Retry or Done", outcome.Next)
+	}
 	if err := p.w.Outcome(outcome); err != nil {
 		return err
 	}
@@ -196,6 +201,9 @@ func (p *player) conclude(ctx context.Context, session tasks.Session, cause erro
 	}
 	result, err := session.Result(ctx)
 	if err == nil {
+		err = checkScores(result.Scores(), p.w.Run.Trial != nil && cause == nil)
+	}
+	if err == nil {
 		result.Success = result.Success && cause == nil
 		p.w.Run.Result = &result
 	}
@@ -206,6 +214,18 @@ func (p *player) conclude(ctx context.Context, session tasks.Session, cause erro
 		return fmt.Errorf("read result: %w", err)
 	case !result.Success && (p.w.Run.Trial == nil || result.Metrics == nil): // a trial that misses its goal is scored
 		return record.Errorf(record.ErrRejected, "%s", result.Summary)
+	}
+	return nil
+}
+
+func checkScores(scores record.Metrics, needed bool) error {
+	if needed && len(scores) == 0 {
+		return record.BadInput("a trial needs a score, and the task's Result has no Metrics")
+	}
+	for name, value := range scores {
+		if math.IsNaN(value) || math.IsInf(value, 0) || record.IsRate(name) && (value < 0 || value > 1) {
+			return record.BadInput("the metric %q cannot be %v", name, value)
+		}
 	}
 	return nil
 }

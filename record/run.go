@@ -4,6 +4,7 @@ package record
 
 import (
 	"encoding/json"
+	"strings"
 	"time"
 )
 
@@ -116,7 +117,7 @@ type Result struct {
 	// Success is the verifier's word: a match reached its end, or a request was carried out.
 	Success bool   `json:"success"`
 	Summary string `json:"summary"`
-	// Metrics are the task's own scores, by name. One whose name ends in "_rate" is 0 or 1. A match has Match instead.
+	// Metrics are the task's own scores, by name. A trial needs some. A match has Match instead.
 	Metrics Metrics `json:"metrics,omitempty"`
 	Match   *Match  `json:"match,omitempty"`
 	// Detail belongs to the task.
@@ -125,6 +126,9 @@ type Result struct {
 
 // Metrics score a run. Reports estimate the mean of each.
 type Metrics map[string]float64
+
+// IsRate reports whether a metric is a share from 0 to 1, by the ending "_rate".
+func IsRate(metric string) bool { return strings.HasSuffix(metric, "_rate") }
 
 // Scores returns the result's metrics, or nil if it has none.
 func (r *Result) Scores() Metrics {

@@ -11,7 +11,7 @@ import (
 	"github.com/ofb-project/ofb/record"
 )
 
-// Kind is a task in one mode, as a program registers it.
+// Kind is a task in one mode, as a program registers it. It needs Name and New, and Scenario to be evaluated.
 type Kind struct {
 	// Name and Mode are those of a record.Spec. An empty Mode is record.HarnessMode.
 	Name, Mode string
@@ -28,7 +28,7 @@ type Kind struct {
 	Once bool
 }
 
-// Scenario is one thing to play in a suite.
+// Scenario is one thing to play in a suite. It needs only Settings.
 type Scenario struct {
 	// Seed is its own, and empty if it takes none.
 	Name, Seed string
@@ -72,6 +72,7 @@ type Session interface {
 
 // Turn is one seat's part in a step.
 type Turn struct {
+	// Offer is stored for viewers and verifiers. The agent sees only its questions.
 	Offer record.Offer
 	// Decide asks the agent as often as the step needs, and returns what Play is to do.
 	// All that it asks must follow from the page and the earlier plans, so that a replay asks the same.

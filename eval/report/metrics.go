@@ -11,8 +11,6 @@ import (
 	"github.com/ofb-project/ofb/record"
 )
 
-func isRate(metric string) bool { return strings.HasSuffix(metric, "_rate") }
-
 // ranges has the values that the metrics of a match can take.
 var ranges = map[string][2]float64{record.Placement: {1, math.MaxInt32}, record.Points: {0, 100}, record.Territory: {0, 100}, record.MeanTerritory: {0, 100}}
 
@@ -35,7 +33,7 @@ func (s sample) metrics() (names []string) {
 func (s sample) estimates() Estimates {
 	all := Estimates{}
 	for _, name := range s.metrics() {
-		if seeds, span := s.of(metric(name)), rangeOf(name); isRate(name) {
+		if seeds, span := s.of(metric(name)), rangeOf(name); record.IsRate(name) {
 			all[name] = stats.Rate(seeds)
 		} else {
 			all[name] = stats.Mean(seeds).Within(span[0], span[1])
@@ -48,7 +46,7 @@ func (s sample) estimates() Estimates {
 func (s sample) minus(other sample) Estimates {
 	all := Estimates{}
 	for _, name := range slices.Concat(s, other).metrics() {
-		if x, y, span := s.of(metric(name)), other.of(metric(name)), rangeOf(name); isRate(name) {
+		if x, y, span := s.of(metric(name)), other.of(metric(name)), rangeOf(name); record.IsRate(name) {
 			all[name] = stats.RateDifference(x, y)
 		} else {
 			all[name] = stats.MeanDifference(x, y).Within(span[0]-span[1], span[1]-span[0])
@@ -59,7 +57,7 @@ func (s sample) minus(other sample) Estimates {
 
 // rate is the first of the row's rates, if it has any.
 func (row Row) rate() string {
-	if names := (Report{Rows: []Row{row}}).ownMetrics(); len(names) > 0 && isRate(names[0]) {
+	if names := (Report{Rows: []Row{row}}).ownMetrics(); len(names) > 0 && record.IsRate(names[0]) {
 		return names[0]
 	} else if row.IsMatch {
 		return record.WinRate
@@ -76,7 +74,7 @@ func (r Report) ownMetrics() []string {
 		}
 	}
 	names := slices.Sorted(maps.Keys(all))
-	return slices.Concat(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isRate(name) }), slices.DeleteFunc(names, isRate))
+	return slices.Concat(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !record.IsRate(name) }), slices.DeleteFunc(names, record.IsRate))
 }
 
 func metricWords(metric string) string { return strings.ReplaceAll(metric, "_", " ") }
@@ -85,7 +83,7 @@ func metricWords(metric string) string { return strings.ReplaceAll(metric, "_", 
 func (e Estimates) cells(names []string, sign string, runs []string) (cells []Cell) {
 	for _, name := range names {
 		cell := Cell{Text: none}
-		if value, known := e[name]; known && isRate(name) {
+		if value, known := e[name]; known && record.IsRate(name) {
 			cell = estimate(value, 100, "%"+sign+".0f", "%")
 		} else if known {
 			cell = estimate(value, 1, "%"+sign+".2f", "")

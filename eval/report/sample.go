@@ -28,7 +28,7 @@ type measure func(*store.Summarized) float64
 
 func metric(name string) measure {
 	return func(r *store.Summarized) float64 {
-		if isRate(name) {
+		if record.IsRate(name) {
 			return max(0, min(1, r.Run.Result.Scores()[name]))
 		}
 		return r.Run.Result.Scores()[name]
