@@ -22,6 +22,6 @@ export default [
   // Injected scripts are classic ones, and those in a folder share one scope.
   { files: ["**/*.js"], ignores: ["**/worker/**"], languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: ["**/worker/**/*.js"], languageOptions: { sourceType: "script", globals: globals.worker } },
-  { files: ["internal/**/*.js", "**/arena/site/**/*.js"], languageOptions: { sourceType: "module" } },
+  { files: ["viewer/**/*.js", "**/arena/site/**/*.js"], languageOptions: { sourceType: "module" } },
   { files: ["**/*.cjs", "**/*.mjs"], languageOptions: { globals: globals.node } },
 ];
