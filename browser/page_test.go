@@ -130,7 +130,9 @@ func chord(t *testing.T, spelling string) Chord {
 func TestCookiesBelongToOnePage(t *testing.T) {
 	conform(t, func(t *testing.T, b *Browser) {
 		origin := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			http.SetCookie(w, &http.Cookie{Name: "user", Value: "ada&1", HttpOnly: true, MaxAge: 600})
+			if r.URL.Path == "/" { // the icon's reply may come after the test has set its own
+				http.SetCookie(w, &http.Cookie{Name: "user", Value: "ada&1", HttpOnly: true, MaxAge: 600})
+			}
 			html("<body>"+r.Header.Get("Cookie"))(w, r)
 		}))
 		cookies, err := visit(t, b, PageOptions{Origin: origin}).Cookies(t.Context(), origin)
