@@ -90,7 +90,7 @@ func TestARunReadsBackAsWritten(t *testing.T) {
 	if diff := cmp.Diff(steps[1:2], must(s.Slice(id, 1, 1)).Steps); diff != "" {
 		t.Errorf("slice: %s", diff)
 	}
-	if got := must(s.Summaries(Filter{}))[0].Summary; got.Actions["attack"] != 3 || len(got.Territory) != 3 {
+	if got := must(s.Summaries(Filter{}))[0].Summary; got.Actions["attack:p0:2"] != 1 || got.Actions["hold:2"] != 3 || len(got.Territory) != 3 {
 		t.Errorf("summary: %+v", got)
 	}
 	for _, ref := range []string{"", "%", "zz"} {
@@ -130,7 +130,7 @@ func TestARunWithoutItsProcessIsInterrupted(t *testing.T) {
 	}
 	w.Release()
 	all := must(s.Summaries(Filter{Status: record.Interrupted}))
-	if len(all) != 1 || all[0].Run.Totals.ModelCalls != 1 || all[0].Summary.Actions["hold"] != 1 {
+	if len(all) != 1 || all[0].Run.Totals.ModelCalls != 1 || all[0].Summary.Actions["hold:2"] != 1 {
 		t.Fatalf("interrupted runs: %+v", all)
 	}
 	w = must(s.Continue("last"))
