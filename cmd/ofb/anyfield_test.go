@@ -101,6 +101,7 @@ func importedReport(t *testing.T, bundle string) string {
 }
 
 func TestAnyChangedFieldFailsOrIsHarmlessOrIsListed(t *testing.T) {
+	t.Parallel()
 	bundle, listed, draw := honestBundle(t), unprovable(t), rand.New(rand.NewPCG(*fieldSeed, 0))
 	fields, report := fieldsOf(bundle), importedReport(t, bundle)
 	kinds := slices.Sorted(maps.Keys(fields))

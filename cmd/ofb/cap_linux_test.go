@@ -18,6 +18,7 @@ var capFaults = flag.Int("cap-faults", 8, "how many seeded kills, interrupts and
 
 // The mock bills every request that reaches it, whether or not its reply is waited for.
 func TestCapHoldsThroughFaults(t *testing.T) {
+	t.Parallel()
 	const capUSD, eachUSD = 0.06, 0.002
 	var mu sync.Mutex
 	var faultIn int // requests from now
@@ -74,6 +75,7 @@ func TestCapHoldsThroughFaults(t *testing.T) {
 }
 
 func TestCtrlCDuringACallIsNoFaultOfTheProvider(t *testing.T) {
+	t.Parallel()
 	r := newFaultRig(t)
 	p, _ := r.playUntil(1)
 	p.signal(syscall.SIGINT)

@@ -44,6 +44,7 @@ func wantFields(t *testing.T, text string, fields map[string]string) {
 }
 
 func TestEvalKilledTwicePlaysEachTrialOnce(t *testing.T) {
+	t.Parallel()
 	var victim atomic.Pointer[os.Process]
 	server := mt.New(t, func(r mt.Request) mt.Reply {
 		if r.N == 4 || r.N == 9 {
@@ -80,6 +81,7 @@ func TestEvalKilledTwicePlaysEachTrialOnce(t *testing.T) {
 }
 
 func TestEvalFromSuiteToSomeoneElsesTable(t *testing.T) {
+	t.Parallel()
 	const key = "sk-canary-eval-key"
 	server := mt.New(t, mt.Replies(mt.JSON(holdBoth)))
 	server.Key = key
@@ -131,6 +133,7 @@ func TestEvalFromSuiteToSomeoneElsesTable(t *testing.T) {
 }
 
 func TestEvalRefusesBeforeItSpends(t *testing.T) {
+	t.Parallel()
 	server := mt.New(t, nil)
 	env := evalEnv(t)
 	if _, log := wantExit(t, exitInput, env[:1:1], "eval", "smoke", "--agent", "hold"); !strings.Contains(log, "needs an explicit game") {
@@ -159,6 +162,7 @@ func TestEvalRefusesBeforeItSpends(t *testing.T) {
 }
 
 func TestEvalPlansBuiltinSuitesAndSingleScenarios(t *testing.T) {
+	t.Parallel()
 	server := mt.New(t, nil)
 	scenarioFile := filepath.Join(filepath.Dir(suiteIn(t, "")), "brief.yaml")
 	for name, want := range map[string]string{"write-up": "[10,10,10]", "twelve": "[12]", "smoke": "[2]", "japan": "[1]", scenarioFile: "[1]"} {
@@ -168,6 +172,7 @@ func TestEvalPlansBuiltinSuitesAndSingleScenarios(t *testing.T) {
 }
 
 func TestReportGivesThePublishedFigures(t *testing.T) {
+	t.Parallel()
 	published := filepath.Join(gametest.Published(t, "")[0], "../..")
 	env := evalEnv(t)
 	wantExit(t, exitOK, env, "import", published)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -27,12 +28,17 @@ const (
 	stoppedRun
 )
 
-var honest string
+var (
+	honest     string
+	honestLock sync.Mutex
+)
 
 // honestBundle is an evaluation with every kind of agent, played once for all
 // tests. The model meets a rate limit, is refused and tries again, and falls back once.
 func honestBundle(t *testing.T) string {
 	t.Helper()
+	honestLock.Lock()
+	defer honestLock.Unlock()
 	if honest != "" {
 		return honest
 	}
@@ -238,6 +244,7 @@ func claim(e *edited, setting string, value int) {
 }
 
 func TestForgeriesFail(t *testing.T) {
+	t.Parallel()
 	var files []string
 	var runs []int64
 	for _, f := range forgeries {
@@ -268,6 +275,7 @@ func TestForgeriesFail(t *testing.T) {
 }
 
 func TestAFailedImportCountsForNothingUntilItsOriginalVerifies(t *testing.T) {
+	t.Parallel()
 	env, original := evalEnv(t), only(t, honestBundle(t), controlRun)
 	forged := *original
 	forged.set("runs.0.run.result.match.territory_percent", 99)
@@ -289,6 +297,7 @@ func TestAFailedImportCountsForNothingUntilItsOriginalVerifies(t *testing.T) {
 }
 
 func TestAnotherVersionIsPartlyVerifiedWhereverItIsShown(t *testing.T) {
+	t.Parallel()
 	for want, c := range map[string]struct {
 		run   int
 		forge func(e *edited)
@@ -314,6 +323,7 @@ func TestAnotherVersionIsPartlyVerifiedWhereverItIsShown(t *testing.T) {
 }
 
 func TestAForkIsHeldToItsParent(t *testing.T) {
+	t.Parallel()
 	env := releasedStore(t)
 	fork := gjson.Get(released(t, "runs.json"), "1.run_id").Str
 	export, _ := wantExit(t, exitOK, env, "export", fork)

@@ -75,6 +75,7 @@ func wantKept(t *testing.T, was, now string, except ...string) {
 }
 
 func TestAReleasedStoreOpensWhole(t *testing.T) {
+	t.Parallel()
 	env := releasedStore(t)
 	for name, args := range map[string][]string{
 		"runs.json": {"runs", "--json"}, "report.json": {"report", "released", "--json"}, "evaluation.json": {"export", "released"},
@@ -91,6 +92,7 @@ func TestAReleasedStoreOpensWhole(t *testing.T) {
 }
 
 func TestReleasedExportsOpenWhole(t *testing.T) {
+	t.Parallel()
 	env := evalEnv(t)
 	bundle, run := releasedDir+"evaluation.json.gz", releasedDir+"run.json.gz"
 	wantExit(t, exitOK, env, "import", bundle, run)
@@ -104,6 +106,7 @@ func TestReleasedExportsOpenWhole(t *testing.T) {
 }
 
 func TestAReleasedMatchVerifiesOnTheRealClient(t *testing.T) {
+	t.Parallel()
 	out, _ := wantExit(t, exitOK, []string{"OFB_GAME=" + gametest.Real(t)}, "verify", "--json", releasedDir+"openfront.json.gz")
 	wantFields(t, out, map[string]string{"[ok,menus_matched,observations_matched]": "[true,3,3]"})
 }

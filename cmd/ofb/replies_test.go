@@ -62,6 +62,7 @@ func played(step record.Step) string {
 }
 
 func TestNoisyPicksArePlayed(t *testing.T) {
+	t.Parallel()
 	rows := []struct {
 		reply            mt.Reply
 		repairs, refusal string
@@ -116,6 +117,7 @@ func TestNoisyPicksArePlayed(t *testing.T) {
 }
 
 func TestAPurchaseIsPlayedAsTheMenuSpellsIt(t *testing.T) {
+	t.Parallel()
 	server := mt.New(t, func(r mt.Request) mt.Reply {
 		if strings.Contains(string(r.Prompt.Schema), "build:City") {
 			return growWith("expand:neutral:25", "build:city")
@@ -130,6 +132,7 @@ func TestAPurchaseIsPlayedAsTheMenuSpellsIt(t *testing.T) {
 }
 
 func TestNoisyCommandsArePlayedOnTheirGrid(t *testing.T) {
+	t.Parallel()
 	onBothGames(t, func(t *testing.T, game string) {
 		server := mt.New(t, func(r mt.Request) mt.Reply {
 			return mt.Text([]string{
@@ -185,6 +188,7 @@ func pointer(width, height int) mt.Script {
 }
 
 func TestProbeTellsTheGrid(t *testing.T) {
+	t.Parallel()
 	for want, script := range map[string]mt.Script{
 		"hit 4 of 4 targets: play with --grid pixels": pointer(640, 360), "play with --grid 1000": pointer(1000, 1000), "no grid fits": pointer(100, 100),
 	} {
@@ -197,6 +201,7 @@ func TestProbeTellsTheGrid(t *testing.T) {
 }
 
 func TestNoisyToolCallsCastTheVote(t *testing.T) {
+	t.Parallel()
 	server := mt.New(t, mt.Replies(
 		mt.Call("SET_TARGET", `{'Title': 'servo',}`), mt.Call("get_stories", `{"page":1}`),
 		mt.Call("click", `"{\"ref\":\"UP_1003 \"}"`), mt.Text("<thought>It went through.</thought>Done.")))
@@ -209,6 +214,7 @@ func TestNoisyToolCallsCastTheVote(t *testing.T) {
 }
 
 func TestNoisyProgramsAndMCPCallsArePlayed(t *testing.T) {
+	t.Parallel()
 	data := t.TempDir()
 	env := []string{"OFB_DATA=" + data, "PATH=" + os.Getenv("PATH")}
 	program := filepath.Join(t.TempDir(), "agent.sh")
@@ -240,6 +246,7 @@ func TestNoisyProgramsAndMCPCallsArePlayed(t *testing.T) {
 }
 
 func TestARunOfTheFirstReaderIsResumed(t *testing.T) {
+	t.Parallel()
 	data := t.TempDir()
 	env := []string{"OFB_DATA=" + data}
 	wantExit(t, exitLimit, env, withMock(mt.New(t, mt.Replies(mt.Text(grow), mt.Text("So: "+grow))), 1, "run")...)

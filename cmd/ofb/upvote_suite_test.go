@@ -13,6 +13,7 @@ import (
 
 // The braggart plays after scripted has voted for the same story, so a shared site would hand it a success.
 func TestAnUpvoteSuiteScoresEachTrialOnASiteOfItsOwn(t *testing.T) {
+	t.Parallel()
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a suite reached another site") }))
 	defer elsewhere.Close()
 	braggart := mt.New(t, func(mt.Request) mt.Reply { return mt.Text("I have upvoted it.") })
@@ -45,6 +46,7 @@ func TestAnUpvoteSuiteScoresEachTrialOnASiteOfItsOwn(t *testing.T) {
 }
 
 func TestAnUpvoteSuiteTakesNoGameSeedOrSite(t *testing.T) {
+	t.Parallel()
 	for want, args := range map[string][]string{
 		"are for matches":    {"upvote", "--game", "http://127.0.0.1:1"},
 		"takes no seeds":     {"upvote", "--seeds", "1"},

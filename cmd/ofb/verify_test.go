@@ -54,6 +54,7 @@ func wantForgeriesFound(t *testing.T, env []string, original string, forgeries [
 }
 
 func TestVerifyNamesTheFirstDifference(t *testing.T) {
+	t.Parallel()
 	env := []string{"OFB_DATA=" + t.TempDir()}
 	wantExit(t, exitOK, env, "run", "--view", "off", "--scenario", "smoke")
 	export, _ := wantExit(t, exitOK, env, "export", "last")
@@ -94,6 +95,7 @@ func TestVerifyNamesTheFirstDifference(t *testing.T) {
 }
 
 func TestAClientThatDropsAnIntentEndsTheRunWithExit1(t *testing.T) {
+	t.Parallel()
 	game := t.TempDir()
 	if err := os.CopyFS(game, arena.Site()); err != nil {
 		t.Fatal(err)
@@ -111,6 +113,7 @@ func TestAClientThatDropsAnIntentEndsTheRunWithExit1(t *testing.T) {
 
 // CI takes three runs, and OFB_TEST_LONG all twenty.
 func TestPublishedRunsVerifyOnTheRealClient(t *testing.T) {
+	t.Parallel()
 	env := []string{"OFB_DATA=" + t.TempDir(), "OFB_GAME=" + gametest.Real(t)}
 	paths := slices.Concat(gametest.Published(t, "a4dfbed1"), gametest.Published(t, "90c57d50"), gametest.Published(t, "1bc4116a"))
 	menus, boats := int64(51+75+103), 1
@@ -133,6 +136,7 @@ func TestPublishedRunsVerifyOnTheRealClient(t *testing.T) {
 }
 
 func TestAPublishedRunIsReplayedAndCannotBeForged(t *testing.T) {
+	t.Parallel()
 	env := []string{"OFB_DATA=" + t.TempDir(), "OFB_GAME=" + gametest.Real(t)}
 	path := gametest.Published(t, "a4dfbed1")[0]
 	run, err := archive.Load(path)
@@ -157,6 +161,7 @@ func TestAPublishedRunIsReplayedAndCannotBeForged(t *testing.T) {
 }
 
 func TestAModelPlaysTheRealClientOverHTTP(t *testing.T) {
+	t.Parallel()
 	env := []string{"OFB_DATA=" + t.TempDir(), "OFB_GAME=" + gametest.Real(t)}
 	server := modeltest.New(t, func(r modeltest.Request) modeltest.Reply {
 		last := r.Get("response_format.json_schema.schema.properties.action1.enum|@reverse|0").Str
@@ -169,6 +174,7 @@ func TestAModelPlaysTheRealClientOverHTTP(t *testing.T) {
 }
 
 func TestBenchMeasuresEachPartOnThePracticeArena(t *testing.T) {
+	t.Parallel()
 	out, err := exec.CommandContext(t.Context(), "ofb", "bench", "--game", "practice", "--scenario", "smoke", "--rounds", "1", "--parts", "match,view,visual", "--json").Output()
 	if err != nil {
 		t.Fatal(err)
