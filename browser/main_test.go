@@ -28,6 +28,12 @@ func TestMain(m *testing.M) {
 			_ = b.Close()
 		}
 		http.DefaultClient.CloseIdleConnections() // the driver's download
+		// A driver whose launch was given up is closed once it has started, which takes seconds on a busy machine.
+		for range 60 {
+			if goleak.Find() == nil {
+				break
+			}
+		}
 		return code
 	}))
 }
