@@ -4,13 +4,11 @@ package prompt
 
 import (
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"text/template"
 
-	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/menu"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
@@ -59,16 +57,6 @@ func writeMenu(w *strings.Builder, entries []menu.Entry) {
 	for _, l := range lines {
 		w.WriteString("\n" + l.stem + strings.Join(ends[l], "|") + when(l.note != "", " (%s)", l.note))
 	}
-}
-
-func schema(entries []record.Entry) json.RawMessage {
-	slot := func(n int) []byte {
-		ids, _ := json.Marshal(guard.InSlot(entries, n)) // strings always marshal
-		return ids
-	}
-	return fmt.Appendf(nil, `{"type":"object","properties":{"strategy":{"type":"string","maxLength":%d},`+
-		`"action1":{"type":"string","enum":%s},"action2":{"type":"string","enum":%s}},`+
-		`"required":["strategy","action1","action2"],"additionalProperties":false}`, guard.StrategyLength, slot(1), slot(2))
 }
 
 // join lists the parts that are not empty.
