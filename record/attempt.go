@@ -28,6 +28,8 @@ type Message struct {
 	Refused string `json:"refused,omitempty"`
 	// Echo is that of the Reply which an assistant's message repeats.
 	Echo json.RawMessage `json:"echo,omitempty"`
+	// Cache says that later prompts begin as this one does, up to the end of Text.
+	Cache bool `json:"-"`
 }
 
 // Image is a PNG. It is stored once, under its hash.

@@ -15,6 +15,8 @@ type Spec struct {
 	Agent    Agent           `json:"agent"`
 	Model    *Model          `json:"model,omitempty"`
 	Program  *Program        `json:"program,omitempty"`
+	// Memory is what the agent is shown of its past. It is empty for the default, the recent decisions.
+	Memory string `json:"memory,omitempty"`
 	// Prompt replaces the task's instructions unless it is nil.
 	Prompt     *string `json:"prompt,omitempty"`
 	Manual     bool    `json:"manual,omitempty"`

@@ -55,6 +55,8 @@ type Pick struct {
 	Strategy string `json:"strategy"`
 	Action1  string `json:"action1"`
 	Action2  string `json:"action2"`
+	// Notes are read only where the agent has a scratchpad.
+	Notes *string `json:"notes,omitempty"`
 }
 
 // Attempt words the pick as a model would.

@@ -8,23 +8,25 @@ import (
 
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/memory"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/menu"
 	"github.com/ofb-project/ofb/tasks/openfront/prompt"
 	"github.com/ofb-project/ofb/tasks/openfront/track"
 )
 
-// recentDecisions is how many earlier decisions an observation recalls.
-const recentDecisions = 3
-
 // session plays a Match from menus.
 type session struct {
 	*Match
 	instructions string
 	troopScale   float64
-	// past has each decision played, and menu is that of the open one.
+	memory       memory.Memory
+	// past has each decision played, and news the verdicts of the last interval.
 	past []decision
-	menu *menu.Menu
+	news []record.Verdict
+	// menu and prompt are those of the open decision. The prompt is without the memory.
+	menu   *menu.Menu
+	prompt record.Prompt
 }
 
 type decision struct {
@@ -46,7 +48,7 @@ func (s *session) Next(ctx context.Context) ([]tasks.Turn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encode observation: %w", err)
 	}
-	s.menu = m
+	s.menu, s.prompt = m, prompt.Decision(s.instructions, seen, m)
 	return []tasks.Turn{{
 		Offer: record.Offer{Tick: s.State.Tick, Observation: observation, Menu: m.Offered(), Board: s.Board()},
 		Decide: func(ctx context.Context, ask tasks.Ask) (record.Plan, error) {
@@ -55,13 +57,13 @@ func (s *session) Next(ctx context.Context) ([]tasks.Turn, error) {
 					return record.Plan{}, err
 				}
 			}
-			return pick(m, &tasks.Question{Prompt: prompt.Decision(s.instructions, seen, m), Observation: observation}, ask)
+			return s.pick(m, &tasks.Question{Prompt: s.memory.Prompt(s.prompt, "action1", "action2"), Observation: observation}, ask)
 		},
 	}}, nil
 }
 
 func (s *session) recent() (recent []menu.Recent) {
-	for i := max(0, len(s.past)-recentDecisions); i < len(s.past); i++ {
+	for _, i := range s.memory.Recalled(len(s.past), s.news) {
 		r := menu.Recent{Tick: s.past[i].tick, Strategy: s.past[i].plan.Claim}
 		for _, c := range s.cases[i] {
 			v := c.Latest()

@@ -15,7 +15,7 @@ import (
 )
 
 // pick asks for two entries of a menu. An agent that fails holds.
-func pick(m *menu.Menu, q *tasks.Question, ask tasks.Ask) (record.Plan, error) {
+func (s *session) pick(m *menu.Menu, q *tasks.Question, ask tasks.Ask) (record.Plan, error) {
 	q.Menu = m.Offered()
 	for i := range q.Menu {
 		q.Menu[i].Intent = nil
@@ -28,7 +28,7 @@ func pick(m *menu.Menu, q *tasks.Question, ask tasks.Ask) (record.Plan, error) {
 	plan := record.Plan{Actions: holds, Fallback: true}
 	_, err := ask(q, func(reply record.Reply) error {
 		var picked tasks.Pick
-		repairs, err := guard.PickForm(m.Offered()).Read(reply, &picked)
+		repairs, err := s.memory.Form(guard.PickForm(m.Offered())).Read(reply, &picked)
 		if err != nil {
 			return err
 		}
@@ -50,6 +50,9 @@ func (s *session) Play(ctx context.Context, plans []record.Plan) (record.Outcome
 	}
 	s.past = append(s.past, decision{s.State.Tick, plan})
 	outcome, err := s.Advance(ctx, plan.Actions, &Promise{Floor: s.menu.Policy.Floor})
+	said := tasks.Pick{Strategy: plan.Claim, Action1: plan.Actions[0].ID, Action2: plan.Actions[1].ID}
+	s.memory.Remember(s.prompt.Messages[0].Text, said.Attempt().Reply.Text, nil)
+	s.news = outcome.Verdicts
 	outcome.Checks = append(outcome.Checks, verify.Check("offered", offered(s.menu, plan.Actions)))
 	return outcome, err
 }

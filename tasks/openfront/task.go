@@ -12,6 +12,7 @@ import (
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/memory"
 	"github.com/ofb-project/ofb/tasks/openfront/client"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/host"
@@ -78,7 +79,7 @@ func (t *Task) Open(ctx context.Context, b *browser.Browser) (tasks.Session, err
 	if err != nil {
 		return nil, err
 	}
-	return &session{Match: match, instructions: t.instructions(), troopScale: t.TroopScale}, nil
+	return &session{Match: match, instructions: t.instructions(), troopScale: t.TroopScale, memory: memory.Memory{Kind: t.spec.Memory}}, nil
 }
 
 func (t *Task) instructions() string {
@@ -92,7 +93,7 @@ func (t *Task) instructions() string {
 func (t *Task) Setup() record.Setup { return fromMenus(t.SetupWith(t.instructions())) }
 
 func fromMenus(setup record.Setup) record.Setup {
-	setup.Protocol = record.Protocol{"recent_decisions": recentDecisions, "strategy_length": guard.StrategyLength}
+	setup.Protocol = record.Protocol{"recent_decisions": memory.RecentDecisions, "strategy_length": guard.StrategyLength}
 	return setup
 }
 
