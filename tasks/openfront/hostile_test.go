@@ -107,7 +107,7 @@ func TestNothingOffTheMenuOrOverBudgetIsPlanned(t *testing.T) {
 			t.Fatalf("%d entries", len(entries))
 		}
 		for range 20 {
-			plan, _ := pick(m, new(tasks.Question), func(_ *tasks.Question, accept func(record.Reply) error) (bool, error) {
+			plan, _ := new(session).pick(m, new(tasks.Question), func(_ *tasks.Question, accept func(record.Reply) error) (bool, error) {
 				err := accept(record.Reply{Text: hostileReply(t, entries)})
 				if _, isRefusal := err.(*guard.Refusal); isRefusal { //nolint:errorlint // it must not be wrapped
 					refused++
