@@ -58,20 +58,20 @@ func (r *race) Next(context.Context) ([]tasks.Turn, error) {
 	}}}, nil
 }
 
-func (r *race) Play(_ context.Context, plans []record.Plan) (record.Outcome, error) {
+func (r *race) Play(_ context.Context, plans []record.Plan) ([]record.Outcome, error) {
 	r.gone += len(plans[0].Actions)
 	outcome := record.Outcome{Next: record.Continue}
 	if r.step++; r.step == raceSteps {
 		outcome.Next = record.Done
 	}
-	return outcome, r.mishap()
+	return []record.Outcome{outcome}, r.mishap()
 }
 
-func (r *race) Result(context.Context) (record.Result, error) {
+func (r *race) Result(context.Context) ([]record.Result, error) {
 	if r.result != nil {
-		return *r.result, nil
+		return []record.Result{*r.result}, nil
 	}
-	return record.Result{Success: true, Match: &record.Match{Won: r.gone == raceSteps, Placement: 1 + raceSteps - r.gone, Players: 4}}, nil
+	return []record.Result{{Success: true, Match: &record.Match{Won: r.gone == raceSteps, Placement: 1 + raceSteps - r.gone, Players: 4}}}, nil
 }
 
 // rig is a runner with a real store, the real loop and a mock model.

@@ -50,8 +50,8 @@ func (c *counting) Next(context.Context) ([]tasks.Turn, error) {
 	return []tasks.Turn{{Offer: record.Offer{Tick: c.index}, Decide: c.decide}}, nil
 }
 
-func (c *counting) Result(context.Context) (record.Result, error) {
-	return record.Result{Success: c.goal == 0 || c.value == c.goal, Summary: fmt.Sprintf("%.0f", c.value)}, nil
+func (c *counting) Result(context.Context) ([]record.Result, error) {
+	return []record.Result{{Success: c.goal == 0 || c.value == c.goal, Summary: fmt.Sprintf("%.0f", c.value)}}, nil
 }
 
 func (c *counting) decide(_ context.Context, ask tasks.Ask) (plan record.Plan, err error) {
@@ -87,10 +87,10 @@ func (c *counting) commit(ctx context.Context, plan record.Plan) error {
 	return c.page.Call(ctx, `(actions) => { for (const a of actions) n = n * 10 + Number(a.id) }`, plan.Actions, nil)
 }
 
-func (c *counting) Play(ctx context.Context, plans []record.Plan) (record.Outcome, error) {
+func (c *counting) Play(ctx context.Context, plans []record.Plan) ([]record.Outcome, error) {
 	plan := plans[0]
 	if err := c.commit(ctx, plan); err != nil {
-		return record.Outcome{}, err
+		return nil, err
 	}
 	want := c.value
 	for _, action := range plan.Actions {
@@ -98,7 +98,7 @@ func (c *counting) Play(ctx context.Context, plans []record.Plan) (record.Outcom
 		want = want*10 + float64(digit)
 	}
 	if err := c.page.Call(ctx, `() => n`, nil, &c.value); err != nil {
-		return record.Outcome{}, err
+		return nil, err
 	}
 	outcome := record.Outcome{
 		Next:   record.Continue,
@@ -108,5 +108,5 @@ func (c *counting) Play(ctx context.Context, plans []record.Plan) (record.Outcom
 	if c.index++; c.index == c.steps {
 		outcome.Next = record.Done
 	}
-	return outcome, nil
+	return []record.Outcome{outcome}, nil
 }

@@ -45,8 +45,11 @@ func replayStep(ctx context.Context, session tasks.Session, stored record.Step, 
 	if err != nil {
 		return record.Step{}, err
 	}
-	outcome, err := session.Play(ctx, []record.Plan{*stored.Plan})
-	return record.Step{Index: stored.Index, Offer: turn.Offer, Plan: stored.Plan, Outcome: &outcome}, err
+	outcomes, err := session.Play(ctx, []record.Plan{*stored.Plan})
+	if err != nil {
+		return record.Step{}, err
+	}
+	return record.Step{Index: stored.Index, Offer: turn.Offer, Plan: stored.Plan, Outcome: &outcomes[0]}, nil
 }
 
 // Diverged returns a record.ErrRejected if a replayed step lacks a hash of the

@@ -128,10 +128,11 @@ func (p *player) playStep(ctx context.Context, session tasks.Session, index int)
 	if err := p.call(ctx, p.Hooks.BeforeCommit, session, index); err != nil {
 		return err
 	}
-	outcome, err := session.Play(ctx, []record.Plan{*p.w.Steps[index].Plan})
+	outcomes, err := session.Play(ctx, []record.Plan{*p.w.Steps[index].Plan})
 	if err != nil {
 		return err
 	}
+	outcome := outcomes[0]
 	if !slices.Contains([]record.Next{record.Continue, record.Retry, record.Done}, outcome.Next) {
 		return record.BadInput("the task's Outcome.Next is %q: it must be record.Continue, Retry or Done", outcome.Next)
 	}
@@ -199,8 +200,10 @@ func (p *player) conclude(ctx context.Context, session tasks.Session, cause erro
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), resultAfterInterrupt)
 		defer cancel()
 	}
-	result, err := session.Result(ctx)
+	var result record.Result
+	results, err := session.Result(ctx)
 	if err == nil {
+		result = results[0]
 		err = checkScores(result.Scores(), p.w.Run.Trial != nil && cause == nil)
 	}
 	if err == nil {

@@ -15,6 +15,15 @@ type Match struct {
 	Ticks                int     `json:"ticks"`
 	FinalHash            float64 `json:"final_hash"`
 	Board                Board   `json:"board"`
+	// Alliances is set for a seat of a shared match.
+	Alliances *Alliances `json:"alliances,omitempty"`
+}
+
+// Alliances counts those of one seat. Broken are the ones that this seat broke.
+type Alliances struct {
+	Made   int `json:"made"`
+	Kept   int `json:"kept"`
+	Broken int `json:"broken"`
 }
 
 // The metrics of a match. Points are 100 for first place and 0 for last.

@@ -34,6 +34,7 @@ type Run struct {
 	Totals  Totals    `json:"totals"`
 	Fork    *Fork     `json:"fork,omitempty"`
 	Trial   *Trial    `json:"trial,omitempty"`
+	Seat    *Seat     `json:"seat,omitempty"` // nil for a solo run
 	// Origin is empty for a run played into this store, else FromExport or FromPublished.
 	Origin string `json:"origin,omitempty"`
 	// Verified is the outcome of the latest `ofb verify`, nil before the first.
@@ -98,7 +99,7 @@ type Setup struct {
 	Height int `json:"height,omitempty"`
 	// Spawn is the tile where the agent began.
 	Spawn int `json:"spawn,omitempty"`
-	// Players are in engine order; the agent is first.
+	// Players are in engine order, which begins with the seats in theirs.
 	Players []Player `json:"players,omitempty"`
 }
 
@@ -139,6 +140,14 @@ func (r *Result) Scores() Metrics {
 		return r.Match.Metrics()
 	}
 	return r.Metrics
+}
+
+// Seat places a run in a match that several agents share. Each seat is a run of its own.
+type Seat struct {
+	// Match is the ID of the first seat's run.
+	Match string `json:"match"`
+	Index int    `json:"index"` // from 0
+	Of    int    `json:"of"`
 }
 
 // Fork names the run and the decision that a run branched from.

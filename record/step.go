@@ -72,6 +72,10 @@ type Plan struct {
 	Actions []Action `json:"actions"`
 	// Claim is the agent's own words, unverified.
 	Claim string `json:"claim"`
+	// Talk is the seat's message to its rivals, if it sent one.
+	Talk *Talk `json:"talk,omitempty"`
+	// Out is set by the loop for a seat that was asked nothing, since it is out of a shared match. Such a plan is no decision.
+	Out bool `json:"out,omitempty"`
 	// Fallback is set when the harness chose because the agent did not.
 	Fallback bool `json:"fallback,omitempty"`
 	// Repairs are what the reader mended in the replies behind the plan.
@@ -84,6 +88,13 @@ type Plan struct {
 	// Transcript is a tool conversation in full: the request, then each reply
 	// followed by one tool message for each of its calls.
 	Transcript []Message `json:"transcript,omitempty"`
+}
+
+// Talk is one message. It is only text, and reaches no engine.
+type Talk struct {
+	// To is "all", or a player such as "p2": pN is Setup.Players[N-1].
+	To   string `json:"to"`
+	Text string `json:"text"`
 }
 
 // IDs lists the plan's actions.

@@ -11,7 +11,9 @@ import (
 // people may read the same facts from Observation and Menu, which are empty
 // where the task offers none.
 type Question struct {
-	Step        int
+	Step int
+	// Seat is set by the loop: the agent's place in a shared match, from 0.
+	Seat        int
 	Prompt      record.Prompt
 	Observation json.RawMessage
 	// Menu has no intents.

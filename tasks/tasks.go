@@ -19,6 +19,8 @@ type Kind struct {
 	New func(ctx context.Context, spec record.Spec) (Task, error)
 	// Scenario returns what a suite means by name. A path starts from dir.
 	Scenario func(name, dir string, machine record.Machine) (Scenario, error)
+	// Seated returns settings for a match that n agents share. It is nil if the task has no seats.
+	Seated func(settings json.RawMessage, n int) (json.RawMessage, error)
 	// Decisions, if set, is about how many a whole run has. Estimates of cost rest on it.
 	Decisions func(spec record.Spec) int
 	// Tools and Images say what the prompts hold. Without Tools they have a schema for the reply.
@@ -60,13 +62,15 @@ type Task interface {
 // calls Next and Play in turn, until an outcome says record.Done.
 type Session interface {
 	Setup() record.Setup
-	// Next reads the page and opens a step, with a turn for each seat. It changes nothing.
+	// Next reads the page and opens a step, with a turn for each seat, in their order. It changes nothing.
+	// The turn of a seat that is out of the match asks nothing, and returns an empty plan.
 	Next(ctx context.Context) ([]Turn, error)
 	// Play carries out a plan for each turn, and judges the step by what the page shows
 	// afterwards. In a replay the plans are stored ones, and no turn has been decided.
-	Play(ctx context.Context, plans []record.Plan) (record.Outcome, error)
-	// Result says where the task stands after its last step.
-	Result(ctx context.Context) (record.Result, error)
+	// It returns an outcome for each seat, all with the same Next and Hashes.
+	Play(ctx context.Context, plans []record.Plan) ([]record.Outcome, error)
+	// Result says where each seat stands after the last step.
+	Result(ctx context.Context) ([]record.Result, error)
 	Close() error
 }
 
@@ -76,6 +80,7 @@ type Turn struct {
 	Offer record.Offer
 	// Decide asks the agent as often as the step needs, and returns what Play is to do.
 	// All that it asks must follow from the page and the earlier plans, so that a replay asks the same.
+	// The seats of a step decide concurrently.
 	Decide func(ctx context.Context, ask Ask) (record.Plan, error)
 }
 

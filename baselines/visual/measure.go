@@ -52,11 +52,11 @@ func (t *Task) Measure(ctx context.Context, b *browser.Browser, decisions int) (
 			}
 			samples[i] = append(samples[i], time.Since(began))
 		}
-		outcome, err := s.Play(ctx, []record.Plan{plan})
+		outcomes, err := s.Play(ctx, []record.Plan{plan})
 		if err != nil {
 			return Cost{}, err
 		}
-		next = outcome.Next
+		next = outcomes[0].Next
 	}
 	return Cost{median(samples[0]), median(samples[1]), median(samples[2])}, nil
 }

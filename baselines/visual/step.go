@@ -42,21 +42,21 @@ func (s *session) perform(ctx context.Context, in screen.Input) ([]json.RawMessa
 }
 
 // Play sends the plan's intents. A replay first repeats its inputs, whatever the page makes of them this time.
-func (s *session) Play(ctx context.Context, plans []record.Plan) (record.Outcome, error) {
+func (s *session) Play(ctx context.Context, plans []record.Plan) ([]record.Outcome, error) {
 	plan := plans[0]
 	if len(plan.Inputs) > screen.CommandsPerDecision {
-		return record.Outcome{}, tasks.NotReplayable("the stored plan has %d commands, and %d are allowed", len(plan.Inputs), screen.CommandsPerDecision)
+		return nil, tasks.NotReplayable("the stored plan has %d commands, and %d are allowed", len(plan.Inputs), screen.CommandsPerDecision)
 	}
 	for i := 0; i < len(plan.Inputs) && !s.decided; i++ {
 		in, err := s.task.display.InPixels().Parse(record.Reply{Text: string(plan.Inputs[i])})
 		if err != nil {
-			return record.Outcome{}, tasks.NotReplayable("a command of the stored plan is refused: %s", err.Error())
+			return nil, tasks.NotReplayable("a command of the stored plan is refused: %s", err.Error())
 		}
 		if _, err := s.perform(ctx, in); err != nil {
-			return record.Outcome{}, err
+			return nil, err
 		}
 	}
 	outcome, err := s.Advance(ctx, plan.Actions, nil)
 	outcome.Checks = append(outcome.Checks, verify.Check("admitted", admitted(plan.Actions)))
-	return outcome, err
+	return []record.Outcome{outcome}, err
 }

@@ -63,7 +63,7 @@ func (s timedSession) Next(ctx context.Context) ([]tasks.Turn, error) {
 	return s.Session.Next(ctx)
 }
 
-func (s timedSession) Play(ctx context.Context, plans []record.Plan) (record.Outcome, error) {
+func (s timedSession) Play(ctx context.Context, plans []record.Plan) ([]record.Outcome, error) {
 	defer lap(&s.phases.Play)()
 	return s.Session.Play(ctx, plans)
 }

@@ -2,7 +2,6 @@ package verifier
 
 import (
 	"context"
-	"errors"
 
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/eval/files"
@@ -46,8 +45,11 @@ func finish(ctx context.Context, session tasks.Session, match *audit.Run, replay
 	if replayErr != nil {
 		return replayErr
 	}
-	result, err := session.Result(ctx)
-	return errors.Join(err, match.Finish(result))
+	results, err := session.Result(ctx)
+	if err != nil {
+		return err
+	}
+	return match.Finish(results[0])
 }
 
 // Watch replays a run for a person: it rushes to decision at, and calls show's BeforeCommit and

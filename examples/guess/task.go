@@ -76,10 +76,10 @@ func (s *session) Next(context.Context) ([]tasks.Turn, error) {
 	return []tasks.Turn{{Offer: record.Offer{Observation: observation}, Decide: decide}}, err
 }
 
-func (s *session) Play(ctx context.Context, plans []record.Plan) (record.Outcome, error) {
+func (s *session) Play(ctx context.Context, plans []record.Plan) ([]record.Outcome, error) {
 	guess, err := strconv.Atoi(plans[0].Actions[0].ID)
 	if err != nil {
-		return record.Outcome{}, tasks.NotReplayable("the stored guess is no number")
+		return nil, tasks.NotReplayable("the stored guess is no number")
 	}
 	var sign int
 	err = s.page.Call(ctx, `(guess) => compare(guess)`, guess, &sign)
@@ -89,15 +89,15 @@ func (s *session) Play(ctx context.Context, plans []record.Plan) (record.Outcome
 		s.bounds.High = min(s.bounds.High, guess-1)
 	}
 	if s.guesses, s.found = s.guesses+1, sign == 0; s.found || s.guesses == maxGuesses {
-		return record.Outcome{Next: record.Done}, err
+		return []record.Outcome{{Next: record.Done}}, err
 	}
-	return record.Outcome{Next: record.Continue}, err
+	return []record.Outcome{{Next: record.Continue}}, err
 }
 
-func (s *session) Result(context.Context) (record.Result, error) {
+func (s *session) Result(context.Context) ([]record.Result, error) {
 	metrics := record.Metrics{"found_rate": 0, "guesses": float64(s.guesses)}
 	if s.found {
 		metrics["found_rate"] = 1
 	}
-	return record.Result{Success: true, Summary: fmt.Sprintf("%d guesses", s.guesses), Metrics: metrics}, nil
+	return []record.Result{{Success: true, Summary: fmt.Sprintf("%d guesses", s.guesses), Metrics: metrics}}, nil
 }

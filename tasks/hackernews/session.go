@@ -81,11 +81,12 @@ func (s *session) Next(context.Context) ([]tasks.Turn, error) {
 }
 
 // Play has only to verify, since any vote has gone out.
-func (s *session) Play(ctx context.Context, _ []record.Plan) (record.Outcome, error) {
+func (s *session) Play(ctx context.Context, _ []record.Plan) ([]record.Outcome, error) {
 	if !s.last.ended {
-		return record.Outcome{}, tasks.NotReplayable("a vote is never played again: start a new run")
+		return nil, tasks.NotReplayable("a vote is never played again: start a new run")
 	}
-	return s.last.verify(ctx)
+	outcome, err := s.last.verify(ctx)
+	return []record.Outcome{outcome}, err
 }
 
 func (s *session) locate(ctx context.Context) (*location, error) {
@@ -120,7 +121,7 @@ func (s *session) settle(known target.Story, a arrow) error {
 }
 
 // Result also judges an attempt that was cut short, since its vote may have landed.
-func (s *session) Result(ctx context.Context) (record.Result, error) {
+func (s *session) Result(ctx context.Context) ([]record.Result, error) {
 	report := Report{Site: s.task.site, Account: s.account, Verdict: Verdict{Reason: "The run ended before any vote was sent.", Terminal: true}}
 	if a := s.last; a != nil {
 		if a.verdict == nil && s.cast {
@@ -144,7 +145,7 @@ func (s *session) Result(ctx context.Context) (record.Result, error) {
 	if report.Verdict.Success {
 		metrics["success_rate"] = 1
 	}
-	return record.Result{Success: report.Verdict.Success, Summary: report.Verdict.Reason, Metrics: metrics, Detail: marshal(report)}, err
+	return []record.Result{{Success: report.Verdict.Success, Summary: report.Verdict.Reason, Metrics: metrics, Detail: marshal(report)}}, err
 }
 
 func (s *session) Close() error { return s.reader.tab.Close() }

@@ -54,8 +54,9 @@ func play(t testing.TB, session tasks.Session, agent tasks.Agent, goOn func(reco
 			return true, accept(attempt.Reply)
 		})
 		must(err)
-		outcome, err := session.Play(ctx, []record.Plan{plan})
+		outcomes, err := session.Play(ctx, []record.Plan{plan})
 		must(err)
+		outcome := outcomes[0]
 		steps = append(steps, record.Step{Index: len(steps), Offer: turns[0].Offer, Plan: &plan, Outcome: &outcome})
 		if goOn != nil && !goOn(steps[len(steps)-1]) || outcome.Next == record.Done {
 			return steps
@@ -96,7 +97,7 @@ func result(t testing.TB, session tasks.Session) record.Match {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return *r.Match
+	return *r[0].Match
 }
 
 type agentFunc func(*tasks.Question) tasks.Pick

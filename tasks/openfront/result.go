@@ -27,7 +27,7 @@ func (m *Match) Board() record.Board {
 }
 
 // Result scores the match as last verified.
-func (m *Match) Result(context.Context) (record.Result, error) {
+func (m *Match) Result(context.Context) ([]record.Result, error) {
 	state, self := m.State, m.State.Self()
 	score := record.Match{
 		Won: state.Winner == self.ID, Placement: placement(state), Players: len(state.Players), Eliminated: !self.Alive(),
@@ -41,7 +41,7 @@ func (m *Match) Result(context.Context) (record.Result, error) {
 			score.WinType = "timer"
 		}
 	}
-	return record.Result{Success: state.Winner != "", Summary: score.Summary(), Match: &score}, nil
+	return []record.Result{{Success: state.Winner != "", Summary: score.Summary(), Match: &score}}, nil
 }
 
 // placement puts the engine's winner first, since land can change hands in the rest of that tick.

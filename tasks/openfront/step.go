@@ -43,10 +43,10 @@ func (s *session) pick(m *menu.Menu, q *tasks.Question, ask tasks.Ask) (record.P
 
 // Play takes a stored plan as it is, so that even a forged run replays to its
 // hashes. A check then says whether the guard would have let it through.
-func (s *session) Play(ctx context.Context, plans []record.Plan) (record.Outcome, error) {
+func (s *session) Play(ctx context.Context, plans []record.Plan) ([]record.Outcome, error) {
 	plan := plans[0]
 	if len(plan.Actions) != 2 {
-		return record.Outcome{}, tasks.NotReplayable("the stored plan has %d actions, not 2", len(plan.Actions))
+		return nil, tasks.NotReplayable("the stored plan has %d actions, not 2", len(plan.Actions))
 	}
 	s.past = append(s.past, decision{s.State.Tick, plan})
 	outcome, err := s.Advance(ctx, plan.Actions, &Promise{Floor: s.menu.Policy.Floor})
@@ -54,7 +54,7 @@ func (s *session) Play(ctx context.Context, plans []record.Plan) (record.Outcome
 	s.memory.Remember(s.prompt.Messages[0].Text, said.Attempt().Reply.Text, nil)
 	s.news = outcome.Verdicts
 	outcome.Checks = append(outcome.Checks, verify.Check("offered", offered(s.menu, plan.Actions)))
-	return outcome, err
+	return []record.Outcome{outcome}, err
 }
 
 func offered(m *menu.Menu, planned []record.Action) error {
