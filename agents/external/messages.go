@@ -65,21 +65,22 @@ type ending struct {
 }
 
 type score struct {
-	Won              bool    `json:"won"`
-	Winner           string  `json:"winner"`
-	WinType          string  `json:"win_type"`
-	Placement        int     `json:"placement"`
-	Players          int     `json:"players"`
-	TerritoryPercent float64 `json:"territory_percent"`
-	Ticks            int     `json:"ticks"`
-	FinalHash        float64 `json:"final_hash"`
+	Score            *float64 `json:"score"`
+	Won              bool     `json:"won"`
+	Winner           string   `json:"winner"`
+	WinType          string   `json:"win_type"`
+	Placement        int      `json:"placement"`
+	Players          int      `json:"players"`
+	TerritoryPercent float64  `json:"territory_percent"`
+	Ticks            int      `json:"ticks"`
+	FinalHash        float64  `json:"final_hash"`
 }
 
 func endingOf(run record.Run) ending {
 	e := ending{Status: run.Status, Reason: run.Portable().Reason}
 	if run.Result != nil && run.Result.Match != nil {
 		m := run.Result.Match
-		e.Result = &score{m.Won, m.Winner, m.WinType, m.Placement, m.Players, m.TerritoryPercent, m.Ticks, m.FinalHash}
+		e.Result = &score{run.Score(), m.Won, m.Winner, m.WinType, m.Placement, m.Players, m.TerritoryPercent, m.Ticks, m.FinalHash}
 	}
 	return e
 }

@@ -181,5 +181,7 @@ func TestReportGivesThePublishedFigures(t *testing.T) {
 		"conditions.#.tally.[wins,matches,combat_slots,slots]":                       "[[10,10,620,1970],[5,5,289,1062],[2,5,34,1166]]",
 		"total.[decisions,conflicts,rate_limits,fallbacks,conquest_wins,timer_wins]": "[2099,12,23,11,7,10]",
 		"conditions.#.unverified": "[10,5,5]",
+		// Until they are verified, only their conquests have a score.
+		"conditions.#.score.score": "[null,null,null]", "conditions.#.matches.#.result.score|@flatten|#(>80)#|#": "7",
 	})
 }

@@ -32,6 +32,8 @@ func (p *evalProgress) show(e eval.Event) {
 	case !e.Ended || errors.Is(e.Err, record.ErrInterrupted):
 	case e.Err != nil:
 		p.app.Notef("[%s] %s: not scored: %s", standingText(e), match, console.OneLine(e.Err.Error()))
+	case e.Run.Score() != nil:
+		p.app.Notef("[%s] %s: score %s, %s, run %s", standingText(e), match, scoreText(e.Run), resultText(e.Run), e.Run.ID)
 	default:
 		p.app.Notef("[%s] %s: %s, run %s", standingText(e), match, resultText(e.Run), e.Run.ID)
 	}

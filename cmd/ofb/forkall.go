@@ -54,22 +54,22 @@ func (a *app) printRanking(r ranking) error {
 		return a.PrintJSON(r)
 	}
 	actual := slices.IndexFunc(r.Branches, func(b whatif.Branch) bool { return b.Actual })
-	rows := [][]string{{"RANK", "PICK", "VERDICT", "LAND", "CHANGE", "TROOPS", "GOLD", ""}}
+	rows := [][]string{{"RANK", "PICK", "VERDICT", "SCORE", "CHANGE", "LAND", "TROOPS", "GOLD", ""}}
 	for i, b := range r.Branches {
 		change := ""
 		if actual >= 0 && i != actual {
-			change = fmt.Sprintf("%+.2f", b.TerritoryPercent-r.Branches[actual].TerritoryPercent)
+			change = fmt.Sprintf("%+.2f", b.Score-r.Branches[actual].Score)
 		}
 		ids, states := shownPick(b)
 		rows = append(rows, []string{
-			strconv.Itoa(b.Rank), ids, states, fmt.Sprintf("%.2f%%", b.TerritoryPercent), change,
+			strconv.Itoa(b.Rank), ids, states, fmt.Sprintf("%.2f", b.Score), change, fmt.Sprintf("%.2f%%", b.TerritoryPercent),
 			humanize.Comma(b.Troops), humanize.Comma(b.Gold), branchNote(b),
 		})
 	}
 	a.PrintTable(rows)
-	a.Printf("\nEach pick was followed by %s of %s. Ranked by win, land, troops, then gold.\n", count(r.Horizon-1, "decision"), r.Agent)
+	a.Printf("\nEach pick was followed by %s of %s. Ranked by score, land, troops, then gold.\n", count(r.Horizon-1, "decision"), r.Agent)
 	if actual >= 0 {
-		a.Printf("The run's own pick ranks %d of %d. CHANGE is against it, in points of land.\n", r.Branches[actual].Rank, len(r.Branches))
+		a.Printf("The run's own pick ranks %d of %d. CHANGE is against its score.\n", r.Branches[actual].Rank, len(r.Branches))
 	}
 	return nil
 }

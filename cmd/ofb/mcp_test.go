@@ -84,7 +84,7 @@ func TestAnMCPClientPlaysDisconnectsAndResumes(t *testing.T) {
 	for view.Get("next").Exists() {
 		view = c.call("", "act", mcpPick(view.Get("next.decision").Int(), "hold:1"))
 	}
-	if view = c.call("", "result", nil); view.Get("status").Str != "finished" || view.Get("result.won").Raw != "false" {
+	if view = c.call("", "result", nil); view.Get("status").Str != "finished" || view.Get("result.won").Raw != "false" || view.Get("result.score").Type != gjson.Number {
 		t.Errorf("the result was %s", view)
 	}
 	c.call("has ended", "act", mcpPick(99, "hold:1"))

@@ -22,6 +22,7 @@ type outcome struct {
 	Game             *string       `json:"game"`
 	Status           record.Status `json:"status"`
 	Reason           string        `json:"reason"`
+	Score            *float64      `json:"score"`
 	Won              *bool         `json:"won"`
 	WinType          *string       `json:"win_type"`
 	Placement        *int          `json:"placement"`
@@ -43,7 +44,7 @@ type outcome struct {
 func outcomeOf(run record.Run) outcome {
 	o := outcome{
 		RunID: orNull(run.ID), Task: orNull(run.Spec.Task), Mode: orNull(run.Spec.Mode), Game: orNull(run.Setup.Game),
-		Status: run.Status, Reason: run.Reason, Fork: run.Fork, Report: hackernews.ReportOf(run),
+		Score: run.Score(), Status: run.Status, Reason: run.Reason, Fork: run.Fork, Report: hackernews.ReportOf(run),
 		Decisions: run.Totals.Decisions, Fallbacks: run.Totals.Fallbacks, ModelCalls: run.Totals.ModelCalls,
 		SelfReported: run.Totals.Usage.SelfReported, WallS: math.Round(run.WallS*1000) / 1000,
 	}
@@ -85,6 +86,9 @@ func (a *app) printOutcome(run record.Run, claim, next string) error {
 	}
 	if run.Fork != nil {
 		rows = append(rows, []string{"Fork of", fmt.Sprintf("%s at decision %d", run.Fork.Parent, run.Fork.At)})
+	}
+	if score := run.Score(); score != nil {
+		rows = append(rows, []string{"Score", fmt.Sprintf("%.1f of 100", *score)})
 	}
 	if report := hackernews.ReportOf(run); report != nil {
 		rows, claim = append(rows, reportRows(report)...), ""

@@ -70,15 +70,22 @@ func (a *app) printRuns(runs []record.Run) error {
 		a.Notef("No such runs in %s. `ofb run` plays one.", a.data.Dir)
 		return nil
 	}
-	rows := [][]string{{"RUN", "STARTED", "AGENT", "PLAYED", "STATUS", "RESULT", "DECISIONS", "COST", "NOTE"}}
+	rows := [][]string{{"RUN", "STARTED", "AGENT", "PLAYED", "STATUS", "SCORE", "RESULT", "DECISIONS", "COST", "NOTE"}}
 	for _, r := range runs {
 		rows = append(rows, []string{
 			fmt.Sprintf("%.12s", r.ID), r.Started.Local().Format("2006-01-02 15:04"), fmt.Sprintf("%.40s", agentName(r.Spec)), subject(r),
-			string(r.Status), resultText(r), strconv.Itoa(r.Totals.Decisions), costText(r.Totals.Usage), noteText(r),
+			string(r.Status), scoreText(r), resultText(r), strconv.Itoa(r.Totals.Decisions), costText(r.Totals.Usage), noteText(r),
 		})
 	}
 	a.PrintTable(rows)
 	return nil
+}
+
+func scoreText(run record.Run) string {
+	if score := run.Score(); score != nil && run.Status == record.Finished {
+		return fmt.Sprintf("%.1f", *score)
+	}
+	return "-"
 }
 
 func resultText(run record.Run) string {

@@ -155,6 +155,7 @@ func TestAPublishedRunIsReplayedAndCannotBeForged(t *testing.T) {
 	if got := gjson.Get(stored, "[run.verified,run.contradicted.#.decision,steps.9.offer.board.frame.cell]").Raw; got != "[true,[25],6]" {
 		t.Errorf("finding and frames: %s", got)
 	}
+	wantForgeriesFound(t, env, stored, []forgery{{"run.result.match.board.standings.1.territory_percent", 1, "the last board"}})
 	if _, log := wantExit(t, exitInput, env[:1], "verify", path); !strings.Contains(log, "pass --game") {
 		t.Error(log)
 	}

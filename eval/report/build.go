@@ -82,7 +82,7 @@ func differences(rows []Row, samples []sample) []Difference {
 			m := x.minus(y)
 			all = append(all, Difference{
 				A: a.Condition, B: b.Condition, Seeds: len(x), Runs: append(x.runs(), y.runs()...), Metrics: m, IsMatch: a.IsMatch,
-				WinRate: m[record.WinRate], Points: m[record.Points], Territory: m[record.Territory],
+				Score: m.find(record.Score), WinRate: m[record.WinRate], Points: m[record.Points], Territory: m[record.Territory],
 			})
 		}
 	}

@@ -1,10 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
 
+	"github.com/ofb-project/ofb/eval/stats"
 	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
@@ -13,18 +15,32 @@ import (
 type charts struct {
 	Series   []series
 	Families []string
-	// Shares marks the axis of a bar. Minutes and Land mark those of the curves.
-	Shares, Minutes, Land []mark
+	// Scores and Shares mark the axes of dots. Minutes and Land mark those of the curves.
+	Scores, Shares, Minutes, Land []mark
 }
 
 type series struct {
 	Row Row
 	// Style numbers the colour and the dashes.
-	Style           int
-	Rate, Low, High float64
-	Wins            Cell
-	Curve           string
-	Mix             []segment
+	Style int
+	// Score is nil if it is unknown.
+	Score, Wins *dot
+	Curve       string
+	Mix         []segment
+}
+
+// dot is an estimate on an axis from 0 to 100.
+type dot struct {
+	Cell          Cell
+	At, Low, High float64
+}
+
+func dotOf(e *stats.Estimate, scale float64, format, unit string) *dot {
+	if e == nil {
+		return nil
+	}
+	span := cmp.Or(e.Interval, &stats.Interval{Low: e.Value, High: e.Value})
+	return &dot{estimate(*e, scale, format, unit), scale * e.Value, scale * span.Low, scale * span.High}
 }
 
 type segment struct {
@@ -44,7 +60,7 @@ const (
 )
 
 func (r Report) charts() charts {
-	c := charts{Shares: marks(100, "%g%%"), Families: action.Uses}
+	c := charts{Scores: marks(100, "%g"), Shares: marks(100, "%g%%"), Families: action.Uses}
 	lastTick, peak := 1, 1.0
 	for _, row := range r.Rows {
 		for _, p := range row.Territory {
@@ -60,10 +76,8 @@ func (r Report) charts() charts {
 		if row.Score == nil {
 			continue
 		}
-		rate := row.Score.WinRate
 		c.Series = append(c.Series, series{
-			Row: row, Style: len(c.Series) % styles, Wins: estimate(rate, 100, "%.0f", "%"),
-			Rate: 100 * rate.Value, Low: 100 * rate.Interval.Low, High: 100 * rate.Interval.High,
+			Row: row, Style: len(c.Series) % styles, Score: dotOf(row.Score.Score, 1, "%.1f", ""), Wins: dotOf(&row.Score.WinRate, 100, "%.0f", "%"),
 			Curve: curve(row.Territory, lastTick, top), Mix: mix(row.Tally),
 		})
 	}

@@ -3,10 +3,12 @@ package report
 import (
 	"encoding/csv"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ofb-project/ofb/eval/stats"
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
@@ -83,6 +85,8 @@ func (f *fields) tally(t Tally) {
 func (row Row) fields(metrics []string) (f fields) {
 	score, scored, latency := orZero(row.Score), row.Score != nil, orZero(row.Latency)
 	f.pool(row)
+	lead, known := row.Metrics[record.Score]
+	f.estimate(record.Score, lead, known)
 	f.count("trials_planned", row.Planned)
 	f.count("trials_scored", row.Scored)
 	f.count("seeds", row.Seeds)
@@ -118,6 +122,8 @@ func (m Match) fields(row Row, metrics []string) (f fields) {
 	f.text("run_id", m.Run)
 	f.text("status", string(m.Status))
 	f.text("excluded", m.Excluded)
+	lead, known := m.Metrics[record.Score]
+	f.figure(record.Score, lead, known)
 	f.figure("placement", float64(result.Placement), ended)
 	f.figure("players", float64(result.Players), ended)
 	f.figure("match_points", result.Points, ended)
@@ -135,8 +141,13 @@ func (m Match) fields(row Row, metrics []string) (f fields) {
 	return f
 }
 
+// addedColumns lists the metrics that have no column in every file.
+func (r Report) addedColumns() []string {
+	return slices.DeleteFunc(r.ownMetrics(), func(name string) bool { return name == record.Score })
+}
+
 func (r Report) csv(w io.Writer) error {
-	metrics := r.ownMetrics()
+	metrics := r.addedColumns()
 	lines := [][]string{Row{}.fields(metrics).names}
 	for _, row := range r.Rows {
 		lines = append(lines, row.fields(metrics).values)
@@ -146,7 +157,7 @@ func (r Report) csv(w io.Writer) error {
 
 // MatchesCSV writes one line for each run, for analysis elsewhere.
 func (r Report) MatchesCSV(w io.Writer) error {
-	metrics := r.ownMetrics()
+	metrics := r.addedColumns()
 	lines := [][]string{Match{}.fields(Row{}, metrics).names}
 	for _, row := range r.Rows {
 		for _, m := range row.Matches {

@@ -34,6 +34,7 @@ func (r Report) render(w io.Writer, part string, link Link) error {
 			return link(runs)
 		},
 		"at":     func(percent float64) string { return fmt.Sprintf("%.2f%%", percent) },
+		"grid":   func() []mark { return marks(100, "%g") },
 		"middle": func(s segment) float64 { return s.Start + s.Width/2 },
 	}).Parse(page)
 	if err != nil {
@@ -47,7 +48,7 @@ func (r Report) render(w io.Writer, part string, link Link) error {
 
 // matches lists every run, so that a published page shows what was left out as well as what was counted.
 func (r Report) matches() Table {
-	t := Table{Labels: 5, Header: []string{"Run", "Condition", "Scenario", "Seed", "Counted", "Place", "Final land", "Decisions", "Cost"}}
+	t := Table{Labels: 5, Header: []string{"Run", "Condition", "Scenario", "Seed", "Counted", "Score", "Place", "Final land", "Decisions", "Cost"}}
 	for _, row := range r.Rows {
 		for _, m := range row.Matches {
 			counted, place, land := Cell{Text: "yes", Detail: string(m.Verification)}, Cell{Text: none}, Cell{Text: none}
@@ -59,7 +60,7 @@ func (r Report) matches() Table {
 			}
 			t.Rows = append(t.Rows, []Cell{
 				{Text: m.Run, Runs: []string{m.Run}}, {Text: row.Condition}, {Text: m.Scenario}, {Text: m.Seed},
-				counted, place, land, {Text: number(m.Tally.Decisions)}, {Text: dollars(m.Tally.Spend, 1)},
+				counted, {Text: scoreText(orZero(m.Result).Score)}, place, land, {Text: number(m.Tally.Decisions)}, {Text: dollars(m.Tally.Spend, 1)},
 			})
 		}
 	}

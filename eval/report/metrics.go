@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -11,17 +10,21 @@ import (
 	"github.com/ofb-project/ofb/record"
 )
 
-// ranges has the values that the metrics of a match can take.
-var ranges = map[string][2]float64{record.Placement: {1, math.MaxInt32}, record.Points: {0, 100}, record.Territory: {0, 100}, record.MeanTerritory: {0, 100}}
-
-func rangeOf(metric string) [2]float64 {
-	return cmp.Or(ranges[metric], [2]float64{math.Inf(-1), math.Inf(1)})
+// rangeOf gives the values that a metric can take.
+func (s sample) rangeOf(name string) [2]float64 {
+	switch {
+	case s[0].runs[0].Run.Result.Match == nil:
+		return [2]float64{math.Inf(-1), math.Inf(1)}
+	case name == record.Placement:
+		return [2]float64{1, math.MaxInt32}
+	}
+	return [2]float64{0, 100}
 }
 
 // metrics lists those that every run of the sample has.
 func (s sample) metrics() (names []string) {
 	for i, r := range s.all() {
-		scores := r.Run.Result.Scores()
+		scores := r.Run.Metrics()
 		if i == 0 {
 			names = slices.Collect(maps.Keys(scores))
 		}
@@ -33,7 +36,7 @@ func (s sample) metrics() (names []string) {
 func (s sample) estimates() Estimates {
 	all := Estimates{}
 	for _, name := range s.metrics() {
-		if seeds, span := s.of(metric(name)), rangeOf(name); record.IsRate(name) {
+		if seeds, span := s.of(metric(name)), s.rangeOf(name); record.IsRate(name) {
 			all[name] = stats.Rate(seeds)
 		} else {
 			all[name] = stats.Mean(seeds).Within(span[0], span[1])
@@ -46,7 +49,7 @@ func (s sample) estimates() Estimates {
 func (s sample) minus(other sample) Estimates {
 	all := Estimates{}
 	for _, name := range slices.Concat(s, other).metrics() {
-		if x, y, span := s.of(metric(name)), other.of(metric(name)), rangeOf(name); record.IsRate(name) {
+		if x, y, span := s.of(metric(name)), other.of(metric(name)), slices.Concat(s, other).rangeOf(name); record.IsRate(name) {
 			all[name] = stats.RateDifference(x, y)
 		} else {
 			all[name] = stats.MeanDifference(x, y).Within(span[0]-span[1], span[1]-span[0])

@@ -46,6 +46,8 @@ func (row Row) notes() []string {
 	note(row.Rejected > 0, "Left out: %s that FAILED verification; ofb verify says why.", count(row.Rejected, "run"))
 	note(row.Bounds != nil, "%d of %d trials are not scored. With them the %s would lie between %s and %s.",
 		row.Planned-row.Scored, row.Planned, metricWords(row.rate()), percent(bounds.Low), percent(bounds.High))
+	note(row.ScoreBounds != nil, "With the trials that are not scored, the score would lie between %.1f and %.1f.", orZero(row.ScoreBounds).Low, orZero(row.ScoreBounds).High)
+	note(row.Score != nil && row.Score.Score == nil, "No score: a match's record lacks its largest rival's land. A published run gets that from ofb verify.")
 	note(row.Unverified > 0, "%s imported and unverified; ofb verify checks them.", share(row.Unverified))
 	note(row.Partly > 0, "%s only partly verified; ofb verify says what is unchecked.", share(row.Partly))
 	note(row.Imported > 0 && row.Unverified+row.Partly == 0, "%s imported, and have passed ofb verify.", share(row.Imported))

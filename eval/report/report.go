@@ -36,8 +36,9 @@ type Row struct {
 	// Metrics estimates each of the task's. Score has those of a match, and is nil until one has been scored.
 	Metrics Estimates `json:"metrics"`
 	Score   *Score    `json:"score"`
-	// Bounds are the first rate if every missing trial were 0, and 1. Nil if none is missing.
-	Bounds *stats.Interval `json:"win_rate_bounds"`
+	// Bounds are the first rate if every missing trial were 0, and 1, and ScoreBounds a match's score likewise. Nil if none is missing.
+	Bounds      *stats.Interval `json:"win_rate_bounds"`
+	ScoreBounds *stats.Interval `json:"score_bounds"`
 	// Tally sums the matches that count.
 	Tally   Tally    `json:"tally"`
 	Latency *Latency `json:"latency_ms"`
@@ -65,6 +66,13 @@ type Row struct {
 // Estimates has one for each metric, by name.
 type Estimates map[string]stats.Estimate
 
+func (e Estimates) find(name string) *stats.Estimate {
+	if estimate, known := e[name]; known {
+		return &estimate
+	}
+	return nil
+}
+
 // Pool is what runs must share for their results to be combined.
 type Pool struct {
 	Game   string `json:"game"`
@@ -77,8 +85,10 @@ type Pool struct {
 
 // Score estimates how well a condition plays. Each seed weighs the same.
 type Score struct {
-	WinRate   stats.Estimate `json:"win_rate"`
-	Placement stats.Estimate `json:"placement"`
+	// Score follows record.ScoreRule. It is nil unless every match that counts has one.
+	Score     *stats.Estimate `json:"score"`
+	WinRate   stats.Estimate  `json:"win_rate"`
+	Placement stats.Estimate  `json:"placement"`
 	// Points are 100 for first place and 0 for last.
 	Points        stats.Estimate `json:"match_points"`
 	Territory     stats.Estimate `json:"territory_percent"`
@@ -141,6 +151,7 @@ type Point struct {
 // Scenario is a row's result on one scenario.
 type Scenario struct {
 	Name      string    `json:"name"`
+	Score     *float64  `json:"score"`
 	Wins      int       `json:"wins"`
 	Points    float64   `json:"match_points"`
 	Territory float64   `json:"territory_percent"`
@@ -167,26 +178,28 @@ type Match struct {
 
 // Result is how a match ended for the agent.
 type Result struct {
-	Won           bool    `json:"won"`
-	Placement     int     `json:"placement"`
-	Players       int     `json:"players"`
-	Points        float64 `json:"match_points"`
-	Territory     float64 `json:"territory_percent"`
-	MeanTerritory float64 `json:"mean_territory_percent"`
-	Ticks         int     `json:"ticks"`
-	FinalHash     float64 `json:"final_hash"`
+	Score         *float64 `json:"score"`
+	Won           bool     `json:"won"`
+	Placement     int      `json:"placement"`
+	Players       int      `json:"players"`
+	Points        float64  `json:"match_points"`
+	Territory     float64  `json:"territory_percent"`
+	MeanTerritory float64  `json:"mean_territory_percent"`
+	Ticks         int      `json:"ticks"`
+	FinalHash     float64  `json:"final_hash"`
 }
 
 // Difference is A minus B, over the seeds that both have played.
 type Difference struct {
-	A         string         `json:"a"`
-	B         string         `json:"b"`
-	Seeds     int            `json:"seeds"`
-	WinRate   stats.Estimate `json:"win_rate"`
-	Points    stats.Estimate `json:"match_points"`
-	Territory stats.Estimate `json:"territory_percent"`
-	Metrics   Estimates      `json:"metrics"`
-	Runs      []string       `json:"runs"`
+	A         string          `json:"a"`
+	B         string          `json:"b"`
+	Seeds     int             `json:"seeds"`
+	Score     *stats.Estimate `json:"score"`
+	WinRate   stats.Estimate  `json:"win_rate"`
+	Points    stats.Estimate  `json:"match_points"`
+	Territory stats.Estimate  `json:"territory_percent"`
+	Metrics   Estimates       `json:"metrics"`
+	Runs      []string        `json:"runs"`
 
 	IsMatch bool `json:"-"`
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -26,10 +27,11 @@ func (all *runs) add(agent, seed string, place int, changes ...func(*record.Run)
 	n := len(*all)
 	run := record.Run{
 		ID: fmt.Sprintf("r%d", n), Started: time.Unix(int64(n), 0), Status: record.Finished,
-		Spec:  record.Spec{Task: "game", Mode: "harness", Agent: record.Agent(agent), Settings: json.RawMessage(`{"map":"m","seed":"` + seed + `"}`)},
-		Setup: record.Setup{Game: "openfront", Scenario: "m", Seed: seed, Rules: "full-1", Engine: "e1", PromptHash: "p1"},
+		Spec:  record.Spec{Task: "game", Mode: "harness", Agent: record.Agent(agent), Settings: json.RawMessage(`{"map":"m","minutes":2,"seed":"` + seed + `"}`)},
+		Setup: record.Setup{Game: "openfront", Scenario: "m", Seed: seed, Rules: "full-1", Engine: "e1", PromptHash: "p1", Players: []record.Player{{ID: "me"}, {ID: "rival"}}},
 		Result: &record.Result{Match: &record.Match{
 			Won: place == 1, WinType: "timer", Placement: place, Players: 5, TerritoryPercent: 60 / float64(place), Ticks: 1200, FinalHash: float64(place),
+			Board: record.Board{Standings: []record.Standing{{ID: "me"}, {ID: "rival", TerritoryPercent: 20}}},
 		}},
 		Totals: record.Totals{Decisions: 2},
 	}
@@ -144,6 +146,35 @@ func TestDifferencesUseOnlySharedSeeds(t *testing.T) {
 	}
 }
 
+func TestTheScoreLeadsEveryFormat(t *testing.T) {
+	var all runs
+	all.add("a", "A", 1) // 60% of the land against 20% scores 60
+	all.add("a", "B", 2) // 48
+	all.add("b", "A", 3) // 40
+	all.add("b", "B", 3)
+	r := all.report()
+	for format, want := range map[string]string{
+		"text": `Condition +Score.*\na +54.0 \[0.0, 100.0\](?s:.*)a +b +2 +\+14.0 `, "markdown": `\| a \| 54.0 `, "html": `>a</td><td>54.0 (?s:.*)<h2>Score</h2>`,
+		"csv": `prompt_hash,score,score_low,score_high,.*\na,.*,p1,54,0,100,`, "json": `"score": \{\s+"score": \{\s+"value": 54,`,
+	} {
+		if out := written(t, r, format); !regexp.MustCompile(want).MatchString(out) {
+			t.Errorf("the %s report lacks %s:\n%s", format, want, out)
+		}
+	}
+}
+
+func TestAMeanScoreNeedsThatOfEveryMatch(t *testing.T) {
+	var all runs
+	all.add("a", "A", 1, func(r *record.Run) { r.Result.Match.WinType = "conquest" })
+	all.add("a", "B", 2, func(r *record.Run) { r.Result.Match.Board = record.Board{} })
+	all.add("b", "B", 2)
+	r := all.report()
+	if row := r.Rows[0]; row.Score.Score != nil || row.Scenarios[0].Score != nil || r.Differences[0].Score != nil || *row.Matches[0].Result.Score != 80 {
+		t.Errorf("got %+v and %+v", row.Score, r.Differences)
+	}
+	wantNote(t, r, "a: No score")
+}
+
 // planFor plans two repeats of the seeds A and B for the model "m", and returns what files a run under one.
 func planFor() (record.Evaluation, func(seed string, repeat int) func(*record.Run)) {
 	var like runs
@@ -197,6 +228,7 @@ func TestMissingTrialsAreBoundedAndNeverLosses(t *testing.T) {
 		t.Errorf("got %+v", r.Rows)
 	}
 	wantNote(t, r, "between 25% and 75%")
+	wantNote(t, r, "score would lie between 27.0 and 77.0")
 	wantNote(t, r, "played twice")
 	wantNote(t, r, "1 run played under a definition")
 

@@ -31,10 +31,13 @@ func (g *group) score() (Row, sample) {
 	}
 	row.IsMatch = (len(s) > 0 || row.Task == "openfront") && !slices.ContainsFunc(s.all(), func(r *store.Summarized) bool { return r.Run.Result.Match == nil })
 	if rate := row.rate(); row.Scored < row.Planned && rate != "" {
-		row.Bounds = &stats.Interval{Low: rateIfMissingWere(0, rate, g.entries), High: rateIfMissingWere(1, rate, g.entries)}
+		row.Bounds = &stats.Interval{Low: meanIfMissingWere(0, rate, g.entries), High: meanIfMissingWere(1, rate, g.entries)}
+		if _, known := row.Metrics[record.Score]; known && row.IsMatch {
+			row.ScoreBounds = &stats.Interval{Low: meanIfMissingWere(0, record.Score, g.entries), High: meanIfMissingWere(100, record.Score, g.entries)}
+		}
 	}
 	if m := row.Metrics; len(s) > 0 && row.IsMatch {
-		row.Score = &Score{m[record.WinRate], m[record.Placement], m[record.Points], m[record.Territory], m[record.MeanTerritory], len(s) == 1}
+		row.Score = &Score{m.find(record.Score), m[record.WinRate], m[record.Placement], m[record.Points], m[record.Territory], m[record.MeanTerritory], len(s) == 1}
 	}
 	row.Latency = s.latency()
 	return row, s
@@ -90,18 +93,18 @@ func matchOf(e *entry, r store.Summarized) Match {
 	if !trial.Counts(r.Run) {
 		return m
 	}
-	m.Metrics = r.Run.Result.Scores()
+	m.Metrics = r.Run.Metrics()
 	if end := r.Run.Result.Match; end != nil {
 		m.Result = &Result{
-			Won: end.Won, Placement: end.Placement, Players: end.Players, Points: m.Metrics[record.Points],
+			Score: r.Run.Score(), Won: end.Won, Placement: end.Placement, Players: end.Players, Points: m.Metrics[record.Points],
 			Territory: end.TerritoryPercent, MeanTerritory: end.MeanTerritoryPercent, Ticks: end.Ticks, FinalHash: end.FinalHash,
 		}
 	}
 	return m
 }
 
-// rateIfMissingWere gives a rate with result in place of every trial that is not scored.
-func rateIfMissingWere(result float64, rate string, entries []*entry) float64 {
+// meanIfMissingWere gives a metric with result in place of every trial that is not scored.
+func meanIfMissingWere(result float64, name string, entries []*entry) float64 {
 	var seeds []stats.Seed
 	index := map[string]int{}
 	for _, e := range entries {
@@ -110,11 +113,11 @@ func rateIfMissingWere(result float64, rate string, entries []*entry) float64 {
 		}
 		value := result
 		if r := e.scored(); r != nil {
-			value = metric(rate)(r)
+			value = metric(name)(r)
 		}
 		seeds[index[e.match]].Values = append(seeds[index[e.match]].Values, value)
 	}
-	return stats.Rate(seeds).Value
+	return stats.Mean(seeds).Value
 }
 
 func (s sample) latency() *Latency {
@@ -145,6 +148,9 @@ func (s sample) byScenario() []Scenario {
 		part := parts[sc.Name]
 		sc.Runs, sc.Metrics = part.runs(), part.estimates()
 		sc.Points, sc.Territory = sc.Metrics[record.Points].Value, sc.Metrics[record.Territory].Value
+		if score, known := sc.Metrics[record.Score]; known {
+			sc.Score = &score.Value
+		}
 		for _, r := range part.all() {
 			sc.Wins += int(metric(record.WinRate)(r))
 		}

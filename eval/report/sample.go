@@ -29,9 +29,9 @@ type measure func(*store.Summarized) float64
 func metric(name string) measure {
 	return func(r *store.Summarized) float64 {
 		if record.IsRate(name) {
-			return max(0, min(1, r.Run.Result.Scores()[name]))
+			return max(0, min(1, r.Run.Metrics()[name]))
 		}
-		return r.Run.Result.Scores()[name]
+		return r.Run.Metrics()[name]
 	}
 }
 

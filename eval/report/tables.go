@@ -74,15 +74,15 @@ func leadingTo(runs []string, cells ...Cell) []Cell {
 func (r Report) results() Table {
 	t := Table{
 		Title: "Results", Labels: 1,
-		Caption: "Brackets hold 95% intervals. Points are 100 for first place and 0 for last. Land is the share of the map at the end, and averaged over the match.",
-		Header:  []string{"Condition", "Wins", "Win rate", "Points", "Place", "Final land", "Mean land", "Conquest wins", "Timer wins", "Seeds", "Trials scored"},
+		Caption: record.ScoreRule + " Brackets hold 95% intervals. Points are 100 for first place and 0 for last. Land is the share of the map at the end, and averaged over the match.",
+		Header:  []string{"Condition", "Score", "Wins", "Win rate", "Points", "Place", "Final land", "Mean land", "Conquest wins", "Timer wins", "Seeds", "Trials scored"},
 	}
 	for _, row := range r.Rows {
 		score := slices.Repeat([]Cell{{Text: none}}, len(t.Header)-3)
 		if s := row.Score; s != nil {
 			wins := row.sum(func(t Tally) int { return t.Wins })
 			wins.Text += "/" + number(row.Tally.Matches)
-			score = slices.Concat([]Cell{wins}, leadingTo(row.counted(),
+			score = slices.Concat(leadingTo(row.counted(), scoreCell(s.Score, "%.1f")), []Cell{wins}, leadingTo(row.counted(),
 				estimate(s.WinRate, 100, "%.0f", "%"), estimate(s.Points, 1, "%.0f", ""), Cell{Text: fmt.Sprintf("%.2f", s.Placement.Value)},
 				Cell{Text: fmt.Sprintf("%.1f%%", s.Territory.Value)}, Cell{Text: fmt.Sprintf("%.1f%%", s.MeanTerritory.Value)},
 			), []Cell{row.sum(func(t Tally) int { return t.ConquestWins }), row.sum(func(t Tally) int { return t.TimerWins })})
@@ -108,18 +108,18 @@ func (row Row) trials() Cell {
 
 func (r Report) differences() Table {
 	t := Table{
-		Title: "Differences", Labels: 2, Header: []string{"A", "B", "Seeds", "Win rate", "Points", "Final land"},
+		Title: "Differences", Labels: 2, Header: []string{"A", "B", "Seeds", "Score", "Win rate", "Points", "Final land"},
 		Caption: "A minus B, paired by scenario and seed; win rate and land in percentage points. An interval that includes 0 does not rank the two.",
 	}
 	for _, d := range r.Differences {
 		t.Rows = append(t.Rows, append([]Cell{{Text: d.A}, {Text: d.B}}, leadingTo(d.Runs, Cell{Text: number(d.Seeds)},
-			estimate(d.WinRate, 100, "%+.0f", ""), estimate(d.Points, 1, "%+.0f", ""), estimate(d.Territory, 1, "%+.1f", ""))...))
+			scoreCell(d.Score, "%+.1f"), estimate(d.WinRate, 100, "%+.0f", ""), estimate(d.Points, 1, "%+.0f", ""), estimate(d.Territory, 1, "%+.1f", ""))...))
 	}
 	return t
 }
 
 func (r Report) scenarios() Table {
-	t := Table{Title: "By scenario", Labels: 1, Header: []string{"Scenario"}, Caption: "Wins, then mean points and final land."}
+	t := Table{Title: "By scenario", Labels: 1, Header: []string{"Scenario"}, Caption: "Mean score, then wins, mean points and final land."}
 	var names []string
 	for _, row := range r.Rows {
 		t.Header = append(t.Header, row.Condition)
@@ -137,7 +137,7 @@ func (r Report) scenarios() Table {
 			cell := Cell{Text: none}
 			if i := slices.IndexFunc(row.Scenarios, func(s Scenario) bool { return s.Name == name }); i >= 0 {
 				s := row.Scenarios[i]
-				cell = Cell{fmt.Sprintf("%d/%d", s.Wins, len(s.Runs)), fmt.Sprintf("%.0f pts, %.1f%%", s.Points, s.Territory), s.Runs}
+				cell = Cell{scoreText(s.Score), fmt.Sprintf("(%d/%d, %.0f pts, %.1f%%)", s.Wins, len(s.Runs), s.Points, s.Territory), s.Runs}
 			}
 			cells = append(cells, cell)
 		}

@@ -40,6 +40,22 @@ func dollars(s Spend, per int) string {
 	return fmt.Sprintf("$%.4f", *usd/float64(per))
 }
 
+// scoreCell words an estimate of the score, or of a difference in it, which may be unknown.
+func scoreCell(e *stats.Estimate, format string) Cell {
+	if e == nil {
+		return Cell{Text: none}
+	}
+	return estimate(*e, 1, format, "")
+}
+
+// scoreText words one score, which may be unknown.
+func scoreText(score *float64) string {
+	if score == nil {
+		return none
+	}
+	return fmt.Sprintf("%.1f", *score)
+}
+
 // estimate words a value and its interval, scaled and in format, with unit after the value.
 func estimate(e stats.Estimate, scale float64, format, unit string) Cell {
 	cell := Cell{Text: fmt.Sprintf(format, scale*e.Value) + unit}

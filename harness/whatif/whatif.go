@@ -30,6 +30,7 @@ type Branch struct {
 	Pick []string `json:"pick"`
 	// Actual marks the pick that the run itself made.
 	Actual           bool    `json:"actual"`
+	Score            float64 `json:"score"`
 	Won              bool    `json:"won"`
 	Eliminated       bool    `json:"eliminated"`
 	Placement        int     `json:"placement"`
@@ -149,10 +150,12 @@ func atHorizon(run record.Run, err error) bool {
 }
 
 func (b *Branch) score(fork record.Bundle) error {
-	if fork.Run.Result == nil || fork.Run.Result.Match == nil {
-		return fmt.Errorf("%s: the branch has no result", b.Pick[0])
+	score := fork.Run.Score()
+	if score == nil {
+		return fmt.Errorf("%s: the branch has no score", b.Pick[0])
 	}
 	m := fork.Run.Result.Match
+	b.Score = *score
 	b.RunID, b.Won, b.Eliminated, b.Placement = fork.Run.ID, m.Won, m.Eliminated, m.Placement
 	b.TerritoryPercent, b.Ticks, b.FinalHash = m.TerritoryPercent, m.Ticks, m.FinalHash
 	if standings := m.Board.Standings; len(standings) > 0 {
@@ -178,17 +181,10 @@ func rank(branches []Branch) {
 	}
 }
 
-// compare puts wins first, the soonest first; then goes by land, troops and gold.
+// compare goes by score, then by land, troops and gold. Of the eliminated, the last to fall is first.
 func compare(a, b Branch) int {
-	switch {
-	case a.Won && !b.Won:
-		return -1
-	case b.Won && !a.Won:
-		return 1
-	case a.Won && a.Ticks != b.Ticks:
-		return cmp.Compare(a.Ticks, b.Ticks)
-	case a.Eliminated && b.Eliminated:
+	if a.Eliminated && b.Eliminated {
 		return cmp.Compare(a.Placement, b.Placement)
 	}
-	return cmp.Or(cmp.Compare(b.TerritoryPercent, a.TerritoryPercent), cmp.Compare(b.Troops, a.Troops), cmp.Compare(b.Gold, a.Gold))
+	return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.TerritoryPercent, a.TerritoryPercent), cmp.Compare(b.Troops, a.Troops), cmp.Compare(b.Gold, a.Gold))
 }

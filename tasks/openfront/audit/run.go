@@ -81,6 +81,9 @@ func (a *Run) compareResult(recorded *record.Result, found record.Result) {
 	a.Same("result: the number of players", was.Players, now.Players)
 	a.Same("result: eliminated", was.Eliminated, now.Eliminated)
 	a.Same("result: the last tick", was.Ticks, now.Ticks)
+	if !a.Foreign() || len(was.Board.Standings) > 0 { // a published run has none until it is verified
+		a.Same("result: the last board", fmt.Sprint(was.Board.Standings), fmt.Sprint(now.Board.Standings))
+	}
 	if a.Foreign() {
 		a.Same("result: the territory", engine.Round(was.TerritoryPercent, 3), now.TerritoryPercent)
 		a.Same("result: the final hash", int64(math.Round(was.FinalHash)), int64(math.Round(now.FinalHash)))
@@ -89,7 +92,6 @@ func (a *Run) compareResult(recorded *record.Result, found record.Result) {
 	a.Same("result: the territory", was.TerritoryPercent, now.TerritoryPercent)
 	a.Same("result: the final hash", was.FinalHash, now.FinalHash)
 	a.Same("result: the mean territory", was.MeanTerritoryPercent, now.MeanTerritoryPercent)
-	a.Same("result: the last board", fmt.Sprint(was.Board.Standings), fmt.Sprint(now.Board.Standings))
 }
 
 // compareGame holds the file's game record to the match that its steps gave.
