@@ -83,7 +83,7 @@ func shownPick(b whatif.Branch) (ids, states string) {
 		}
 	}
 	if idList == nil {
-		return "hold", "-"
+		return whatif.Hold, "-"
 	}
 	return strings.Join(idList, " + "), strings.Join(stateList, ", ")
 }

@@ -44,10 +44,18 @@ type Branch struct {
 	RunID  string         `json:"run_id,omitempty"`
 }
 
+// Hold is what a user may call the hold of either slot.
+const Hold = "hold"
+
 // Pair completes the IDs that a user named to a pick of both slots, with a hold in the empty one.
 func Pair(menu []record.Entry, ids ...string) ([]string, error) {
 	var entries []record.Entry
-	for _, id := range ids {
+	ids = slices.Clone(ids)
+	for i, id := range ids {
+		if id == Hold {
+			id = cmp.Or(hold(menu, min(i+1, 2)), id)
+			ids[i] = id
+		}
 		at := slices.IndexFunc(menu, func(e record.Entry) bool { return e.ID == id })
 		if at < 0 {
 			return nil, record.BadInput("%q is not on that decision's menu, which has %q", id, idsOf(menu))

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/ofb-project/ofb/record"
@@ -57,5 +58,13 @@ func TestABranchThatStopsShortIsNotRanked(t *testing.T) {
 	})
 	if !errors.Is(err, record.ErrLimit) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAHoldMayBeNamedAsRankingsPrintIt(t *testing.T) {
+	for given, want := range map[string]string{"hold": "hold:1 hold:2", "hold a": "hold:1 a", "b hold": "b hold:2"} {
+		if got, err := Pair(step.Offer.Menu, strings.Fields(given)...); err != nil || strings.Join(got, " ") != want {
+			t.Errorf("%s: got %q, %v", given, got, err)
+		}
 	}
 }
