@@ -10,15 +10,24 @@ import (
 	"github.com/ofb-project/ofb/record"
 )
 
-// rangeOf gives the values that a metric can take.
+// rangeOf gives the values that a metric can take. A task's own is taken for a count if it has only whole values of 0 or more.
 func (s sample) rangeOf(name string) [2]float64 {
-	switch {
-	case s[0].runs[0].Run.Result.Match == nil:
-		return [2]float64{math.Inf(-1), math.Inf(1)}
-	case name == record.Placement:
-		return [2]float64{1, math.MaxInt32}
+	players, counts := 0, true
+	for _, r := range s.all() {
+		value := metric(name)(r)
+		players, counts = max(players, orZero(r.Run.Result.Match).Players), counts && value >= 0 && value == math.Trunc(value)
 	}
-	return [2]float64{0, 100}
+	switch {
+	case record.IsRate(name):
+		return [2]float64{0, 1}
+	case players > 0 && name == record.Placement:
+		return [2]float64{1, float64(players)}
+	case players > 0:
+		return [2]float64{0, 100}
+	case counts:
+		return [2]float64{0, math.Inf(1)}
+	}
+	return [2]float64{math.Inf(-1), math.Inf(1)}
 }
 
 // metrics lists those that every run of the sample has.

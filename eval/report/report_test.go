@@ -175,6 +175,23 @@ func TestAMeanScoreNeedsThatOfEveryMatch(t *testing.T) {
 	wantNote(t, r, "a: No score")
 }
 
+func TestIntervalsStayWithinWhatAFigureCanBe(t *testing.T) {
+	var matches, others runs
+	for i, place := range []int{1, 5} {
+		matches.add("m", fmt.Sprint(i), place)
+		others.add("m", fmt.Sprint(i), 1, func(r *record.Run) {
+			r.Result = &record.Result{Metrics: record.Metrics{"calls": float64(3 * i), "score": 200.5 * float64(i)}}
+		})
+	}
+	if got := *matches.report().Rows[0].Score.Placement.Interval; got != (stats.Interval{Low: 1, High: 5}) {
+		t.Errorf("the place among 5 lies in %v", got)
+	}
+	m := others.report().Rows[0].Metrics
+	if calls, own := m["calls"].Interval, m["score"].Interval; calls.Low != 0 || calls.High < 3 || own.Low >= 0 || own.High <= 200 {
+		t.Errorf("a count lies in %v, and a task's own unbounded score in %v", calls, own)
+	}
+}
+
 // planFor plans two repeats of the seeds A and B for the model "m", and returns what files a run under one.
 func planFor() (record.Evaluation, func(seed string, repeat int) func(*record.Run)) {
 	var like runs
