@@ -8,6 +8,7 @@ import (
 	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/memory"
 )
 
 // Rules of thumb for an estimate.
@@ -15,17 +16,19 @@ const (
 	bytesPerToken = 4
 	// reasoningShare divides the output limit to give a reasoning model's likely thoughts.
 	reasoningShare = 8
+	// historyPacking is how many characters of a conversation the store keeps in a byte.
+	historyPacking = 6
 	// estimateMargin multiplies an estimate to give the limit that ofb suggests.
 	estimateMargin = 1.25
 )
 
-// typicalDecision is what one decision takes. Tokens are per call.
-type typicalDecision struct{ Calls, PromptTokens, CompletionTokens, DiskBytes int }
+// typicalDecision is what one decision takes. Tokens are per call, and so is TurnLength: the characters that it adds to a conversation.
+type typicalDecision struct{ Calls, PromptTokens, CompletionTokens, TurnLength, DiskBytes int }
 
 var (
 	typicalControlDecision = typicalDecision{DiskBytes: 10_000}
-	typicalModelDecision   = typicalDecision{Calls: 1, PromptTokens: 1300, CompletionTokens: 60, DiskBytes: 15_000}
-	typicalVisualDecision  = typicalDecision{Calls: 4, PromptTokens: 2000, CompletionTokens: 60, DiskBytes: 500_000}
+	typicalModelDecision   = typicalDecision{Calls: 1, PromptTokens: 1300, CompletionTokens: 60, TurnLength: 1600, DiskBytes: 15_000}
+	typicalVisualDecision  = typicalDecision{Calls: 4, PromptTokens: 2000, CompletionTokens: 60, TurnLength: 200, DiskBytes: 500_000}
 )
 
 // Estimate is what matches that go their full length will probably take.
@@ -78,14 +81,38 @@ func likely(spec record.Spec, decisions int, images bool, model *model.Client) E
 	if settled := model.Model().Settled; settled.Reasoning != record.NoReasoning || spec.Model.MaxOutputTokens == 0 {
 		typical.CompletionTokens = max(typical.CompletionTokens, settled.MaxOutputTokens/reasoningShare)
 	}
-	calls := decisions * typical.Calls
+	if spec.Memory == memory.Notes {
+		notes := memory.NotesLength / bytesPerToken
+		typical.PromptTokens, typical.CompletionTokens = typical.PromptTokens+notes, typical.CompletionTokens+notes
+	}
+	calls, longest := decisions*typical.Calls, typical.PromptTokens*bytesPerToken
 	e.Usage = record.Usage{PromptTokens: calls * typical.PromptTokens, CompletionTokens: calls * typical.CompletionTokens, CostUnknown: true}
+	if spec.Memory == memory.History {
+		longest += e.addHistory(calls, typical.TurnLength)
+	}
 	if prices := model.Prices(); prices != nil {
 		e.Usage.CostUSD, e.Usage.CostUnknown = prices.Cost(e.Usage), false
 	}
 
-	e.lastCall = model.WorstCase(record.Prompt{Instructions: strings.Repeat("x", typical.PromptTokens*bytesPerToken)})
+	e.lastCall = model.WorstCase(record.Prompt{Instructions: strings.Repeat("x", longest)})
 	return e
+}
+
+// addHistory counts the earlier turns that each call repeats, and returns their greatest length.
+// They are read from the provider's cache, but for the newest and for all that a cut leaves.
+func (e *Estimate) addHistory(calls, turn int) (longest int) {
+	length, sent, written := 0, 0, 0
+	for range calls - 1 {
+		if length, written = length+turn, written+turn; length > memory.HistoryLength {
+			length, written = memory.HistoryLength/2, written+memory.HistoryLength/2-turn
+		}
+		sent, longest = sent+length, max(longest, length)
+	}
+	const perToken = memory.HistoryLength / memory.HistoryTokens
+	e.Usage.PromptTokens += sent / perToken
+	e.Usage.CachedTokens, e.Usage.CacheWriteTokens = (sent-written)/perToken, written/perToken
+	e.DiskBytes += int64(sent / historyPacking)
+	return longest
 }
 
 // after returns the estimate for a run that has come so far, if its own pace costs more.

@@ -8,7 +8,7 @@ import (
 	"github.com/ofb-project/ofb/record"
 )
 
-// DefaultLimits bound a run. The tokens bound one whose cost is unknown, and are far above what a full match with screenshots needs.
+// DefaultLimits bound a run. The tokens bound one whose cost is unknown, and are above what a full match needs, even with screenshots and history.
 var DefaultLimits = record.Limits{MaxCostUSD: 1, MaxTokens: 20_000_000}
 
 // Budget caps the money and the tokens of a run, or of all runs of an

@@ -12,6 +12,7 @@ import (
 	"github.com/ofb-project/ofb/internal/yamlfile"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/memory"
 	"github.com/ofb-project/ofb/verify"
 )
 
@@ -116,7 +117,7 @@ func (r Registry) CheckCap(spec record.Spec, usd float64) error {
 	return kind.CheckCap(spec, usd)
 }
 
-// Setup completes a task's Setup with what the loop and spec's agent bring to a run.
+// Setup completes a task's Setup with what the loop, spec's agent and its memory bring to a run.
 func (r Registry) Setup(spec record.Spec, setup record.Setup) record.Setup {
 	protocol := record.Protocol{
 		"retries": Retries, "failures_to_forfeit": FailedStepsToForfeit, "echoed_reply": maxEchoedReply, "echoed_fault": maxEchoedFault,
@@ -124,6 +125,7 @@ func (r Registry) Setup(spec record.Spec, setup record.Setup) record.Setup {
 	agent, _ := r.Agent(spec) // one that is not registered has no settings
 	maps.Copy(protocol, setup.Protocol)
 	maps.Copy(protocol, agent.Protocol)
+	maps.Copy(protocol, memory.Protocol(spec.Memory))
 	setup.Reader, setup.Protocol = guard.ReaderVersion, protocol
 	return setup
 }

@@ -70,6 +70,8 @@ type Quirks struct {
 	Format string `json:"format,omitempty"`
 	// CacheOff turns off caching whose writes cost extra and would never be read.
 	CacheOff bool `json:"cache_off,omitempty"`
+	// CacheMarks says where a conversation is to be cached, for a server that must be told.
+	CacheMarks bool `json:"cache_marks,omitempty"`
 	// NoSystem puts the instructions at the start of the first message.
 	NoSystem bool `json:"no_system,omitempty"`
 	// NoEcho keeps earlier reasoning out of the conversation.

@@ -72,6 +72,8 @@ type Plan struct {
 	Actions []Action `json:"actions"`
 	// Claim is the agent's own words, unverified.
 	Claim string `json:"claim"`
+	// Notes are the agent's scratchpad, if it rewrote it.
+	Notes *string `json:"notes,omitempty"`
 	// Talk is the seat's message to its rivals, if it sent one.
 	Talk *Talk `json:"talk,omitempty"`
 	// Out is set by the loop for a seat that was asked nothing, since it is out of a shared match. Such a plan is no decision.

@@ -25,6 +25,8 @@ type Kind struct {
 	Decisions func(spec record.Spec) int
 	// Tools and Images say what the prompts hold. Without Tools they have a schema for the reply.
 	Tools, Images bool
+	// Memory says that it honours a Spec's Memory, through package memory.
+	Memory bool
 	// Once marks a task that acts on a world which Open does not reset. Once
 	// its agent has spoken, a run is never resumed, restarted or replayed.
 	Once bool

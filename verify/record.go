@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/memory"
 )
 
 // Record says how a run contradicts itself, or returns nil. It needs no game.
@@ -17,7 +18,7 @@ func Record(b record.Bundle) error {
 			return fmt.Errorf("decision %d: %w", i, err)
 		}
 	}
-	return cmp.Or(ending(b), totals(b), settled(b), origin(b))
+	return cmp.Or(ending(b), totals(b), settled(b), origin(b), memory.Recorded(b.Run))
 }
 
 func stepInOrder(step record.Step, index int, last bool) error {

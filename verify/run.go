@@ -156,6 +156,7 @@ func (a *Run) samePlan(index int, recorded, found record.Plan, source string) {
 	differ(!slices.EqualFunc(recorded.Actions, found.Actions, sameAction), "actions are", recorded.Actions, found.Actions)
 	differ(recorded.Fallback != found.Fallback, "fallback is", recorded.Fallback, found.Fallback)
 	differ(recorded.Claim != found.Claim, "claim is", recorded.Claim, found.Claim)
+	differ(!reflect.DeepEqual(recorded.Notes, found.Notes), "notes are", recorded.Notes, found.Notes)
 	differ(!reflect.DeepEqual(recorded.Talk, found.Talk), "message is", recorded.Talk, found.Talk)
 	differ(!slices.Equal(recorded.Repairs, found.Repairs), "repairs are", recorded.Repairs, found.Repairs)
 }

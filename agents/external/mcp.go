@@ -105,6 +105,7 @@ type (
 		Action1  string `json:"action1" jsonschema:"the ID of a menu entry whose slots include 1"`
 		Action2  string `json:"action2" jsonschema:"the ID of a menu entry whose slots include 2"`
 		Strategy string `json:"strategy,omitempty" jsonschema:"a note of at most 160 characters, stored as an unverified claim"`
+		Notes    string `json:"notes,omitempty" jsonschema:"your scratchpad, only if the match's instructions ask for one"`
 	}
 	verdictsInput struct {
 		From int `json:"from,omitempty" jsonschema:"the first decision to list"`

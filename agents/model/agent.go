@@ -9,6 +9,7 @@ import (
 	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/memory"
 	"github.com/ofb-project/ofb/verify"
 )
 
@@ -24,9 +25,9 @@ func (c *Client) Answer(ctx context.Context, q *tasks.Question) (record.Attempt,
 	return call.Send(ctx)
 }
 
-// NeedsOf is what a task asks of a model.
-func NeedsOf(task tasks.Kind) Needs {
-	return Needs{Schema: !task.Tools, Tools: task.Tools, Images: task.Images}
+// NeedsOf is what a task asks of a model under a kind of memory.
+func NeedsOf(task tasks.Kind, memoryKind string) Needs {
+	return Needs{Schema: !task.Tools, Tools: task.Tools, Images: task.Images, History: memoryKind == memory.History}
 }
 
 // Kind registers models. Runs of one model share a checked Client, and what it learns.
@@ -37,12 +38,12 @@ func Kind(keys *Keys) harness.AgentKind {
 	return harness.AgentKind{
 		Name: record.ModelAgent, Protocol: Protocol(), Prepare: keys.prepare, CheckCap: keys.checkCap,
 		New: func(ctx context.Context, spec record.Spec, task tasks.Kind) (_ tasks.Agent, err error) {
-			key, _ := json.Marshal([]any{spec.Model, NeedsOf(task)}) // records always marshal
+			key, _ := json.Marshal([]any{spec.Model, NeedsOf(task, spec.Memory)}) // records always marshal
 			mu.Lock()
 			defer mu.Unlock()
 			client := checked[string(key)]
 			if client == nil {
-				if client, err = keys.Open(*spec.Model, NeedsOf(task)); err != nil {
+				if client, err = keys.Open(*spec.Model, NeedsOf(task, spec.Memory)); err != nil {
 					return nil, err
 				}
 				if err := client.Check(ctx); err != nil {

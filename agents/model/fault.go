@@ -12,6 +12,7 @@ import (
 	"github.com/ofb-project/ofb/agents/model/api"
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/memory"
 )
 
 const (
@@ -19,6 +20,8 @@ const (
 	fairOutputTokens = 4096
 	// smallestContext is less than any server holds, so a reply that ends before it was not cut for want of room.
 	smallestContext = 2000
+	// promptRoom is more than the instructions and one message take.
+	promptRoom = 4000
 	// maxResponseBytes is how much of a response is read.
 	maxResponseBytes = 64 << 20
 	// maxReplyBytes is the longest reply that is passed to the guard. Reasoning may be part of it.
@@ -84,6 +87,9 @@ func (call Call) judge(r *response, reply record.Reply) *record.Fault {
 	// llama.cpp's Responses API calls a cut reply complete.
 	case !call.ownLimit && (stop == api.OutputLimit || stop == api.Done && r.Usage.CompletionTokens == sent.MaxOutputTokens) && c.fit.grow(sent):
 		return adapted(LimitRaised, "the reply filled the default %d output tokens, so the limit grows to %d", sent.MaxOutputTokens, c.fit.current().MaxOutputTokens)
+	case c.needs.History && (stop == api.ContextFull || stop == api.OutputLimit && 0 < r.Usage.CompletionTokens && r.Usage.CompletionTokens < sent.MaxOutputTokens*9/10):
+		// It was ofb's conversation that took the room.
+		return newFault(record.BySetup, ContextOverflow, "the model's context filled up during its reply%s", c.contextAdvice())
 	case stop == api.OutputLimit || stop == api.ContextFull:
 		return call.cut(r.Usage)
 	}
@@ -130,6 +136,14 @@ func (c *Client) connectionFault(err error) *record.Fault {
 		return newFault(record.BySetup, BadEndpoint, "no secure connection to %s: %s", c.base.Host, oneLine(err.Error()))
 	}
 	return newFault(record.ByService, Unreachable, "cannot reach %s: %s", c.base.Host, oneLine(err.Error()))
+}
+
+// contextAdvice follows the news of an overflow.
+func (c *Client) contextAdvice() string {
+	if !c.needs.History {
+		return ""
+	}
+	return fmt.Sprintf("; --memory history needs about %d tokens beside the reply, so give it a larger context, or choose another memory", memory.HistoryTokens+promptRoom)
 }
 
 // cut judges a reply that ran out of room which cannot grow.

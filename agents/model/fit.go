@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/agents/model/api"
+	"github.com/ofb-project/ofb/agents/model/chat"
 	"github.com/ofb-project/ofb/record"
 )
 
@@ -39,7 +40,9 @@ type fit struct {
 // start settles what is known before the first call.
 func (c *Client) start(can api.Abilities) error {
 	can.Quirks.CompletionTokens = can.Quirks.CompletionTokens || c.model.API == record.OpenAI && within(c.base, "openai.com", "azure.com")
-	can.Quirks.CacheOff = c.needs.Schema && c.wastesCache()
+	// A schema comes first in OpenAI's cache, and outside a conversation it changes with the menu.
+	can.Quirks.CacheOff = c.needs.Schema && !c.needs.Images && !c.needs.History && c.chargesForCache()
+	can.Quirks.CacheMarks = c.needs.History && (c.model.API == record.Anthropic || chat.RoutesToAnthropic(c.model) || c.chargesForCache())
 	if c.model.API == record.OpenAI && within(c.base, "deepseek.com", "z.ai", "bigmodel.cn", "moonshot.ai") {
 		can.Quirks.ThinkingOff = "disabled"
 	}
@@ -68,14 +71,14 @@ func (c *Client) start(can api.Abilities) error {
 	return nil
 }
 
-// wastesCache reports whether OpenAI would charge extra to cache each prompt. A schema comes first, and changes with the menu.
-func (c *Client) wastesCache() bool {
+// chargesForCache reports whether the model is one of OpenAI's that cache at breakpoints, and charge extra to write there.
+func (c *Client) chargesForCache() bool {
 	openAI := c.model.API == record.Responses || within(c.base, "openai.com") || c.model.API == record.OpenRouter && strings.HasPrefix(c.model.Name, "openai/")
 	listed := c.route.rates
 	if listed == nil {
 		listed, _ = ratesOf(record.Model{Name: c.model.Name, API: c.model.API}, c.base)
 	}
-	return openAI && !c.needs.Images && listed != nil && listed[0].CacheWrite != nil && *listed[0].CacheWrite > listed[0].Input
+	return openAI && listed != nil && listed[0].CacheWrite != nil && *listed[0].CacheWrite > listed[0].Input
 }
 
 func (f *fit) current() record.Settled {

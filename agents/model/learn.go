@@ -16,6 +16,7 @@ var (
 	unknownField   = regexp.MustCompile(`(?i)unrecognized|unknown (field|param|name|key|arg)|unsupported parameter|is unsupported|not permitted|not allowed|extra_forbidden|support (the )?parameter`)
 	echoWords      = regexp.MustCompile(`(?i)encrypted.content|messages\W.*(reasoning|extra_content)`)
 	systemWords    = regexp.MustCompile(`(?i)not support .?system|system (role|message|prompt)s? (is |are )?not supported|developer instruction is not enabled`)
+	cacheWords     = regexp.MustCompile(`cache_control|prompt_cache`)
 	wantsEcho      = regexp.MustCompile(`(?i)passed back|missing|signature|required following`)
 	formatWords    = regexp.MustCompile(`(?i)(response|output|output_config|text).format|json.?(schema|object|mode)|structured output|mime.?type`)
 	limitWords     = regexp.MustCompile(`(?i)max_?(completion_|output_?)?tokens|context (length|limit|window)|request too large`)
@@ -41,6 +42,8 @@ func (f *fit) learn(call Call, e serverError) string {
 		q.NoStreamOptions = true
 	case q.CacheOff && strings.Contains(e.text, "prompt_cache"):
 		q.CacheOff = false
+	case q.CacheMarks && e.says(cacheWords):
+		q.CacheMarks = false
 	case !q.NoSystem && e.says(systemWords):
 		q.NoSystem = true
 	case !q.NoEcho && e.says(echoWords) && !e.says(wantsEcho):

@@ -152,7 +152,7 @@ func (c *Client) setupFault(e serverError) *record.Fault {
 	case e.status == http.StatusForbidden:
 		return stop(Forbidden, "%s forbids the request", c.base.Host)
 	case e.is(contextKind) || e.says(contextWords):
-		return stop(ContextOverflow, "the prompt and the output limit do not fit the model's context")
+		return stop(ContextOverflow, "the prompt and the output limit do not fit the model's context%s", c.contextAdvice())
 	case e.is(modelKind) || e.says(modelWords):
 		return stop(UnknownModel, "%s has no model %q", c.base.Host, m.Name)
 	case e.status == http.StatusNotFound && m.API == record.OpenRouter:

@@ -45,6 +45,8 @@ type Needs struct {
 	Schema bool // replies that follow a JSON Schema
 	Tools  bool
 	Images bool
+	// History is a conversation that grows, and is worth caching.
+	History bool
 }
 
 // Clean checks m, and spells it in one way. It changes nothing the second time.

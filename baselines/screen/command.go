@@ -3,6 +3,7 @@ package screen
 import (
 	"cmp"
 	"encoding/json"
+	"math"
 	"slices"
 	"strings"
 
@@ -66,18 +67,36 @@ var form = guard.Form{
 // screenshot's pixels, whatever the grid, and At and To in the viewport's.
 type Input struct {
 	Reply
-	Repairs record.Repairs
-	At, To  browser.Point
+	// Scratchpad is the reply's notes, if Parse was given that field.
+	Scratchpad *string `json:"notes"`
+	Repairs    record.Repairs
+	At, To     browser.Point
 	// Chord is pressed by a keypress, and held during a click, drag or scroll.
 	Chord browser.Chord
 }
 
-// Parse guards a reply. Its error is a *guard.Refusal.
-func (d Display) Parse(reply record.Reply) (in Input, err error) {
-	if in.Repairs, err = form.Read(reply, &in.Reply); err == nil {
+// Parse guards a reply, which may have more fields than a command's. Its error is a *guard.Refusal.
+func (d Display) Parse(reply record.Reply, more ...guard.Field) (in Input, err error) {
+	if in.Repairs, err = slices.Concat(form, more).Read(reply, &in); err == nil {
 		err = d.check(&in)
 	}
 	return in, err
+}
+
+// Said words a command that was carried out as the agent would give it, with its points on the display's grid.
+func (d Display) Said(in Input) string {
+	r := in.Reply
+	if d.Grid == 0 || r.Command == Wait || r.Command == Done || r.Command == Keypress {
+		return r.Text()
+	}
+	onGrid := func(pixel *float64, size int) *float64 {
+		return new(math.Ceil(*pixel * float64(d.Grid) / float64(size)))
+	}
+	r.X, r.Y = onGrid(r.X, d.Width), onGrid(r.Y, d.Height)
+	if r.Command == Drag {
+		r.ToX, r.ToY = onGrid(r.ToX, d.Width), onGrid(r.ToY, d.Height)
+	}
+	return r.Text()
 }
 
 func (d Display) check(in *Input) (err error) {

@@ -3,6 +3,7 @@ package screen
 import (
 	_ "embed"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"text/template"
@@ -25,9 +26,17 @@ var (
 	//go:embed instructions.md
 	instructionsText string
 	instructions     = template.Must(template.New("").Parse(instructionsText))
-	//go:embed schema.json
-	schema []byte
+	//go:embed schema.tmpl
+	schemaFormat string
 )
+
+// SchemaVersion rises whenever the schema changes.
+const SchemaVersion = 2
+
+// schema bounds points by the number of values that x and y can take.
+func schema(width, height int) json.RawMessage {
+	return fmt.Appendf(nil, schemaFormat, width-1, height-1, MaxScroll)
+}
 
 // Briefing is what the instructions say of a match. All of it is known before the match begins.
 type Briefing struct {
@@ -35,6 +44,8 @@ type Briefing struct {
 	Minutes      int
 	// Seconds pass in the game between decisions.
 	Seconds float64
+	// Recalls says that the agent is shown its last notes, OnlyNotes that it has no other memory, and Converses that it is shown its earlier turns.
+	Recalls, OnlyNotes, Converses bool
 }
 
 // Instructions returns the text that opens every request.
@@ -56,12 +67,17 @@ func (n Notes) With(note string) Notes {
 	return append(slices.Clone(n[max(0, len(n)-NotesKept+1):]), note)
 }
 
+// String words the notes for the agent.
+func (n Notes) String() string {
+	list, _ := json.Marshal(append(Notes{}, n...)) // strings always marshal
+	return "Your last notes, oldest first: " + string(list)
+}
+
 // Question is the only way that visual mode asks an agent anything.
-func Question(instructions string, notes Notes, shot []byte) *tasks.Question {
-	list, _ := json.Marshal(append(Notes{}, notes...)) // strings always marshal
+func (d Display) Question(instructions, text string, shot []byte) *tasks.Question {
 	return &tasks.Question{Prompt: record.Prompt{
 		Instructions: instructions,
-		Messages:     []record.Message{{Role: "user", Text: "Your last notes, oldest first: " + string(list), Image: record.NewImage(shot)}},
-		Schema:       schema,
+		Messages:     []record.Message{{Role: "user", Text: text, Image: record.NewImage(shot)}},
+		Schema:       schema(d.extent()),
 	}}
 }

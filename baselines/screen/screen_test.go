@@ -136,7 +136,7 @@ func TestInstructionsAndSchemaNameEveryCommand(t *testing.T) {
 	var shape struct {
 		Properties struct{ Command struct{ Enum []string } }
 	}
-	if err := json.Unmarshal(schema, &shape); err != nil || !slices.Equal(shape.Properties.Command.Enum, commands) {
+	if err := json.Unmarshal(schema(half.extent()), &shape); err != nil || !slices.Equal(shape.Properties.Command.Enum, commands) {
 		t.Errorf("the schema's commands are %v, %v", shape.Properties.Command.Enum, err)
 	}
 }
@@ -157,7 +157,7 @@ func TestClickerIsSeededAndLegal(t *testing.T) {
 	play := func(seed string) (replies []string) {
 		var notes Notes
 		for step := range 50 {
-			q := Question("", notes, nil)
+			q := half.Question("", notes.String(), nil)
 			q.Step = step
 			attempt, _ := Clicker{seed, half}.Answer(t.Context(), q)
 			in, err := half.Parse(attempt.Reply)

@@ -28,15 +28,15 @@ var targetCentres = []browser.Point{{X: 1100, Y: 620}, {X: 240, Y: 560}, {X: 880
 // Targets asks for a click on each disc, under the instructions of a match in pixels.
 func (d Display) Targets() ([]Target, error) {
 	d = d.InPixels()
-	instructions := d.Instructions(Briefing{Game: "a test of the mouse", Player: "tester", Minutes: 1, Seconds: 1})
+	instructions := d.Instructions(Briefing{Game: "a test of the mouse", Player: "tester", Minutes: 1, Seconds: 1, Recalls: true, OnlyNotes: true})
 	var targets []Target
 	for _, centre := range targetCentres {
 		shot, err := d.Scale(disc(centre))
 		if err != nil {
 			return nil, err
 		}
-		prompt := Question(instructions, nil, shot).Prompt
-		prompt.Messages[0].Text = "Click the centre of the red disc."
+		prompt := d.Question(instructions, "Click the centre of the red disc.", shot).Prompt
+		prompt.Schema = schema(max(d.Width, gridSide+1), max(d.Height, gridSide+1)) // it must let the model point in either
 		targets = append(targets, Target{prompt, d, centre})
 	}
 	return targets, nil

@@ -1,12 +1,15 @@
 package visual
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"github.com/ofb-project/ofb/baselines/screen"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/memory"
 	"github.com/ofb-project/ofb/verify"
 )
 
@@ -18,12 +21,15 @@ func (s *session) decide(ctx context.Context, ask tasks.Ask, plan record.Plan) (
 		if err != nil {
 			return plan, err
 		}
-		accepted, err := ask(screen.Question(s.task.instructions, s.notes, shot), func(reply record.Reply) error {
-			in, err := s.task.display.Parse(reply)
+		q := s.task.display.Question(s.task.instructions, s.caption(len(plan.Inputs)), shot)
+		q.Prompt = s.memory.Prompt(q.Prompt)
+		accepted, err := ask(q, func(reply record.Reply) error {
+			in, err := s.task.display.Parse(reply, s.memory.Form(nil)...)
 			if err != nil {
 				return err
 			}
-			intents, err := s.perform(ctx, in)
+			intents, err := s.perform(ctx, len(plan.Inputs), in)
+			plan.Notes = cmp.Or(in.Scratchpad, plan.Notes)
 			plan.Inputs, plan.Claim, done = append(plan.Inputs, json.RawMessage(in.Text())), in.Note, in.Command == screen.Done
 			plan.Repairs.Add(in.Repairs...)
 			admit(&plan, intents, s.State)
@@ -36,7 +42,20 @@ func (s *session) decide(ctx context.Context, ask tasks.Ask, plan record.Plan) (
 	return plan, nil
 }
 
-func (s *session) perform(ctx context.Context, in screen.Input) ([]json.RawMessage, error) {
+// caption is the text beside the screenshot for a decision's nth command.
+func (s *session) caption(n int) string {
+	switch s.memory.Kind {
+	case memory.None:
+		return "The screen:"
+	case memory.History:
+		return fmt.Sprintf("Decision %d, screenshot %d:", s.Decision, n+1)
+	}
+	return s.notes.String()
+}
+
+// perform carries out a decision's nth command. Its screenshot is not remembered: a plan holds none, and no two machines draw the same.
+func (s *session) perform(ctx context.Context, n int, in screen.Input) ([]json.RawMessage, error) {
+	s.memory.Remember(s.caption(n), s.task.display.Said(in), in.Scratchpad)
 	s.notes = s.notes.With(in.Note)
 	return s.input.perform(ctx, in)
 }
@@ -52,7 +71,8 @@ func (s *session) Play(ctx context.Context, plans []record.Plan) ([]record.Outco
 		if err != nil {
 			return nil, tasks.NotReplayable("a command of the stored plan is refused: %s", err.Error())
 		}
-		if _, err := s.perform(ctx, in); err != nil {
+		in.Scratchpad = plan.Notes
+		if _, err := s.perform(ctx, i, in); err != nil {
 			return nil, err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/memory"
 	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/host"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
@@ -25,7 +26,7 @@ var (
 
 // Kind registers the match, as played from screenshots.
 var Kind = tasks.Kind{
-	Name: openfront.Name, Mode: record.VisualMode, Images: true, Scenario: openfront.Scenario, Decisions: openfront.Kind.Decisions,
+	Name: openfront.Name, Mode: record.VisualMode, Images: true, Memory: true, Scenario: openfront.Scenario, Decisions: openfront.Kind.Decisions,
 	New: func(ctx context.Context, spec record.Spec) (tasks.Task, error) { return New(ctx, spec) },
 }
 
@@ -34,6 +35,7 @@ type Task struct {
 	game         *openfront.Task
 	display      screen.Display
 	instructions string
+	spec         record.Spec
 }
 
 // New checks spec with no browser. The caller closes the Task.
@@ -48,7 +50,7 @@ func New(ctx context.Context, spec record.Spec) (*Task, error) {
 		return nil, err
 	}
 	game.IgnoreUser = true
-	return &Task{game, display, instructions(spec, game.Scenario, display)}, nil
+	return &Task{game, display, instructions(spec, game.Scenario, display), spec}, nil
 }
 
 func instructions(spec record.Spec, s scenario.Scenario, display screen.Display) string {
@@ -58,6 +60,7 @@ func instructions(spec record.Spec, s scenario.Scenario, display screen.Display)
 	}
 	text := display.Instructions(screen.Briefing{
 		Game: name, Player: s.Player, Minutes: s.Minutes, Seconds: float64(s.Interval) / scenario.TicksPerSecond,
+		Recalls: spec.Memory == "" || spec.Memory == memory.Notes, OnlyNotes: spec.Memory == "", Converses: spec.Memory == memory.History,
 	})
 	if spec.Prompt != nil {
 		text = *spec.Prompt
@@ -72,12 +75,15 @@ func instructions(spec record.Spec, s scenario.Scenario, display screen.Display)
 func (t *Task) Close() error { return t.game.Close() }
 
 // Setup describes the match as far as that is known before it starts.
-func (t *Task) Setup() record.Setup { return fromScreenshots(t.game.SetupWith(t.instructions)) }
+func (t *Task) Setup() record.Setup { return t.fromScreenshots(t.game.SetupWith(t.instructions)) }
 
-func fromScreenshots(setup record.Setup) record.Setup {
+func (t *Task) fromScreenshots(setup record.Setup) record.Setup {
 	setup.Protocol = record.Protocol{
 		"commands": screen.CommandsPerDecision, "orders": screen.IntentsPerDecision, "notes_kept": screen.NotesKept, "note_length": screen.NoteLength,
 		"scroll": screen.MaxScroll, "key_hold_ms": int(keyHold.Milliseconds()), "viewport_width": browser.ViewportWidth, "viewport_height": browser.ViewportHeight,
+	}
+	if t.spec.Prompted() {
+		setup.Protocol["command_schema"] = screen.SchemaVersion
 	}
 	return setup
 }
@@ -97,19 +103,22 @@ func (t *Task) open(ctx context.Context, b *browser.Browser) (*session, error) {
 		_ = match.Close()
 		return nil, err
 	}
-	return &session{Match: match, task: t, input: input{match.Client.Page, still}}, nil
+	return &session{Match: match, task: t, input: input{match.Client.Page, still}, memory: memory.Memory{Kind: t.spec.Memory}}, nil
 }
 
 type session struct {
 	*openfront.Match
-	task  *Task
-	input input
-	notes screen.Notes
+	task   *Task
+	input  input
+	notes  screen.Notes
+	memory memory.Memory
 	// decided is set once the open step's inputs are the agent's, and not a replay's.
 	decided bool
 }
 
-func (s *session) Setup() record.Setup { return fromScreenshots(s.SetupWith(s.task.instructions)) }
+func (s *session) Setup() record.Setup {
+	return s.task.fromScreenshots(s.SetupWith(s.task.instructions))
+}
 
 func (s *session) Next(ctx context.Context) ([]tasks.Turn, error) {
 	// The agent has not acted yet, so no intent that turns up here is its own.

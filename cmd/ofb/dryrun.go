@@ -41,7 +41,7 @@ func (a *app) dryRun(ctx context.Context, spec record.Spec) error {
 // --json, and otherwise with the prompt laid out for reading.
 func (a *app) printRequest(ctx context.Context, spec record.Spec, prompt record.Prompt) error {
 	task, _ := a.job.Registry.Task(spec) // it has just been opened
-	client, err := a.keys.Open(*spec.Model, model.NeedsOf(task))
+	client, err := a.keys.Open(*spec.Model, model.NeedsOf(task, spec.Memory))
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/ofb-project/ofb/internal/textfile"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/memory"
 	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/host"
 	"github.com/ofb-project/ofb/tasks/openfront/stage"
@@ -82,6 +83,7 @@ func (a *app) promptFlags(fs *pflag.FlagSet) {
 	optionalVar(fs, fs.BoolVar, &c.Manual, "manual", false, "in visual mode, give the model the game's rules and controls")
 	fs.IntVar(&c.ImageWidth, "image-width", 0, "in visual mode, shrink screenshots to `N` pixels wide (default 1280)")
 	choiceVar(fs, &c.Grid, "grid", "", "in visual mode, what the model's points are measured in (default pixels)", screen.Grids...)
+	choiceVar(fs, &c.Memory, "memory", "", "what the model is shown of its past (default recent)", memory.Kinds...)
 	fs.StringVar(&c.Prompt, "prompt", "", "replace the model's instructions with the text in `FILE`")
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/ofb-project/ofb/agents/external"
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/memory"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
@@ -23,6 +25,8 @@ func (a *app) mcpCommand() *cobra.Command {
 	}
 	a.machineFlags(cmd.Flags(), "on")
 	a.scenarioFlags(cmd.Flags())
+	// A client keeps its own conversation.
+	choiceVar(cmd.Flags(), &a.condition.Memory, "memory", "", "what the client is shown of its past (default recent)", memory.None, memory.Recent, memory.Notes)
 	return cmd
 }
 
@@ -33,8 +37,8 @@ func (a *app) serveMCP(ctx context.Context) error {
 	}
 	server := &external.MCP{Job: a.job, Spec: func(name, seed string) (record.Spec, error) {
 		spec, _, err := a.match(name, seed)
-		spec.Limits = record.Limits{} // ofb does not see the client's bill
-		return spec, err
+		spec.Agent, spec.Limits = external.MCPKind.Name, record.Limits{} // ofb does not see the client's bill
+		return spec, cmp.Or(err, a.condition.ApplyMemory(a.job.Registry, &spec))
 	}}
 	// Bad flags are the user's to hear of, now, and not the client's later.
 	spec, err := server.Spec("", "")

@@ -51,7 +51,7 @@ func clientsOf(ctx context.Context, r harness.Registry, keys *model.Keys, spec r
 	providers := strings.FieldsFunc(spec.Model.Provider, func(r rune) bool { return r == ',' || r == ' ' })
 	if spec.Model.Provider == "all" {
 		task, _ := r.Task(spec) // NewAgent reports it
-		client, err := keys.Open(*spec.Model, model.NeedsOf(task))
+		client, err := keys.Open(*spec.Model, model.NeedsOf(task, spec.Memory))
 		if err != nil {
 			return nil, err
 		}

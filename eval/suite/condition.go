@@ -14,6 +14,7 @@ import (
 	"github.com/ofb-project/ofb/internal/secret"
 	"github.com/ofb-project/ofb/internal/textfile"
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/memory"
 )
 
 // Condition is one player in one configuration. Its JSON names are the keys of a suite
@@ -28,7 +29,8 @@ type Condition struct {
 	Manual     *bool  `json:"manual"`
 	ImageWidth int    `json:"image_width"`
 	// Grid is "pixels", or the side of the grid.
-	Grid string `json:"grid"`
+	Grid   string `json:"grid"`
+	Memory string `json:"memory"`
 	// Prompt is the path of a file of instructions.
 	Prompt string `json:"prompt"`
 
@@ -98,10 +100,37 @@ func (c Condition) Apply(r harness.Registry, spec *record.Spec) error {
 		}
 	}
 	kind, err := r.Agent(*spec)
-	if kind.Prepare == nil {
+	if err == nil {
+		err = c.ApplyMemory(r, spec)
+	}
+	if err != nil || kind.Prepare == nil {
 		return err
 	}
 	return kind.Prepare(spec)
+}
+
+// ApplyMemory gives c's memory to spec, which has its agent. One that spec has stays, if that agent can use it.
+func (c Condition) ApplyMemory(r harness.Registry, spec *record.Spec) error {
+	task, err := r.Task(*spec)
+	kind := cmp.Or(c.Memory, spec.Memory, memory.Recent)
+	switch {
+	case err != nil:
+		return err
+	case !slices.Contains(memory.Kinds, kind):
+		return record.BadInput("--memory takes one of %s, not %.60q", strings.Join(memory.Kinds, ", "), kind)
+	case kind == memory.Recent, c.Memory == "" && !spec.Prompted():
+		kind = ""
+	case !task.Memory:
+		return record.BadInput("--memory has no use in the task %s", spec.Task)
+	case !spec.Prompted():
+		return record.BadInput("%s reads no prompt, so --memory has no use: drop it, or name a model or an exec: agent", spec.Agent.Kind())
+	}
+	if spec.Model != nil && kind != spec.Memory { // what was settled for other prompts may not suit these
+		spec.Model = new(*spec.Model)
+		spec.Model.Settled = nil
+	}
+	spec.Memory = kind
+	return nil
 }
 
 func (c Condition) applyPrompt(r harness.Registry, spec *record.Spec) error {

@@ -47,6 +47,9 @@ func Define(spec record.Spec) Definition {
 	if spec.Prompt != nil {
 		d["prompt"] = Short(record.Digest([]byte(*spec.Prompt)))
 	}
+	if spec.Memory != "" {
+		d["memory"] = spec.Memory
+	}
 	if spec.Manual {
 		d["manual"] = "true"
 	}
@@ -148,6 +151,9 @@ func Label(spec record.Spec) string {
 	}
 	if spec.Manual {
 		label += "+manual"
+	}
+	if spec.Memory != "" {
+		label += " memory:" + spec.Memory
 	}
 	return label
 }

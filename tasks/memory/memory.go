@@ -4,6 +4,7 @@
 package memory
 
 import (
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"slices"
@@ -33,6 +34,8 @@ const (
 	NotesLength = 1000
 	// HistoryLength is the most characters of earlier turns. Past it they are cut to half as many.
 	HistoryLength = 48_000
+	// HistoryTokens is about what so many take, as they are mostly figures.
+	HistoryTokens = HistoryLength / 2
 )
 
 // explanations follow the task's instructions.
@@ -44,11 +47,28 @@ var explanations = map[string]string{
 		"When they pass %d characters, the oldest are dropped until at most %d remain.", HistoryLength, HistoryLength/2),
 }
 
+// wording and a kind name a term of the Protocol.
+const wording = "memory_"
+
+// Recorded says how a run's memory is not the one that its Setup was made under, or returns nil.
+func Recorded(run record.Run) error {
+	kind := run.Spec.Memory
+	if _, known := explanations[kind]; kind != "" && (!known || !run.Spec.Prompted()) {
+		return fmt.Errorf("its agent cannot have had the memory %.40q", kind)
+	}
+	for other := range explanations {
+		if _, had := run.Setup.Protocol[wording+other]; had != (other == kind) && run.Setup.Game != "" {
+			return fmt.Errorf("its memory is recorded as %s, and its protocol is that of another", cmp.Or(kind, Recent))
+		}
+	}
+	return nil
+}
+
 // Protocol holds the bounds of a kind of memory, and a fingerprint of how they are told. Recent has none of its own.
 func Protocol(kind string) record.Protocol {
 	p := record.Protocol{}
 	if text, ok := explanations[kind]; ok {
-		p["memory_wording"] = int(crc32.ChecksumIEEE([]byte(text)))
+		p[wording+kind] = int(crc32.ChecksumIEEE([]byte(text)))
 	}
 	switch kind {
 	case Notes:

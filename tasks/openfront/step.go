@@ -34,7 +34,7 @@ func (s *session) pick(m *menu.Menu, q *tasks.Question, ask tasks.Ask) (record.P
 		}
 		actions, err := m.Approve(picked.Action1, picked.Action2)
 		if err == nil {
-			plan = record.Plan{Actions: actions, Claim: picked.Strategy, Repairs: repairs}
+			plan = record.Plan{Actions: actions, Claim: picked.Strategy, Notes: picked.Notes, Repairs: repairs}
 		}
 		return err
 	})
@@ -51,7 +51,7 @@ func (s *session) Play(ctx context.Context, plans []record.Plan) ([]record.Outco
 	s.past = append(s.past, decision{s.State.Tick, plan})
 	outcome, err := s.Advance(ctx, plan.Actions, &Promise{Floor: s.menu.Policy.Floor})
 	said := tasks.Pick{Strategy: plan.Claim, Action1: plan.Actions[0].ID, Action2: plan.Actions[1].ID}
-	s.memory.Remember(s.prompt.Messages[0].Text, said.Attempt().Reply.Text, nil)
+	s.memory.Remember(s.prompt.Messages[0].Text, said.Attempt().Reply.Text, plan.Notes)
 	s.news = outcome.Verdicts
 	outcome.Checks = append(outcome.Checks, verify.Check("offered", offered(s.menu, plan.Actions)))
 	return []record.Outcome{outcome}, err

@@ -90,7 +90,9 @@ func (API) Encode(r api.Request) ([]byte, error) {
 			Name: tool.Name, Description: sdk.String(tool.Description), InputSchema: param.Override[sdk.ToolInputSchemaParam](tool.Parameters),
 		}})
 	}
-	for _, m := range r.Messages {
+	cached := r.LastCached()
+	for i, m := range r.Messages {
+		m.Cache = i == cached
 		switch n := len(params.Messages); {
 		case m.Role == "assistant":
 			params.Messages = append(params.Messages, sdk.NewAssistantMessage(blocks(m)...))
@@ -115,7 +117,11 @@ func blocks(m record.Message) (list []sdk.ContentBlockParamUnion) {
 		return append(list, sdk.NewToolResultBlock(m.CallID, m.Text, m.Refused != ""))
 	}
 	if m.Text != "" {
-		list = append(list, sdk.NewTextBlock(m.Text))
+		text := sdk.NewTextBlock(m.Text)
+		if m.Cache {
+			text.OfText.CacheControl = sdk.NewCacheControlEphemeralParam()
+		}
+		list = append(list, text)
 	}
 	if m.Image != nil {
 		list = append(list, sdk.NewImageBlockBase64("image/png", api.Base64(m.Image)))

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/shared"
@@ -68,11 +69,23 @@ func (a API) Encode(r api.Request) ([]byte, error) {
 	}
 	for i, m := range r.Messages {
 		at := i + len(params.Messages) - len(r.Messages)
+		switch {
+		case !m.Cache:
+		case !RoutesToAnthropic(r.Model):
+			set(fmt.Sprintf("messages.%d.content.0.prompt_cache_breakpoint.mode", at), "explicit")
+		case i == r.LastCached():
+			set(fmt.Sprintf("messages.%d.content.0.cache_control.type", at), "ephemeral")
+		}
 		for path, value := range gjson.ParseBytes(m.Echo).ForEach {
 			set(fmt.Sprintf("messages.%d.%s", at, path.Str), json.RawMessage(value.Raw))
 		}
 	}
 	return body, err
+}
+
+// RoutesToAnthropic reports whether m is one of Anthropic's at OpenRouter, which passes on Anthropic's marks for the cache.
+func RoutesToAnthropic(m record.Model) bool {
+	return m.API == record.OpenRouter && strings.HasPrefix(m.Name, "anthropic/")
 }
 
 func params(r api.Request) (openai.ChatCompletionNewParams, error) {
@@ -129,14 +142,17 @@ func messages(r api.Request) []openai.ChatCompletionMessageParamUnion {
 }
 
 func userMessage(m record.Message) openai.ChatCompletionMessageParamUnion {
-	if m.Image == nil {
+	if m.Image == nil && !m.Cache {
 		return openai.UserMessage(m.Text)
 	}
 	var parts []openai.ChatCompletionContentPartUnionParam
 	if m.Text != "" {
 		parts = append(parts, openai.TextContentPart(m.Text))
 	}
-	return openai.UserMessage(append(parts, openai.ImageContentPart(openai.ChatCompletionContentPartImageImageURLParam{URL: api.DataURL(m.Image)})))
+	if m.Image != nil {
+		parts = append(parts, openai.ImageContentPart(openai.ChatCompletionContentPartImageImageURLParam{URL: api.DataURL(m.Image)}))
+	}
+	return openai.UserMessage(parts)
 }
 
 func assistantMessage(m record.Message) openai.ChatCompletionMessageParamUnion {

@@ -86,7 +86,11 @@ func items(m record.Message) (list []sdk.ResponseInputItemUnionParam) {
 	default:
 		var parts sdk.ResponseInputMessageContentListParam
 		if m.Text != "" {
-			parts = append(parts, sdk.ResponseInputContentParamOfInputText(m.Text))
+			text := sdk.ResponseInputContentParamOfInputText(m.Text)
+			if m.Cache {
+				text.OfInputText.PromptCacheBreakpoint = sdk.NewResponseInputTextPromptCacheBreakpointParam()
+			}
+			parts = append(parts, text)
 		}
 		if m.Image != nil {
 			image := sdk.ResponseInputContentParamOfInputImage(sdk.ResponseInputImageDetailAuto)
