@@ -60,6 +60,15 @@ type Task interface {
 	Close() error
 }
 
+// Shared is a Task whose seats may differ in their Prompt and Memory. Those of another Task may not.
+type Shared interface {
+	Task
+	// Seat is called before a shared match is opened, with the spec of each seat. New had the first.
+	Seat(specs []record.Spec)
+	// SetupOf returns a session's Setup as a seat's own spec makes it, with the hash of its own instructions.
+	SetupOf(seat int, setup record.Setup) record.Setup
+}
+
 // Session is a task under way. It owns the history that the agent sees. The loop
 // calls Next and Play in turn, until an outcome says record.Done.
 type Session interface {
