@@ -54,7 +54,7 @@ func Build(plan record.Evaluation, runs []store.Summarized) Report {
 	}
 
 	r := Report{Evaluation: plan.Name, Rows: []Row{}, Total: newTally(), Notes: []string{}}
-	var samples []sample
+	var samples []results
 	for _, g := range groups(entries) {
 		row, s := g.score()
 		r.Rows, samples = append(r.Rows, row), append(samples, s)
@@ -67,7 +67,7 @@ func Build(plan record.Evaluation, runs []store.Summarized) Report {
 }
 
 // differences compares rows that played the same game. Among many rows, only the first is compared with the others.
-func differences(rows []Row, samples []sample) []Difference {
+func differences(rows []Row, samples []results) []Difference {
 	all := []Difference{}
 	for i, a := range rows {
 		if i > 0 && len(rows) > reportAllPairs {
@@ -75,11 +75,11 @@ func differences(rows []Row, samples []sample) []Difference {
 		}
 		for j := i + 1; j < len(rows); j++ {
 			b := rows[j]
-			x, y := samples[i].shared(samples[j])
+			x, y := samples[i].shared(samples[j].sample)
 			if len(x) == 0 || a.arena() != b.arena() {
 				continue
 			}
-			m := x.minus(y)
+			m := samples[i].minus(samples[j])
 			all = append(all, Difference{
 				A: a.Condition, B: b.Condition, Seeds: len(x), Runs: append(x.runs(), y.runs()...), Metrics: m, IsMatch: a.IsMatch,
 				Score: m.find(record.Score), WinRate: m[record.WinRate], Points: m[record.Points], Territory: m[record.Territory],

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -39,8 +38,7 @@ func dotOf(e *stats.Estimate, scale float64, format, unit string) *dot {
 	if e == nil {
 		return nil
 	}
-	span := cmp.Or(e.Interval, &stats.Interval{Low: e.Value, High: e.Value})
-	return &dot{estimate(*e, scale, format, unit), scale * e.Value, scale * span.Low, scale * span.High}
+	return &dot{estimate(*e, scale, format, unit), scale * e.Value, scale * span(*e).Low, scale * span(*e).High}
 }
 
 type segment struct {

@@ -106,6 +106,8 @@ func (row Row) fields(metrics []string) (f fields) {
 	f.count("unverified_imports", row.Unverified)
 	f.count("failed_verification", row.Rejected)
 	f.count("partly_verified", row.Partly)
+	f.count("trials_capped", row.Capped)
+	f.text("withheld", row.Withheld)
 	f.repairs(row.Tally)
 	for _, name := range metrics {
 		e, known := row.Metrics[name]

@@ -45,10 +45,10 @@ func (s sample) metrics() (names []string) {
 func (s sample) estimates() Estimates {
 	all := Estimates{}
 	for _, name := range s.metrics() {
-		if seeds, span := s.of(metric(name)), s.rangeOf(name); record.IsRate(name) {
+		if seeds, ends := s.of(metric(name)), s.rangeOf(name); record.IsRate(name) {
 			all[name] = stats.Rate(seeds)
 		} else {
-			all[name] = stats.Mean(seeds).Within(span[0], span[1])
+			all[name] = stats.Mean(seeds).Within(ends[0], ends[1])
 		}
 	}
 	return all
@@ -58,10 +58,10 @@ func (s sample) estimates() Estimates {
 func (s sample) minus(other sample) Estimates {
 	all := Estimates{}
 	for _, name := range slices.Concat(s, other).metrics() {
-		if x, y, span := s.of(metric(name)), other.of(metric(name)), slices.Concat(s, other).rangeOf(name); record.IsRate(name) {
+		if x, y, ends := s.of(metric(name)), other.of(metric(name)), slices.Concat(s, other).rangeOf(name); record.IsRate(name) {
 			all[name] = stats.RateDifference(x, y)
 		} else {
-			all[name] = stats.MeanDifference(x, y).Within(span[0]-span[1], span[1]-span[0])
+			all[name] = stats.MeanDifference(x, y).Within(ends[0]-ends[1], ends[1]-ends[0])
 		}
 	}
 	return all

@@ -43,6 +43,9 @@ func (row Row) notes() []string {
 		return fmt.Sprintf("%d of %d runs are", n, row.Scored)
 	}
 	bounds := orZero(row.Bounds)
+	note(row.Withheld != "", "%s", row.Withheld)
+	note(row.Capped > 0 && len(row.Metrics) > 0, "%s stopped at a match's own limit. That cuts off long matches, so the means of the rest are biased; "+
+		"the intervals, also of differences, allow for any result of those. Higher limits (--max-match-cost, --max-tokens) play all again.", count(row.Capped, "trial"))
 	note(row.Rejected > 0, "Left out: %s that FAILED verification; ofb verify says why.", count(row.Rejected, "run"))
 	note(row.Bounds != nil, "%d of %d trials are not scored. With them the %s would lie between %s and %s.",
 		row.Planned-row.Scored, row.Planned, metricWords(row.rate()), percent(bounds.Low), percent(bounds.High))

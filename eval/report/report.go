@@ -33,6 +33,10 @@ type Row struct {
 	Scored  int `json:"trials_scored"`
 	// Seeds is the number of scored pairs of scenario and seed.
 	Seeds int `json:"seeds"`
+	// Capped counts the trials that a match's own limit stopped. The intervals allow for any result of theirs.
+	Capped int `json:"trials_capped"`
+	// Withheld, unless empty, says why the row has no estimates and is compared with no other.
+	Withheld string `json:"withheld,omitempty"`
 	// Metrics estimates each of the task's. Score has those of a match, and is nil until one has been scored.
 	Metrics Estimates `json:"metrics"`
 	Score   *Score    `json:"score"`

@@ -16,11 +16,12 @@ const (
 	playedTwice     = "an earlier run of this trial counts"
 )
 
-func (g *group) score() (Row, sample) {
-	s := sampleOf(g.entries)
+func (g *group) score() (Row, results) {
+	all := resultsOf(g.entries)
+	s := all.sample
 	row := Row{
-		Condition: g.name, Pool: g.pool, Task: g.condition["task"], Metrics: s.estimates(), Agent: g.condition["agent"], Mode: g.condition["mode"],
-		Planned: len(g.entries), Seeds: len(s), Tally: newTally(), Spent: newSpend(), Scenarios: s.byScenario(),
+		Condition: g.name, Pool: g.pool, Task: g.condition["task"], Metrics: all.estimates(), Agent: g.condition["agent"], Mode: g.condition["mode"],
+		Planned: len(g.entries), Seeds: len(s), Tally: newTally(), Spent: newSpend(), Scenarios: g.byScenario(),
 	}
 	counts := map[string]bool{}
 	for _, id := range s.runs() {
@@ -36,11 +37,15 @@ func (g *group) score() (Row, sample) {
 			row.ScoreBounds = &stats.Interval{Low: meanIfMissingWere(0, record.Score, g.entries), High: meanIfMissingWere(100, record.Score, g.entries)}
 		}
 	}
+	row.Latency = s.latency()
+	if row.Withheld = g.withheld(row.Spent); row.Withheld != "" {
+		row.Metrics, row.Scenarios = Estimates{}, nil
+		return row, results{}
+	}
 	if m := row.Metrics; len(s) > 0 && row.IsMatch {
 		row.Score = &Score{m.find(record.Score), m[record.WinRate], m[record.Placement], m[record.Points], m[record.Territory], m[record.MeanTerritory], len(s) == 1}
 	}
-	row.Latency = s.latency()
-	return row, s
+	return row, all
 }
 
 func (row *Row) addTrial(e *entry, counts map[string]bool) {
@@ -66,6 +71,9 @@ func (row *Row) addTrial(e *entry, counts map[string]bool) {
 		row.Spent.add(m.Tally.Spend)
 		row.Setbacks += m.Setbacks
 		row.Matches = append(row.Matches, m)
+	}
+	if e.capped() {
+		row.Capped++
 	}
 	if scored == nil {
 		return
@@ -134,18 +142,18 @@ func (s sample) latency() *Latency {
 	return &Latency{stats.Percentile(all, 50), stats.Percentile(all, 90), stats.Percentile(all, 99)}
 }
 
-func (s sample) byScenario() []Scenario {
+func (g *group) byScenario() []Scenario {
 	var scenarios []Scenario
-	parts := map[string]sample{}
-	for _, one := range s {
-		if parts[one.scenario] == nil {
-			scenarios = append(scenarios, Scenario{Name: one.scenario})
+	parts := map[string][]*entry{}
+	for _, e := range g.entries {
+		if e.scored() != nil && !slices.ContainsFunc(scenarios, func(s Scenario) bool { return s.Name == e.scenario }) {
+			scenarios = append(scenarios, Scenario{Name: e.scenario})
 		}
-		parts[one.scenario] = append(parts[one.scenario], one)
+		parts[e.scenario] = append(parts[e.scenario], e)
 	}
 	for i := range scenarios {
 		sc := &scenarios[i]
-		part := parts[sc.Name]
+		part := resultsOf(parts[sc.Name])
 		sc.Runs, sc.Metrics = part.runs(), part.estimates()
 		sc.Points, sc.Territory = sc.Metrics[record.Points].Value, sc.Metrics[record.Territory].Value
 		if score, known := sc.Metrics[record.Score]; known {

@@ -139,7 +139,7 @@ func (s sample) shared(other sample) (a, b sample) {
 }
 
 // drawCurves gives every row its territory over one span of time, that of the longest match.
-func (r *Report) drawCurves(samples []sample) {
+func (r *Report) drawCurves(samples []results) {
 	last := 0
 	for _, s := range samples {
 		for _, run := range s.all() {

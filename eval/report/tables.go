@@ -103,6 +103,9 @@ func (row Row) trials() Cell {
 			doubts = append(doubts, fmt.Sprintf("(%d %s)", d.n, d.word))
 		}
 	}
+	if row.Capped > 0 {
+		doubts = append(doubts, fmt.Sprintf("(%d capped)", row.Capped))
+	}
 	return Cell{fmt.Sprintf("%d/%d", row.Scored, row.Planned), strings.Join(doubts, " "), row.label().Runs}
 }
 
