@@ -39,7 +39,7 @@ func BenchmarkPages(b *testing.B) {
 		{"match", "run/00000007/60", ".map .name"},
 	} {
 		b.Run(p.name, func(b *testing.B) {
-			page := visit(b, s.URL, s.URL)
+			page := s.visit(b, "")
 			measure(b, func(i int) (ms float64) {
 				page.do(page.page.Goto(page.ctx, fmt.Sprintf("%s/?%d#/%s", s.URL, i, p.address)))
 				page.do(page.page.Call(page.ctx, opened, p.ready, &ms))

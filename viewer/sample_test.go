@@ -120,13 +120,16 @@ func sampleMatch(id string, decisions int) record.Bundle {
 // site is a viewer over a store of its own.
 type site struct {
 	*httptest.Server
-	store *store.Store
+	store  *store.Store
+	viewer *Server
 }
+
+const testToken = "TEST"
 
 func serve(tb testing.TB, runs ...record.Bundle) site {
 	dir := tb.TempDir()
 	data := &store.Folder{Dir: dir}
-	db, handler := must(data.Open()), New(data)
+	db, handler := must(data.Open()), New(data, testToken)
 	for _, b := range runs {
 		must(db.Import(b))
 	}
@@ -136,5 +139,5 @@ func serve(tb testing.TB, runs ...record.Bundle) site {
 		check(data.Close())
 		check(db.Close())
 	})
-	return site{server, db}
+	return site{server, db, handler}
 }

@@ -6,6 +6,7 @@ package viewer
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"mime"
@@ -26,13 +27,14 @@ const servedPolicy = lockdown + "script-src 'self'; style-src 'self'; img-src 's
 
 // Server answers the viewer's requests from one data folder. It changes nothing there.
 type Server struct {
-	data *store.Folder
-	mux  *http.ServeMux
+	data  *store.Folder
+	mux   *http.ServeMux
+	login login
 }
 
-// New returns a Server for a folder, which need not hold a store yet.
-func New(data *store.Folder) *Server {
-	s := &Server{data: data, mux: http.NewServeMux()}
+// New returns a Server for a folder, which need not hold a store yet. It answers only those who have the token.
+func New(data *store.Folder, token string) *Server {
+	s := &Server{data: data, mux: http.NewServeMux(), login: login{token: token, single: rand.Text()}}
 	s.mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
 		_ = pageTemplate.Execute(w, servedPage()) // fails only if the browser has gone
 	})
@@ -71,7 +73,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-cache")
-	s.mux.ServeHTTP(w, r)
+	w.Header().Set("Referrer-Policy", "no-referrer")
+	if r = s.login.admit(w, r); r != nil {
+		s.mux.ServeHTTP(w, r)
+	}
 }
 
 func (s *Server) handle(pattern string, serve func(*store.Store, http.ResponseWriter, *http.Request) error) {

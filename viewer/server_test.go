@@ -13,7 +13,7 @@ import (
 )
 
 func ask(handler http.Handler, method, host, path string) *httptest.ResponseRecorder {
-	r, w := httptest.NewRequest(method, path, nil), httptest.NewRecorder()
+	r, w := httptest.NewRequest(method, tokenPath+testToken+path, nil), httptest.NewRecorder()
 	r.Host = host
 	handler.ServeHTTP(w, r)
 	return w
@@ -59,7 +59,7 @@ func TestALivePageIsNotSentItsFramesAgain(t *testing.T) {
 
 func TestLookingCreatesNoStore(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "data")
-	w := ask(New(&store.Folder{Dir: dir}), http.MethodGet, "localhost", "/api/runs")
+	w := ask(New(&store.Folder{Dir: dir}, testToken), http.MethodGet, "localhost", "/api/runs")
 	if _, err := os.Stat(dir); err == nil || !strings.Contains(w.Body.String(), `"runs":[]`) {
 		t.Errorf("stat: %v; body: %s", err, w.Body)
 	}

@@ -43,7 +43,7 @@ func visit(tb testing.TB, origin, url string) tab {
 
 func (s site) visit(tb testing.TB, address string) tab {
 	tb.Helper()
-	return visit(tb, s.URL, s.URL+"/#/"+address)
+	return visit(tb, s.URL, s.URL+s.viewer.Path()+"#/"+address)
 }
 
 func (t tab) do(err error) {
@@ -89,7 +89,7 @@ func (t tab) seesOnly(selector, want string) {
 
 func (t tab) isAt(address string) {
 	t.Helper()
-	t.until(address, `() => location.hash`, "address", func(got string) bool { return got == "#/"+address })
+	t.until(address, `() => location.pathname + location.hash`, "address", func(got string) bool { return strings.HasSuffix(got, "#/"+address) && !strings.Contains(got, tokenPath) })
 }
 
 // spot waits for an element, and returns the point at these shares of its width and height.

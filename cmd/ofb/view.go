@@ -24,7 +24,8 @@ func (a *app) viewCommand() *cobra.Command {
 		Use:   "view [RUN]",
 		Short: "Browse runs, decisions and reports in your browser",
 		Long: "Serves the viewer on this machine only, until Ctrl+C. It needs neither the game nor\n" +
-			"the network, changes nothing, and follows runs that are under way.",
+			"the network, changes no run, and follows those that are under way. The address that\n" +
+			"it prints holds a token, without which other users of the machine are refused.",
 		Example: "  ofb view\n  ofb view last",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -36,7 +37,12 @@ func (a *app) viewCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			url := "http://" + listener.Addr().String() + "/" + page
+			token, err := viewer.Token(a.data.Dir)
+			if err != nil {
+				a.Notef("This address lasts only until ofb view stops, since its token cannot be kept: %v.", err)
+			}
+			server, origin := viewer.New(&a.data, token), "http://"+listener.Addr().String()
+			url := origin + server.Path() + page
 			if a.json {
 				_ = a.PrintJSON(map[string]string{"url": url}) // strings always marshal
 			} else {
@@ -47,9 +53,9 @@ func (a *app) viewCommand() *cobra.Command {
 			}
 			a.Notef("Showing the runs in %s. Ctrl+C stops.", a.data.Dir)
 			if !noOpen && a.LogWidth() > 0 {
-				go openInBrowser(url)
+				go openInBrowser(origin + server.SingleUsePath() + page)
 			}
-			return viewer.New(&a.data).Serve(cmd.Context(), listener)
+			return server.Serve(cmd.Context(), listener)
 		},
 	}
 	cmd.Flags().Uint16Var(&port, "port", viewerPort, "loopback `PORT` to listen on; 0 picks a free one, as does the default when it is taken")

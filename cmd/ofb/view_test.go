@@ -50,13 +50,19 @@ func TestViewServesOnLoopbackUntilInterrupted(t *testing.T) {
 	if err != nil || address.Hostname() != "127.0.0.1" || address.Fragment != "/run/abc123" {
 		t.Fatalf("address %q: %v", answer.URL, err)
 	}
-	response, err := http.Get("http://" + address.Host + "/api/runs/abc")
+	response, err := http.Get(strings.TrimSuffix(answer.URL, "#/run/abc123") + "api/runs/abc")
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
 	if body, _ := io.ReadAll(response.Body); !strings.Contains(string(body), `"agent":"exec:bot"`) {
 		t.Errorf("%s: %s", response.Status, body)
+	}
+	for page, want := range map[string]int{answer.URL: http.StatusOK, "http://" + address.Host + "/api/runs": http.StatusForbidden} {
+		response, err := http.Get(page)
+		if err != nil || response.Body.Close() != nil || response.StatusCode != want {
+			t.Errorf("%s: %v, %v", page, response, err)
+		}
 	}
 
 	if _, log := wantExit(t, exitInput, env, "view", "--port", address.Port()); !strings.Contains(log, "another --port") {

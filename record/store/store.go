@@ -72,7 +72,7 @@ func open(dir string, steps fs.FS) (*Store, error) {
 }
 
 func (s *Store) connect() error {
-	if err := os.MkdirAll(filepath.Join(s.dir, "locks"), 0o750); err != nil {
+	if err := os.MkdirAll(filepath.Join(s.dir, "locks"), 0o700); err != nil {
 		return err
 	}
 	path, err := filepath.Abs(filepath.Join(s.dir, fileName))

@@ -77,6 +77,8 @@ async function show() {
   scrollTo(0, 0);
 }
 
+// The cookie now has the token, so the address can be bookmarked or shown without it.
+if (!offline && navigator.cookieEnabled) history.replaceState(null, "", `/${location.hash}`);
 keepTheme();
 document.body.append(
   h("header.top", {},
