@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"slices"
 	"time"
 )
 
@@ -15,6 +16,16 @@ type Prompt struct {
 	// Schema, if set, is the strict JSON Schema of the reply's text.
 	Schema json.RawMessage `json:"schema,omitempty"`
 	Tools  []Tool          `json:"tools,omitempty"`
+}
+
+// LastCached is the index of the last message that is to be cached, or -1. In a conversation that is the open turn's.
+func (p Prompt) LastCached() int {
+	for i, m := range slices.Backward(p.Messages) {
+		if m.Cache {
+			return i
+		}
+	}
+	return -1
 }
 
 // Message is one turn of a conversation.

@@ -15,6 +15,8 @@ type decision struct {
 	Decision    int             `json:"decision"`
 	Observation json.RawMessage `json:"observation"`
 	Menu        []record.Entry  `json:"menu"`
+	// History has the earlier turns of a conversation.
+	History []record.Message `json:"history,omitempty"`
 	// Refused is why the previous answer to this decision was not taken.
 	Refused *refusal `json:"refused,omitempty"`
 }
@@ -25,7 +27,10 @@ type refusal struct {
 }
 
 func decisionOf(q *tasks.Question) decision {
-	return decision{Decision: q.Step, Observation: q.Observation, Menu: q.Menu, Refused: refusalOf(q.Refused)}
+	return decision{
+		Decision: q.Step, Observation: q.Observation, Menu: q.Menu, Refused: refusalOf(q.Refused),
+		History: q.Prompt.Messages[:max(q.Prompt.LastCached(), 0)],
+	}
 }
 
 func refusalOf(fault *record.Fault) *refusal {

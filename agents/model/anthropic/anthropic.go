@@ -90,7 +90,7 @@ func (API) Encode(r api.Request) ([]byte, error) {
 			Name: tool.Name, Description: sdk.String(tool.Description), InputSchema: param.Override[sdk.ToolInputSchemaParam](tool.Parameters),
 		}})
 	}
-	cached := r.LastCached()
+	cached := r.LastCached() // it takes few marks, and looks back from each
 	for i, m := range r.Messages {
 		m.Cache = i == cached
 		switch n := len(params.Messages); {

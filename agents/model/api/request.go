@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -59,17 +58,6 @@ func sendable(m record.Message, q record.Quirks) record.Message {
 		m.Calls = append(m.Calls, call)
 	}
 	return m
-}
-
-// LastCached is the index of the last message that is to be cached, or -1. Anthropic takes
-// few marks, and looks back from each for what an earlier request has cached.
-func (r Request) LastCached() int {
-	for i, m := range slices.Backward(r.Messages) {
-		if m.Cache {
-			return i
-		}
-	}
-	return -1
 }
 
 // Level is the level of reasoning to send, or "".
