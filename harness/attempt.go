@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/ofb-project/ofb/guard"
@@ -30,13 +31,14 @@ func (e SetupError) Unwrap() error { return ErrSetup }
 
 // answer returns the first attempt that is the agent's own doing, good or bad.
 // It waits out the service; game time stands still meanwhile.
-func (p *player) answer(ctx context.Context, q *tasks.Question, exchange int) (record.Attempt, error) {
+func (p *player) answer(ctx, playing context.Context, q *tasks.Question, exchange int) (record.Attempt, error) {
 	var wait time.Duration
+	backoff, service := p.match.Backoff, serviceOf(p.w.Run.Spec)
 	for tries := 1; ; tries++ {
-		if err := p.Backoff.wait(ctx, wait); err != nil {
+		if err := backoff.wait(playing, service, wait); err != nil {
 			return record.Attempt{}, err
 		}
-		attempt, err := p.attempt(ctx, q, exchange)
+		attempt, err := p.attempt(ctx, playing, q, exchange)
 		fault := attempt.Fault
 		switch {
 		case err != nil || attempt.Answered():
@@ -52,21 +54,32 @@ func (p *player) answer(ctx context.Context, q *tasks.Question, exchange int) (r
 		case fault.RetryAfter > maxRetryAfter:
 			return attempt, fmt.Errorf("the service asks for a wait of %s: %s", fault.RetryAfter.Round(time.Second), fault.Message)
 		}
-		wait = p.Backoff.after(fault, tries)
+		wait = backoff.after(service, fault, tries)
 		p.notify("%s; trying again in %s", fault.Message, wait.Round(100*time.Millisecond))
 	}
 }
 
 // attempt asks the agent once, within the budget, and stores what came of it.
-func (p *player) attempt(ctx context.Context, q *tasks.Question, exchange int) (record.Attempt, error) {
+func (p *player) attempt(ctx, playing context.Context, q *tasks.Question, exchange int) (record.Attempt, error) {
+	// A pause ends an attempt that has set nothing aside, such as a person's.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	outlastPause := sync.OnceValue(context.AfterFunc(playing, cancel))
+	defer outlastPause()
+
 	var worst record.Usage
 	var held []func(record.Usage)
 	asked := *q
 	asked.Reserve = func(most record.Usage) error {
+		if !outlastPause() {
+			return playing.Err()
+		}
 		for _, budget := range p.budgets {
 			settle, err := budget.Reserve(most)
-			if err != nil {
+			if errors.Is(err, guard.ErrShared) {
 				return err
+			} else if err != nil {
+				return refusedByBudget{err, most}
 			}
 			held = append(held, settle)
 		}
@@ -80,7 +93,7 @@ func (p *player) attempt(ctx context.Context, q *tasks.Question, exchange int) (
 		})
 	}
 	began := time.Now()
-	attempt, err := p.Agent.Answer(ctx, &asked)
+	attempt, err := p.agent.Answer(ctx, &asked)
 	attempt.Usage = guard.Hold(worst, attempt.Usage)
 	for _, settle := range held {
 		settle(attempt.Usage)

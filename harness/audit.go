@@ -9,41 +9,51 @@ import (
 	"github.com/ofb-project/ofb/verify"
 )
 
-// Audit is Replay for a verifier, over some of its stored steps. Before a plan
-// is played, the step's stored attempts meet the questions, the guard and the
-// retries that the agent met. That is all that is done of a step without an outcome.
-func Audit(ctx context.Context, session tasks.Session, audit *verify.Run, steps []record.Step, each func(stored, fresh record.Step) error) error {
-	played := record.Bundle{Steps: steps}.Verified()
-	err := replay(ctx, session, played, each, func(turn tasks.Turn, stored record.Step) error { return auditReplies(ctx, turn, audit, stored) })
-	if err == nil && len(played) < len(steps) {
-		var turn tasks.Turn
-		if turn, err = next(ctx, session); err == nil {
-			err = auditReplies(ctx, turn, audit, steps[len(played)])
+// Audit is Replay for a verifier, with an audit for each seat. Before the plans of a step
+// are played, its stored attempts meet the questions, the guard and the retries
+// that the agents met. That is all that is done of a step without an outcome.
+func Audit(ctx context.Context, session tasks.Session, audits []*verify.Run, from, to int, each func(stored, fresh []record.Step) error) error {
+	seats := make([]record.Bundle, len(audits))
+	for i, audit := range audits {
+		seats[i] = audit.Stored
+	}
+	replies := func(turns []tasks.Turn, stored []record.Step) (err error) {
+		for i := 0; i < len(audits) && err == nil; i++ {
+			err = auditReplies(ctx, turns[i], audits[i], stored[i])
+		}
+		return err
+	}
+	played := len(seats[0].Verified())
+	err := replay(ctx, session, seats, from, min(to, played), each, replies)
+	if err == nil && played < to {
+		var turns []tasks.Turn
+		if turns, err = next(ctx, session, len(seats)); err == nil {
+			err = replies(turns, record.StepsAt(seats, played))
 		}
 	}
 	if errors.Is(err, record.ErrRejected) || errors.Is(err, tasks.ErrNotReplayable) {
-		audit.Differ("%v", err)
+		audits[0].Differ("%v", err)
 		return nil
 	}
 	return err
 }
 
 func auditReplies(ctx context.Context, turn tasks.Turn, audit *verify.Run, stored record.Step) error {
-	replies := audit.Replies(stored)
+	replies, run := audit.Replies(stored), audit.Stored.Run
 	if replies == nil {
 		return nil
 	}
-	ask := forced(audit.Stored.Run.Fork, stored.Index)
-	isForced := ask != nil
-	if !isForced {
-		ask = asker(audit.Stored.Steps[:stored.Index], func(q *tasks.Question, exchange, _ int, accept func(record.Reply) error) (record.Attempt, error) {
-			return replies.Next(q, exchange, func(reply record.Reply) (*record.Fault, error) { return faultOf(accept(reply)) })
-		})
-	}
-	switch plan, err := turn.Decide(ctx, ask); {
+	plan, err := decide(ctx, turn, run, audit.Stored.Steps[:stored.Index], func(q *tasks.Question, exchange, _ int, accept func(record.Reply) error) (record.Attempt, error) {
+		attempt, err := replies.Next(q, exchange, func(reply record.Reply) (*record.Fault, error) { return faultOf(accept(reply)) })
+		if errors.Is(err, verify.ErrNoReply) && stored.Plan != nil && stored.Plan.OverBudget != nil {
+			err = refusedByBudget{err, *stored.Plan.OverBudget}
+		}
+		return attempt, err
+	})
+	switch {
 	case err == nil:
 		replies.Plan(plan)
-	case isForced && errors.Is(err, record.ErrInput):
+	case forced(run.Fork, stored.Index) != nil && errors.Is(err, record.ErrInput):
 		if stored.Plan != nil {
 			audit.Differ("decision %d: %v", stored.Index, err)
 		}

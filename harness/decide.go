@@ -22,6 +22,52 @@ const (
 // respondent makes one try at a question. The attempt has no fault if accept took its reply, and otherwise one of the agent's.
 type respondent func(q *tasks.Question, exchange, try int, accept func(record.Reply) error) (record.Attempt, error)
 
+// decide makes the plan of the step of run that follows earlier.
+func decide(ctx context.Context, turn tasks.Turn, run record.Run, earlier []record.Step, respond respondent) (record.Plan, error) {
+	ask := forced(run.Fork, len(earlier))
+	if ask == nil {
+		ask = asker(earlier, respond)
+	}
+	asked, refused := false, overBudget(run, earlier)
+	plan, err := turn.Decide(ctx, func(q *tasks.Question, accept func(record.Reply) error) (bool, error) {
+		if asked, q.Seat = true, run.Place().Index; refused != nil {
+			return false, nil
+		}
+		accepted, err := ask(q, accept)
+		// A seat cannot void a match that it is losing by spending its budget.
+		if own, is := errors.AsType[refusedByBudget](err); is && run.Seat != nil {
+			refused, err = &own.worst, nil
+		}
+		return accepted, err
+	})
+	if asked {
+		plan.OverBudget = refused
+	}
+	plan.Out = run.Seat != nil && !asked && len(plan.Actions) == 0
+	if plan.Talk != nil { // an export cuts the folders from what a program says and hears, and must still verify
+		plan.Talk = &record.Talk{To: plan.Talk.To, Text: record.WithoutFolders(plan.Talk.Text)}
+	}
+	return plan, err
+}
+
+// refusedByBudget is the error for an attempt whose worst case the run's own limits refused.
+type refusedByBudget struct {
+	error
+	worst record.Usage
+}
+
+func (r refusedByBudget) Unwrap() error { return r.error }
+
+// overBudget returns the OverBudget of a run that has one among its own steps.
+func overBudget(run record.Run, steps []record.Step) *record.Usage {
+	for _, step := range steps {
+		if step.Index >= run.Inherited() && step.Plan != nil && step.Plan.OverBudget != nil {
+			return step.Plan.OverBudget
+		}
+	}
+	return nil
+}
+
 // asker returns how the step that follows earlier asks its questions: each with the agent's retry, and none after a forfeit.
 func asker(earlier []record.Step, respond respondent) tasks.Ask {
 	exchange, forfeit := -1, forfeited(earlier)
@@ -54,15 +100,22 @@ func forfeited(steps []record.Step) bool {
 	return failed >= FailedStepsToForfeit
 }
 
+// respondent asks for as long as playing lasts. An attempt that may cost something lasts as long as ctx.
+func (p *player) respondent(ctx, playing context.Context) respondent {
+	return func(q *tasks.Question, exchange, try int, accept func(record.Reply) error) (record.Attempt, error) {
+		return p.respond(ctx, playing, q, exchange, try, accept)
+	}
+}
+
 // respond uses the replies that are already stored before it asks the agent, and stores a refusal.
-func (p *player) respond(ctx context.Context, q *tasks.Question, exchange, try int, accept func(record.Reply) error) (attempt record.Attempt, err error) {
+func (p *player) respond(ctx, playing context.Context, q *tasks.Question, exchange, try int, accept func(record.Reply) error) (attempt record.Attempt, err error) {
 	stored := slices.DeleteFunc(slices.Clone(p.w.Steps[q.Step].Attempts), func(a record.Attempt) bool {
 		return a.Exchange != exchange || a.Fault != nil && a.Fault.Party != record.ByAgent
 	})
 	q.Answered = answered(p.w.Steps)
 	if try < len(stored) {
 		attempt = stored[try]
-	} else if attempt, err = p.answer(ctx, q, exchange); err != nil {
+	} else if attempt, err = p.answer(ctx, playing, q, exchange); err != nil {
 		return attempt, err
 	}
 	if attempt.Fault != nil {

@@ -4,7 +4,8 @@
 //
 // It names no game or site. A new run, a resumed one, a fork and a restart after a crash all
 // take the same path: replay what is stored, then play on. [Run] and [Resume] play to the end,
-// and [Reset] lets the caller step.
+// and [Reset] lets the caller step. [RunSeats] and [ResumeSeats] play a match that several agents share,
+// with a run for each seat. A solo run is such a match with one seat.
 //
 // # A task
 //
@@ -13,15 +14,15 @@
 // Game, any word for the world that it plays in; only runs with equal Setups are compared. Open
 // returns a [tasks.Session], on which the loop calls, until an outcome says [record.Done]:
 //
-//  1. Next, which reads the page and returns a [tasks.Turn] for each seat. A run has one.
+//  1. Next, which reads the page and returns a [tasks.Turn] for each seat. A solo run has one.
 //  2. The turn's Decide, which puts each [tasks.Question] to ask, together with a function that
 //     takes a reply or returns [guard.Refuse]. It returns a [record.Plan] with its moves as
 //     the IDs of Actions: safe ones, and Fallback set, if no reply was accepted. Retries, budgets and storing are the loop's.
-//  3. Play, which carries out the plan, and reports what the page then shows; of its outcome
+//  3. Play, which carries out the plans, and reports what the page then shows; of each seat's outcome
 //     only Next is needed. A stored run is
 //     replayed through Play alone, so it must work from the plan, and not from what Decide saw.
 //
-// Result then scores the run with [record.Metrics], which reports average. Without Success, [Run]
+// Result then scores each seat with [record.Metrics], which reports average. Without Success, [Run]
 // ends in [record.ErrRejected], but a trial is scored by its metrics all the same.
 //
 // # An agent

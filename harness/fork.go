@@ -10,41 +10,47 @@ import (
 
 // inherit replays the steps of a fork's parent that the fork still lacks, and
 // stores them as its own. They come without attempts: the fork paid for none.
-func (p *player) inherit(ctx context.Context, session tasks.Session) error {
-	from, to := len(p.verified()), p.w.Run.Inherited()
-	if from >= to {
+func (m *match) inherit(ctx context.Context, session tasks.Session) (err error) {
+	fork, parent := m.ws[0].Run.Fork, m.Parent
+	if fork == nil || m.verified() >= fork.At {
 		return nil
 	}
-	steps := p.Parent[min(from, len(p.Parent)):min(to, len(p.Parent))]
-	if p.Parent == nil && p.Store != nil {
-		parent, err := p.Store.Slice(p.w.Run.Fork.Parent, from, to-from)
-		if err != nil {
+	if parent == nil && m.Store != nil {
+		if parent, err = m.Store.Bundles(fork.Parent); err != nil {
 			return fmt.Errorf("read parent: %w", err)
 		}
-		steps = parent.Steps
 	}
-	if err := Replay(ctx, session, steps, p.inheritStep); err != nil {
+	if len(parent) != len(m.ws) {
+		return record.BadInput("run %s has %d seats, and its fork has %d", fork.Parent, len(parent), len(m.ws))
+	}
+	if err := Replay(ctx, session, parent, m.verified(), fork.At, m.inheritStep); err != nil {
 		return err
 	}
-	if have := len(p.verified()); have < to {
-		return record.BadInput("run %s has only %d decisions", p.w.Run.Fork.Parent, have)
+	if have := m.verified(); have < fork.At {
+		return record.BadInput("run %s has only %d decisions", fork.Parent, have)
 	}
 	return nil
 }
 
-func (p *player) inheritStep(stored, fresh record.Step) error {
+func (m *match) inheritStep(stored, fresh []record.Step) error {
 	if err := Diverged(stored, fresh); err != nil {
 		return err
 	}
-	if err := p.offer(fresh.Index, fresh.Offer); err != nil {
+	index, offers, outcomes := fresh[0].Index, make([]record.Offer, len(fresh)), make([]record.Outcome, len(fresh))
+	for i, step := range fresh {
+		offers[i], outcomes[i] = step.Offer, *step.Outcome
+	}
+	if err := m.offer(index, offers); err != nil {
 		return err
 	}
-	if p.w.Steps[fresh.Index].Plan == nil {
-		if err := p.w.Plan(*fresh.Plan); err != nil {
-			return err
+	for i, w := range m.ws {
+		if w.Steps[index].Plan == nil {
+			if err := w.Plan(*fresh[i].Plan); err != nil {
+				return err
+			}
 		}
 	}
-	return p.w.Outcome(*fresh.Outcome)
+	return m.ws.Outcome(outcomes)
 }
 
 // forced returns what answers a fork's own decision with its pick, which passes the guard like any other. Elsewhere it is nil.

@@ -3,8 +3,10 @@ package harness
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -85,17 +87,43 @@ func (r Registry) Agent(spec record.Spec) (AgentKind, error) {
 	return AgentKind{}, record.BadInput("unknown agent %q for %s in %s mode: use %s", spec.Agent, spec.Task, modeOf(spec.Mode), strings.Join(names, ", "))
 }
 
-// NewTask makes spec's task, which the caller closes.
-func (r Registry) NewTask(ctx context.Context, spec record.Spec) (tasks.Task, error) {
-	kind, err := r.Task(spec)
+// NewTask makes the task of a spec, or of those of a match's seats. The caller closes it.
+func (r Registry) NewTask(ctx context.Context, specs ...record.Spec) (tasks.Task, error) {
+	first := specs[0]
+	kind, err := r.Task(first)
 	if err != nil {
 		return nil, err
 	}
-	task, err := kind.New(ctx, spec)
+	if slices.ContainsFunc(specs, func(s record.Spec) bool { return !s.SameMatch(first) }) {
+		return nil, record.BadInput("the seats of a match need the same task, mode and scenario")
+	}
+	task, err := kind.New(ctx, first)
 	if err != nil {
 		return nil, err
+	}
+	if shared, ok := task.(tasks.Shared); ok && len(specs) > 1 {
+		shared.Seat(specs)
+	} else if slices.ContainsFunc(specs, func(s record.Spec) bool {
+		return s.Memory != first.Memory || !reflect.DeepEqual(s.Prompt, first.Prompt)
+	}) {
+		_ = task.Close() // nothing was played
+		return nil, record.BadInput("the seats of %s need the same prompt and memory", first.Task)
 	}
 	return task, nil
+}
+
+// Seated returns spec's Settings for a match that n agents share.
+func (r Registry) Seated(spec record.Spec, n int) (json.RawMessage, error) {
+	switch kind, err := r.Task(spec); {
+	case err != nil:
+		return nil, err
+	case kind.Seated == nil:
+		return nil, record.BadInput("%s has no seats in %s mode: it is played by one agent", spec.Task, modeOf(spec.Mode))
+	case n < 2 || n > record.MaxSeats:
+		return nil, record.BadInput("a shared match has 2 to %d seats, not %d", record.MaxSeats, n)
+	default:
+		return kind.Seated(spec.Settings, n)
+	}
 }
 
 // NewAgent makes spec's agent.

@@ -3,20 +3,12 @@ package harness
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"runtime/debug"
+	"slices"
 	"strings"
 
-	"github.com/ofb-project/ofb/browser"
-	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/record"
-	"github.com/ofb-project/ofb/record/store"
-	"github.com/ofb-project/ofb/tasks"
 )
-
-// MaxRestarts is how often one process restarts a run's crashed browser.
-const MaxRestarts = 3
 
 // Run plays a new run. The caller fills in its Spec, and Trial or Fork if they apply.
 //
@@ -24,17 +16,34 @@ const MaxRestarts = 3
 // finished: it matches record.ErrLimit for a stopped run, record.ErrInterrupted for an
 // interrupted one, and record.ErrRejected if the verifier said no.
 func Run(ctx context.Context, job Job, run record.Run) (record.Run, error) {
-	job, free, err := job.Wire(ctx, run.Spec)
+	return first(RunSeats(ctx, job, []record.Run{run}))
+}
+
+// RunSeats is Run for a match with a run for each seat, all with the Settings that the task's Seated gave.
+// The seats end alike. One that spends its own budget holds from then on, where a solo run stops.
+// No runs are returned if the match never began.
+func RunSeats(ctx context.Context, job Job, runs []record.Run) ([]record.Run, error) {
+	job, free, err := job.Wire(ctx, record.Specs(runs)...)
 	if err != nil {
-		return record.Run{}, err
+		return nil, err
 	}
 	defer free()
-	run.Version = Version()
-	w, err := job.Store.Create(run)
+	runs = slices.Clone(runs)
+	for i := range runs {
+		runs[i].Version = Version()
+	}
+	ws, err := job.Store.CreateSeats(runs)
 	if err != nil {
+		return nil, err
+	}
+	return drive(ctx, job, ws, nil)
+}
+
+func first(runs []record.Run, err error) (record.Run, error) {
+	if len(runs) == 0 {
 		return record.Run{}, err
 	}
-	return drive(ctx, job, w, nil)
+	return runs[0], err
 }
 
 // Version is ofb's, which Go derives from the commit.
@@ -52,26 +61,40 @@ func Version() string {
 // Resume continues a stored run from its last committed part, under spec,
 // which may differ from the stored one in its limits and its Machine.
 func Resume(ctx context.Context, job Job, ref string, spec record.Spec) (record.Run, error) {
+	return first(ResumeSeats(ctx, job, ref, []record.Spec{spec}))
+}
+
+// ResumeSeats is Resume for the match that ref is in, with a spec for each seat. A seat that has spent its budget keeps its limits on it.
+func ResumeSeats(ctx context.Context, job Job, ref string, specs []record.Spec) ([]record.Run, error) {
 	if job.Store == nil {
-		return record.Run{}, record.BadInput("only a stored run can be resumed: set Store")
+		return nil, record.BadInput("only a stored run can be resumed: set Store")
 	}
-	job, free, err := job.Wire(ctx, spec)
+	job, free, err := job.Wire(ctx, specs...)
 	if err != nil {
-		return record.Run{}, err
+		return nil, err
 	}
 	defer free()
-	w, err := job.Store.Continue(ref)
+	ws, err := job.Store.ContinueSeats(ref)
 	if err != nil {
-		return record.Run{}, err
+		return nil, err
 	}
-	if err := cmp.Or(Resumable(w.Run), job.repeatable(w)); err != nil {
-		w.Release()
-		return record.Run{}, err
+	if len(ws) != len(specs) {
+		err = record.BadInput("run %s has %d seats, not %d", ws[0].Run.ID, len(ws), len(specs))
 	}
-	before := w.Run
-	w.Run.Spec, w.Run.Status, w.Run.Reason, w.Run.Result = spec, record.Running, "", nil
-	w.Run.Verified, w.Run.Unchecked = nil, nil
-	return drive(ctx, job, w, &before)
+	if err := cmp.Or(err, Resumable(ws[0].Run), job.repeatable(ws[0])); err != nil {
+		ws.Release()
+		return nil, err
+	}
+	before := ws.Runs()
+	for i, w := range ws {
+		spec := specs[i]
+		if overBudget(w.Run, w.Steps) != nil {
+			spec.Limits.MaxCostUSD, spec.Limits.MaxTokens = w.Run.Spec.Limits.MaxCostUSD, w.Run.Spec.Limits.MaxTokens
+		}
+		w.Run.Spec, w.Run.Status, w.Run.Reason, w.Run.Result = spec, record.Running, "", nil
+		w.Run.Verified, w.Run.Unchecked = nil, nil
+	}
+	return drive(ctx, job, ws, before)
 }
 
 // Resumable says why a run cannot be resumed, or returns nil. Ask it before
@@ -85,86 +108,4 @@ func Resumable(run record.Run) error {
 		return record.BadInput("run %s has finished: there is nothing to resume", run.ID)
 	}
 	return nil
-}
-
-// player plays one run for as long as this process has it.
-type player struct {
-	Job
-	w *store.Writer
-	// budgets are the run's own, then the shared one.
-	budgets []*guard.Budget
-	// before is a resumed run as it was stored, until the replay has caught up with it.
-	before *record.Run
-}
-
-func drive(ctx context.Context, job Job, w *store.Writer, before *record.Run) (record.Run, error) {
-	job.Backoff = cmp.Or(job.Backoff, new(Backoff))
-	own := guard.NewBudget(w.Run.Spec.Limits, nil)
-	own.Charge(w.Run.Totals.Usage)
-	p := &player{Job: job, w: w, before: before, budgets: []*guard.Budget{own, guard.NewBudget(record.Limits{}, job.Budget)}}
-
-	err := w.Save()
-	if err == nil {
-		err = p.playThroughCrashes(ctx)
-	}
-	err = p.end(ctx, err)
-	if follower, ok := job.Agent.(tasks.Follower); ok {
-		follower.Ended(w.Run)
-	}
-	return w.Run, err
-}
-
-func (p *player) playThroughCrashes(ctx context.Context) error {
-	for restarts := 0; ; restarts++ {
-		err := p.Browsers.Use(ctx, func(b *browser.Browser) error { return p.playSession(ctx, b) })
-		if !errors.Is(err, browser.ErrCrashed) || ctx.Err() != nil || p.repeatable(p.w) != nil {
-			return err
-		}
-		if restarts == MaxRestarts {
-			return fmt.Errorf("gave up after %d restarts: %w", restarts, err)
-		}
-		p.notify("%v; restarting it (%d of %d)", err, restarts+1, MaxRestarts)
-	}
-}
-
-func (job Job) repeatable(w *store.Writer) error {
-	if kind, _ := job.Registry.Task(w.Run.Spec); kind.Once && len(w.Steps) > 0 && len(w.Steps[0].Attempts) > 0 {
-		return tasks.NotReplayable("a %s run cannot be replayed, since the site has moved on: start a new run", w.Run.Spec.Task)
-	}
-	return nil
-}
-
-// end stores how the run ended, and returns the error that says so.
-func (p *player) end(ctx context.Context, err error) error {
-	switch {
-	case err == nil:
-	case errors.Is(ctx.Err(), context.Canceled):
-		err = record.Errorf(record.ErrInterrupted, "%w", context.Cause(ctx))
-	case ctx.Err() != nil:
-		err = context.Cause(ctx)
-	case errors.Is(err, browser.ErrClosed):
-		err = record.Errorf(record.ErrInterrupted, "%w", err)
-	}
-	run := &p.w.Run
-	run.Status = record.StatusAfter(err)
-	if err != nil {
-		run.Reason = err.Error()
-	} else {
-		run.Reason = run.Result.Summary
-	}
-	if was := p.before; was != nil {
-		// Nothing was played, so nothing that was known of the run is given up.
-		run.Spec, run.Result, run.Verified, run.Unchecked = was.Spec, was.Result, was.Verified, was.Unchecked
-	}
-	if endErr := p.w.End(); endErr != nil && err == nil {
-		run.Status, run.Reason = record.Failed, endErr.Error()
-		return endErr
-	}
-	return err
-}
-
-func (p *player) notify(format string, args ...any) {
-	if p.Hooks.Notify != nil {
-		p.Hooks.Notify(fmt.Sprintf(format, args...))
-	}
 }

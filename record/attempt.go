@@ -187,4 +187,6 @@ type Totals struct {
 	Fallbacks  int   `json:"fallbacks"`
 	ModelCalls int   `json:"model_calls"`
 	Usage      Usage `json:"usage"`
+	// OverBudget counts the fallbacks of a seat that had spent its own budget.
+	OverBudget int `json:"over_budget,omitempty"`
 }

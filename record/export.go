@@ -12,31 +12,41 @@ import (
 const (
 	ExportFormat  = "ofb-run"
 	ExportVersion = 1
+	// SharedExportVersion is that of a shared match, which an ofb without seats must refuse.
+	SharedExportVersion = 2
 )
 
-// Export is a run as `ofb export` writes it.
+// Export is a run as `ofb export` writes it. Of a shared match, Run and Steps are the first seat's.
 type Export struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
 	Run     Run    `json:"run"`
 	Steps   []Step `json:"steps"`
+	// OtherSeats has the rest of a shared match, in order.
+	OtherSeats []Bundle `json:"other_seats,omitempty"`
 	// Images holds each screenshot once, under its hash.
 	Images map[string][]byte `json:"images"`
 	// GameRecord is the match in OpenFront's own format; other tasks have none.
 	GameRecord json.RawMessage `json:"game_record,omitempty"`
 }
 
-// Bundle returns the exported run, with each attempt's image attached.
-func (e Export) Bundle() Bundle {
-	for _, step := range e.Steps {
-		for _, a := range step.Attempts {
-			if a.Image != nil {
-				a.Image.PNG = e.Images[a.Image.Hash]
+// Seats returns every exported run, with each attempt's image attached.
+func (e Export) Seats() []Bundle {
+	seats := append([]Bundle{{Run: e.Run, Steps: e.Steps}}, e.OtherSeats...)
+	for _, b := range seats {
+		for _, step := range b.Steps {
+			for _, a := range step.Attempts {
+				if a.Image != nil {
+					a.Image.PNG = e.Images[a.Image.Hash]
+				}
 			}
 		}
 	}
-	return Bundle{Run: e.Run, Steps: e.Steps}
+	return seats
 }
+
+// Bundle returns the first of Seats.
+func (e Export) Bundle() Bundle { return e.Seats()[0] }
 
 // Portable returns the run without what belongs to this machine: the game's
 // place, the folders in paths, and any login or query in the model's URL.

@@ -142,14 +142,6 @@ func (r *Result) Scores() Metrics {
 	return r.Metrics
 }
 
-// Seat places a run in a match that several agents share. Each seat is a run of its own.
-type Seat struct {
-	// Match is the ID of the first seat's run.
-	Match string `json:"match"`
-	Index int    `json:"index"` // from 0
-	Of    int    `json:"of"`
-}
-
 // Fork names the run and the decision that a run branched from.
 type Fork struct {
 	Parent string `json:"parent"`

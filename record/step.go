@@ -78,6 +78,9 @@ type Plan struct {
 	Talk *Talk `json:"talk,omitempty"`
 	// Out is set by the loop for a seat that was asked nothing, since it is out of a shared match. Such a plan is no decision.
 	Out bool `json:"out,omitempty"`
+	// OverBudget is set by the loop on each fallback of a seat that has spent its own budget
+	// in a shared match. It is the worst case of the attempt that its limits refused.
+	OverBudget *Usage `json:"over_budget,omitempty"`
 	// Fallback is set when the harness chose because the agent did not.
 	Fallback bool `json:"fallback,omitempty"`
 	// Repairs are what the reader mended in the replies behind the plan.

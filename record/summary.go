@@ -27,7 +27,7 @@ func Summarize(steps []Step) Summary {
 	states := map[[2]int]State{}
 	for _, step := range steps {
 		s.addAttempts(step.Attempts)
-		if standings := step.Offer.Board.Standings; len(standings) > 0 {
+		if standings := step.Offer.Board.Standings; len(standings) > 0 && (step.Plan == nil || !step.Plan.Out) {
 			s.Ticks = append(s.Ticks, step.Offer.Tick)
 			s.Territory = append(s.Territory, standings[0].TerritoryPercent)
 		}
@@ -91,7 +91,12 @@ func (t *Totals) AddAttempt(a Attempt) {
 
 // AddPlan counts one decision into t.
 func (t *Totals) AddPlan(p Plan) {
-	t.Decisions++
+	if p.Out {
+		return
+	}
+	if t.Decisions++; p.OverBudget != nil {
+		t.OverBudget++
+	}
 	if p.Fallback {
 		t.Fallbacks++
 	}

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/ofb-project/ofb/record"
@@ -50,21 +49,24 @@ func (e *Evaluation) Add(r Report) {
 	}
 }
 
-// Offline makes the checks that need no game: of a run against itself and, unless it is nil, against its plan.
-func Offline(b record.Bundle, plan *Plan) Report {
-	r, err := NewReport(b.Run.ID), Record(b)
-	if plan != nil {
-		err = cmp.Or(plan.Check(b.Run), err)
+// Offline makes the checks that need no game: of a match's seats against themselves and, unless it is nil, against their plan.
+func Offline(seats []record.Bundle, plan *Plan) Report {
+	r := NewReport(seats[0].Run.ID)
+	for i := 0; i < len(seats) && plan != nil; i++ {
+		if err := plan.Check(seats[i].Run); err != nil {
+			r.Differ("%s%v", seats[i].Run.Place().Label(), err)
+		}
 	}
-	if err != nil {
+	if err := Record(seats...); err != nil {
 		r.Differ("%v", err)
 	}
 	return r
 }
 
-// Replayable reports whether a trial's run claims anything that a replay could bear out.
+// Replayable reports whether a trial's match claims anything that a replay could bear out.
 // One that never began does not, nor one that its own verifier rejected.
-func Replayable(b record.Bundle) bool {
-	dropped := b.Run.Status == record.Failed && (rejected(lastStep(b)) || b.Run.Trial != nil && b.Run.Trial.Closed)
-	return len(b.Steps) > 0 && !dropped
+func Replayable(seats ...record.Bundle) bool {
+	run := seats[0].Run
+	dropped := run.Status == record.Failed && (endedByCheck(seats) || run.Trial != nil && run.Trial.Closed)
+	return len(seats[0].Steps) > 0 && !dropped
 }

@@ -29,6 +29,7 @@ type planned struct {
 type playing struct {
 	started int64
 	wallS   float64
+	seat    int
 }
 
 // NewPlan checks that each trial's ID follows from its definition.
@@ -108,7 +109,7 @@ func (t planned) fits(run record.Run) error {
 
 // once finds a run that stands for a second repeat of its seed.
 func (p *Plan) once(run record.Run) error {
-	key := playing{run.Started.UnixNano(), run.WallS}
+	key := playing{run.Started.UnixNano(), run.WallS, run.Place().Index}
 	if first := cmp.Or(p.played[key], run.ID); first != run.ID && run.WallS > 0 {
 		return fmt.Errorf("it is a copy of run %s", first)
 	}

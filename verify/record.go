@@ -11,14 +11,31 @@ import (
 	"github.com/ofb-project/ofb/tasks/memory"
 )
 
-// Record says how a run contradicts itself, or returns nil. It needs no game.
-func Record(b record.Bundle) error {
+// Record says how a run, or the seats of a match, contradict themselves, or returns nil. It needs no game.
+func Record(seats ...record.Bundle) error {
+	if err := Seated(seats...); err != nil {
+		return err
+	}
+	for _, b := range seats {
+		if err := cmp.Or(together(b, seats[0]), consistent(b, endedByCheck(seats))); err != nil {
+			return fmt.Errorf("%s%w", b.Run.Place().Label(), err)
+		}
+	}
+	return nil
+}
+
+func consistent(b record.Bundle, byCheck bool) error {
 	for i, step := range b.Steps {
 		if err := stepInOrder(step, i, i+1 == len(b.Steps)); err != nil {
 			return fmt.Errorf("decision %d: %w", i, err)
 		}
 	}
-	return cmp.Or(ending(b), totals(b), settled(b), origin(b), memory.Recorded(b.Run))
+	return cmp.Or(ending(b, byCheck), totals(b), settled(b), origin(b), overBudget(b), memory.Recorded(b.Run))
+}
+
+// endedByCheck reports whether the last step failed a check of any seat.
+func endedByCheck(seats []record.Bundle) bool {
+	return slices.ContainsFunc(seats, func(b record.Bundle) bool { return rejected(lastStep(b)) })
 }
 
 func stepInOrder(step record.Step, index int, last bool) error {
@@ -46,9 +63,9 @@ func lastStep(b record.Bundle) (last record.Step) {
 }
 
 // ending holds a run's status to its steps, so that a loss cannot be passed off as a fault.
-func ending(b record.Bundle) error {
+func ending(b record.Bundle, byCheck bool) error {
 	run, last := b.Run, lastStep(b)
-	ended := last.Outcome != nil && last.Outcome.Next == record.Done && !rejected(last)
+	ended := last.Outcome != nil && last.Outcome.Next == record.Done && !byCheck
 	finished, success := run.Status == record.Finished, run.Result != nil && run.Result.Success
 	switch {
 	case finished != success && (success || run.Trial == nil || run.Result == nil || run.Result.Metrics == nil):

@@ -62,7 +62,7 @@ func (r *Replies) Next(q *tasks.Question, exchange int, judge func(record.Reply)
 		r.check(q, a)
 		return a, nil
 	}
-	if r.step.Plan != nil {
+	if r.step.Plan != nil && r.step.Plan.OverBudget == nil {
 		r.audit.Differ("decision %d: it has a plan, and no reply to question %d", r.step.Index, exchange)
 	}
 	return record.Attempt{}, ErrNoReply

@@ -155,6 +155,8 @@ func (a *Run) samePlan(index int, recorded, found record.Plan, source string) {
 	differ(!slices.EqualFunc(recorded.Inputs, found.Inputs, sameJSON), "inputs are", recorded.Inputs, found.Inputs)
 	differ(!slices.EqualFunc(recorded.Actions, found.Actions, sameAction), "actions are", recorded.Actions, found.Actions)
 	differ(recorded.Fallback != found.Fallback, "fallback is", recorded.Fallback, found.Fallback)
+	differ(recorded.Out != found.Out, "being out of the match is", recorded.Out, found.Out)
+	differ(!reflect.DeepEqual(recorded.OverBudget, found.OverBudget), "refusal by its budget is", recorded.OverBudget, found.OverBudget)
 	differ(recorded.Claim != found.Claim, "claim is", recorded.Claim, found.Claim)
 	differ(!reflect.DeepEqual(recorded.Notes, found.Notes), "notes are", recorded.Notes, found.Notes)
 	differ(!reflect.DeepEqual(recorded.Talk, found.Talk), "message is", recorded.Talk, found.Talk)

@@ -36,7 +36,7 @@ func (a *app) forkAll(ctx context.Context, f *forkFlags, parent record.Bundle, r
 	if f.keep || run.Spec.Prompted() {
 		job.Store, _ = a.data.Open() // the parent came from it
 	}
-	run.Spec.Limits.MaxDecisions, job.Parent, job.Hooks.Notify = f.horizon, parent.Steps, a.Note
+	run.Spec.Limits.MaxDecisions, job.Parent, job.Hooks.Notify = f.horizon, []record.Bundle{parent}, a.Note
 	branches, play := whatif.Branches(parent.Steps[f.at]), whatif.Fork(job, run)
 	a.Notef("Trying %s at decision %d of %s", count(len(branches), "pick"), f.at, subject(parent.Run))
 	var done atomic.Int32

@@ -45,7 +45,7 @@ func (a *app) replay(ctx context.Context, at int, source string) error {
 	case at < 0 || at >= decisions:
 		return record.BadInput("--at must be between 0 and %d for %s", decisions-1, source)
 	}
-	if err := verify.Record(file.Bundle); err != nil {
+	if err := verify.Record(file.Seats()...); err != nil {
 		return record.Errorf(record.ErrRejected, "%s contradicts itself: %w", source, err)
 	}
 	a.job.Browsers.Options.Headed = true
@@ -58,7 +58,7 @@ func (a *app) replay(ctx context.Context, at int, source string) error {
 	if err != nil {
 		return err
 	}
-	found, err := v.Watch(ctx, file, at, spectator.hooks(harness.Hooks{}))
+	found, err := v.Watch(ctx, file, file.SeatOf(source), at, spectator.hooks(harness.Hooks{}))
 	if errors.Is(context.Cause(ctx), browser.ErrClosed) {
 		return nil // they have seen enough
 	}

@@ -28,6 +28,9 @@ func WriteEvaluation(ctx context.Context, w io.Writer, db *store.Store, name str
 	}
 	return bundle.Write(w, plan, func(yield func(record.Export, error) bool) {
 		for _, run := range runs {
+			if run.Place().Index > 0 {
+				continue // it is in the export of its first seat
+			}
 			export, err := Export(db, run.ID)
 			if !yield(export, cmp.Or(ctx.Err(), err)) {
 				return

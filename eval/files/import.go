@@ -93,7 +93,7 @@ func (im *Imported) file(ctx context.Context, path string) error {
 		if file.Bare() {
 			return record.BadInput("a game record holds no decisions to score: `ofb verify` takes it")
 		}
-		return im.run(ctx, file.Bundle, plan)
+		return im.run(ctx, file.Seats(), plan)
 	}
 	if IsBundle(path) {
 		theirs := verify.NewEvaluation()
@@ -121,7 +121,7 @@ func (im *Imported) folder(ctx context.Context, dir string) error {
 		return err
 	}
 	names, namesErr := other.Evaluations()
-	runs, err := other.Runs(store.Filter{})
+	runs, err := other.Runs(store.Filter{Matches: true})
 	if err := errors.Join(namesErr, err); err != nil {
 		return err
 	}
@@ -137,7 +137,7 @@ func (im *Imported) folder(ctx context.Context, dir string) error {
 	for _, run := range slices.Backward(runs) {
 		export, err := other.Export(run.ID)
 		if err == nil {
-			err = im.run(ctx, export.Bundle(), nil)
+			err = im.run(ctx, export.Seats(), nil)
 		}
 		if err != nil {
 			return err
@@ -173,10 +173,15 @@ func (im *Imported) plan(theirs record.Evaluation) error {
 	return db.PutEvaluation(eval.Adopt(stored, theirs))
 }
 
-// run holds a trial to the plan that it came with, or else to the stored one.
-func (im *Imported) run(ctx context.Context, b record.Bundle, plan *verify.Plan) error {
+// run imports the seats of one match. It holds a trial to the plan that it came with, or else to the stored one.
+func (im *Imported) run(ctx context.Context, seats []record.Bundle, plan *verify.Plan) error {
 	if err := ctx.Err(); err != nil {
 		return err
+	}
+	b := &seats[0]
+	if err := verify.Seated(seats...); err != nil {
+		im.forged = append(im.forged, record.Errorf(record.ErrRejected, "run %.80q is not imported: %w", b.Run.ID, err))
+		return nil
 	}
 	if b.Run.Origin == record.FromPublished && b.Run.Trial == nil {
 		b.Run.Trial = &record.Trial{Eval: publishedEval, ID: b.Run.ID, Condition: trial.Label(b.Run.Spec)}
@@ -195,14 +200,14 @@ func (im *Imported) run(ctx context.Context, b record.Bundle, plan *verify.Plan)
 		}
 		plan = im.plans[t.Eval]
 	}
-	added, err := db.Import(b)
+	added, err := db.Import(seats...)
 	if err != nil {
 		return err
 	}
-	if found := verify.Offline(b, plan); !found.OK {
+	if found := verify.Offline(seats, plan); !found.OK {
 		im.forged = append(im.forged, record.Errorf(record.ErrRejected, "run %s failed verification: %s", b.Run.ID, console.OneLine(found.FirstDifference)))
-		if added {
-			err = db.Amend(b.Run.ID, found.Mark)
+		for i := 0; i < len(seats) && added && err == nil; i++ {
+			err = db.Amend(seats[i].Run.ID, found.Mark)
 		}
 	}
 	if added {

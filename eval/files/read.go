@@ -19,7 +19,7 @@ import (
 // IsFile tells a FILE from a RUN, which has no dot or slash.
 func IsFile(source string) bool { return textfile.Meant("", source) }
 
-// Read reads a file, or a run from the store.
+// Read reads a file, or a run from the store with all seats of its match.
 func Read(data *store.Folder, source string) (archive.File, error) {
 	if IsFile(source) {
 		return archive.Read(textfile.ExpandHome(source))
@@ -28,20 +28,24 @@ func Read(data *store.Folder, source string) (archive.File, error) {
 	if err != nil {
 		return archive.File{}, err
 	}
-	b, err := db.Bundle(source)
+	seats, err := db.Bundles(source)
 	if errors.Is(err, store.ErrNotFound) {
 		err = record.BadInput("%w, and there is no such file", err)
 	}
-	return archive.File{Bundle: b}, err
+	if err != nil {
+		return archive.File{}, err
+	}
+	return archive.FileOf(seats), nil
 }
 
-// Find is Read, with a name for the run that means the same later, and from any folder.
+// Find is Read for one run: the seat whose ID is source, or else the first. Its name means the same later, and from any folder.
 func Find(data *store.Folder, source string) (b record.Bundle, name string, err error) {
 	file, err := Read(data, source)
-	if name = file.Run.ID; err == nil && IsFile(source) {
+	b = file.Seats()[file.SeatOf(source)]
+	if name = b.Run.ID; err == nil && IsFile(source) {
 		name, err = filepath.Abs(textfile.ExpandHome(source))
 	}
-	return file.Bundle, name, err
+	return b, name, err
 }
 
 // ReadEvaluation is ReadBundle for a stored evaluation. It leaves out the runs that are being played.
@@ -52,10 +56,10 @@ func ReadEvaluation(db *store.Store, name string, plan func(record.Evaluation) e
 		err = plan(stored)
 	}
 	for _, run := range runs {
-		if err == nil && run.Status != record.Running {
-			var file archive.File
-			if file.Bundle, err = db.Bundle(run.ID); err == nil {
-				err = each(file)
+		if err == nil && run.Status != record.Running && run.Place().Index == 0 {
+			var seats []record.Bundle
+			if seats, err = db.Bundles(run.ID); err == nil {
+				err = each(archive.FileOf(seats))
 			}
 		}
 	}

@@ -16,68 +16,71 @@ import (
 	"github.com/ofb-project/ofb/verify"
 )
 
-// open starts the task that a run played, on this machine, and begins its audit.
-func (v Verifier) open(ctx context.Context, file archive.File, play func(tasks.Session, *audit.Run) error) (err error) {
-	run, spec := file.Run, file.Run.Spec
-	if spec.Machine = v.Machine; spec.Task == openfront.Name {
-		if spec.Where, err = openfront.Where(run, spec.Where); err != nil {
+// open starts the task that a file's seats played, on this machine, and begins their audit.
+func (v Verifier) open(ctx context.Context, file archive.File, play func(*match) error) (err error) {
+	machine, seats := v.Machine, file.Seats()
+	if file.Run.Spec.Task == openfront.Name {
+		if machine.Where, err = openfront.Where(file.Run, machine.Where); err != nil {
 			return err
 		}
 	}
-	if v.Task, err = v.Registry.NewTask(ctx, spec); err != nil {
+	specs := make([]record.Spec, len(seats))
+	for i, b := range seats {
+		specs[i] = b.Run.Spec
+		specs[i].Machine = machine
+	}
+	if v.Task, err = v.Registry.NewTask(ctx, specs...); err != nil {
 		return err
 	}
 	defer v.Task.Close()
-	if menus, ok := v.Task.(*openfront.Task); ok && run.Origin == record.FromPublished {
+	if menus, ok := v.Task.(*openfront.Task); ok && file.Run.Origin == record.FromPublished {
 		menus.TroopScale = 1
 	}
-	sources := verify.Sources{Agent: v.Registry.Auditor(ctx, run.Spec)}
-	if run.Fork != nil && !files.IsFile(run.Fork.Parent) {
-		parent, _ := files.Read(v.Data, run.Fork.Parent) // without it the run is partly verified
-		sources.Parent = parent.Steps
+	var parents []record.Bundle
+	if fork := file.Run.Fork; fork != nil && !files.IsFile(fork.Parent) {
+		parent, _ := files.Read(v.Data, fork.Parent) // without it the run is partly verified
+		parents = parent.Seats()
 	}
-	return v.Look(ctx, spec, func(session tasks.Session) error {
-		return play(session, audit.NewRun(file, v.Registry.Setup(spec, session.Setup()), sources))
+	return v.Look(ctx, specs[0], func(session tasks.Session) error {
+		m := &match{session: session, game: file.Game, found: verify.NewReport(file.Run.ID)}
+		for i, b := range seats {
+			sources := verify.Sources{Agent: v.Registry.Auditor(ctx, b.Run.Spec)}
+			if i < len(parents) {
+				sources.Parent = parents[i].Steps
+			}
+			m.seats = append(m.seats, audit.NewRun(b, v.SetupOf(b.Run, session.Setup()), sources))
+		}
+		return play(m)
 	})
 }
 
-func finish(ctx context.Context, session tasks.Session, match *audit.Run, replayErr error) error {
-	if replayErr != nil {
-		return replayErr
-	}
-	results, err := session.Result(ctx)
-	if err != nil {
-		return err
-	}
-	return match.Finish(results[0])
-}
-
-// Watch replays a run for a person: it rushes to decision at, and calls show's BeforeCommit and
-// AfterVerify for the rest. It stops at the first difference, which that step has as a failed check.
-func (v Verifier) Watch(ctx context.Context, file archive.File, at int, show harness.Hooks) (report verify.Report, err error) {
-	err = v.open(ctx, file, func(session tasks.Session, match *audit.Run) (err error) {
-		defer func() { report = match.Report }()
-		steps := file.Verified()
-		for i := 0; i < len(steps) && match.OK && err == nil; i++ {
+// Watch replays a match for a person: it rushes to decision at, and calls show's BeforeCommit and
+// AfterVerify for one seat's part of the rest. It stops at the first difference, which that step has as a failed check.
+func (v Verifier) Watch(ctx context.Context, file archive.File, seat, at int, show harness.Hooks) (report verify.Report, err error) {
+	shown := file.Seats()[seat]
+	err = v.open(ctx, file, func(m *match) (err error) {
+		defer func() { report = m.report() }()
+		steps := shown.Verified()
+		for i := 0; i < len(steps) && m.ok() && err == nil; i++ {
 			v.notify("replaying %.8s: decision %d of 0 to %d", file.Run.ID, i, len(steps)-1)
 			if i >= at {
-				if err := show.BeforeCommit(ctx, session, file.Run, steps[i]); err != nil {
+				if err := show.BeforeCommit(ctx, m.session, shown.Run, steps[i]); err != nil {
 					return err
 				}
 			}
-			err = harness.Audit(ctx, session, match.Run, steps[i:i+1], func(stored, fresh record.Step) error {
-				if match.Step(stored, fresh); !match.OK {
-					fresh.Outcome.Checks = append(fresh.Outcome.Checks, record.Check{Name: "record", Detail: match.FirstDifference})
+			err = m.replay(ctx, i, i+1, func(fresh []record.Step) error {
+				if outcome := fresh[seat].Outcome; !m.ok() {
+					outcome.Checks = append(outcome.Checks, record.Check{Name: "record", Detail: m.found.FirstDifference})
 				} else if i+1 < at {
 					return nil
 				}
-				return show.AfterVerify(ctx, session, file.Run, fresh)
+				return show.AfterVerify(ctx, m.session, shown.Run, fresh[seat])
 			})
 		}
-		if !match.OK {
+		if err != nil || !m.ok() {
 			return err
 		}
-		return finish(ctx, session, match, err)
+		return m.finish(ctx)
 	})
 	return report, err
 }

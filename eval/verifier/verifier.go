@@ -12,7 +12,6 @@ import (
 	"github.com/ofb-project/ofb/internal/textfile"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
-	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
 	"github.com/ofb-project/ofb/tasks/openfront/audit"
 	"github.com/ofb-project/ofb/verify"
@@ -43,8 +42,8 @@ func (v Verifier) storeOf(evaluation string) *store.Store {
 func (v Verifier) Evaluation(ctx context.Context, source string, found func(verify.Report) error) (total *verify.Evaluation, err error) {
 	db, total := v.storeOf(source), verify.NewEvaluation()
 	each := func(file archive.File) error {
-		report := verify.Offline(file.Bundle, total.Plan)
-		if report.OK && !verify.Replayable(file.Bundle) {
+		report := verify.Offline(file.Seats(), total.Plan)
+		if report.OK && !verify.Replayable(file.Seats()...) {
 			return nil
 		}
 		report, err := v.run(ctx, file, report, db != nil)
@@ -65,7 +64,7 @@ func (v Verifier) Evaluation(ctx context.Context, source string, found func(veri
 	return total, err
 }
 
-// Run verifies a stored run, an export, a published run or a bare game record.
+// Run verifies a stored run with all seats of its match, an export, a published run or a bare game record.
 func (v Verifier) Run(ctx context.Context, source string) (verify.Report, error) {
 	file, err := files.Read(v.Data, source)
 	switch task, _ := v.Registry.Task(file.Run.Spec); {
@@ -87,28 +86,36 @@ func (v Verifier) Run(ctx context.Context, source string) (verify.Report, error)
 		}
 		plan = verify.NewPlan(stored)
 	}
-	return v.run(ctx, file, verify.Offline(file.Bundle, plan), !files.IsFile(source))
+	return v.run(ctx, file, verify.Offline(file.Seats(), plan), !files.IsFile(source))
 }
 
-// run replays a run that has passed the offline checks, and keeps the finding if the run is a stored one.
-func (v Verifier) run(ctx context.Context, file archive.File, offline verify.Report, stored bool) (_ verify.Report, err error) {
-	found := &verify.Run{Report: offline}
+// run replays a match that has passed the offline checks, and keeps the finding with each seat if it is a stored one.
+func (v Verifier) run(ctx context.Context, file archive.File, found verify.Report, stored bool) (_ verify.Report, err error) {
+	var audits []*audit.Run
 	if task, _ := v.Registry.Task(file.Run.Spec); task.Once {
 		found.Skip("replies, actions and the score, since a %s run is never played again", task.Name)
-	} else if offline.OK {
-		err = v.open(ctx, file, func(session tasks.Session, match *audit.Run) error {
-			found = match.Run
-			return finish(ctx, session, match, harness.Audit(ctx, session, found, file.Steps, func(stored, fresh record.Step) error {
-				v.notify("verifying %.8s: decision %d of %d", file.Run.ID, stored.Index+1, len(file.Steps))
-				match.Step(stored, fresh)
+	} else if found.OK {
+		err = v.open(ctx, file, func(m *match) error {
+			defer func() { found, audits = m.report(), m.seats }()
+			if err := m.replay(ctx, 0, len(file.Steps), func(fresh []record.Step) error {
+				v.notify("verifying %.8s: decision %d of %d", file.Run.ID, fresh[0].Index+1, len(file.Steps))
 				return nil
-			}))
+			}); err != nil {
+				return err
+			}
+			return m.finish(ctx)
 		})
 	}
-	if stored && err == nil {
-		err = v.keep(file.Run, found)
+	for i, b := range file.Seats() {
+		if stored && err == nil {
+			seat := verify.Run{Report: found, Stored: b}
+			if audits != nil {
+				seat.Replayed, seat.Contradicted = audits[i].Replayed, audits[i].Contradicted
+			}
+			err = v.keep(b.Run, &seat)
+		}
 	}
-	return found.Report, err
+	return found, err
 }
 
 func (v Verifier) notify(format string, args ...any) {

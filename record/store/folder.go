@@ -55,6 +55,7 @@ func (f *Folder) Close() error {
 }
 
 // Select returns the runs of the evaluation called ref, earliest first, or else the one run that ref names.
+// An evaluation has every seat of its shared matches.
 func (s *Store) Select(ref string) (runs []record.Run, evaluation bool, err error) {
 	names, err := s.Evaluations()
 	if err != nil {

@@ -13,6 +13,8 @@ import (
 type Filter struct {
 	Eval   string
 	Status record.Status
+	// Matches lets the first seat of a shared match stand for it, and leaves out the others.
+	Matches bool
 	// Limit keeps the newest so many.
 	Limit int
 }
@@ -64,6 +66,7 @@ func (s *Store) Summaries(filter Filter) ([]Summarized, error) {
 }
 
 // Run returns the run that ref names: an ID, a unique prefix of one, or "last".
+// The last two name a shared match by its first seat.
 func (s *Store) Run(ref string) (record.Run, error) {
 	found, err := s.find(ref)
 	return found.Run, err
@@ -76,10 +79,12 @@ func notFound(format string, args ...any) error {
 	return record.Errorf(errors.Join(ErrNotFound, record.ErrInput), format, args...)
 }
 
+const firstSeat = `coalesce(body ->> '$.seat.index', 0) = 0`
+
 func (s *Store) find(ref string) (row, error) {
-	where, args := `WHERE id >= ?1 AND id < ?1 || char(1114111) AND ?1 != '' ORDER BY id LIMIT 2`, []any{ref}
+	where, args := `WHERE id >= ?1 AND id < ?1 || char(1114111) AND ?1 != '' AND (id = ?1 OR `+firstSeat+`) ORDER BY id LIMIT 2`, []any{ref}
 	if ref == "last" {
-		where, args = `ORDER BY key DESC LIMIT 1`, nil
+		where, args = `WHERE `+firstSeat+` ORDER BY key DESC LIMIT 1`, nil
 	}
 	rows, err := s.rows(where, args...)
 	switch {
@@ -98,7 +103,7 @@ func (s *Store) list(filter Filter) ([]row, error) {
 	if filter.Limit > 0 && filter.Status == "" {
 		limit = filter.Limit
 	}
-	rows, err := s.rows(`WHERE ?1 = '' OR eval = ?1 ORDER BY key DESC LIMIT ?2`, filter.Eval, limit)
+	rows, err := s.rows(`WHERE (?1 = '' OR eval = ?1) AND (NOT ?3 OR `+firstSeat+`) ORDER BY key DESC LIMIT ?2`, filter.Eval, limit, filter.Matches)
 	// The status is known only after the locks have been looked at.
 	rows = slices.DeleteFunc(rows, func(r row) bool { return filter.Status != "" && r.Run.Status != filter.Status })
 	if filter.Limit > 0 {

@@ -1,12 +1,8 @@
 package store
 
 import (
-	"crypto/rand"
 	"database/sql"
-	"encoding/hex"
 	"errors"
-	"fmt"
-	"os"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -30,26 +26,13 @@ type Writer struct {
 	beforePending *record.Totals
 }
 
-// Create stores a new running run under a new ID. A nil Store keeps it in the Writer alone.
+// Create is CreateSeats for a solo run.
 func (s *Store) Create(run record.Run) (*Writer, error) {
-	var id [6]byte
-	_, _ = rand.Read(id[:]) // never fails
-	run.ID, run.Status, run.Started = hex.EncodeToString(id[:]), record.Running, time.Now().UTC()
-	if s == nil {
-		return &Writer{Run: run, origin: time.Now()}, nil
-	}
-	lock, err := s.claim(run.ID)
+	ws, err := s.CreateSeats([]record.Run{run})
 	if err != nil {
 		return nil, err
 	}
-	w := &Writer{Run: run, store: s, lock: lock, origin: time.Now()}
-	if err := s.write(func(tx *sql.Tx) (err error) {
-		w.key, err = putRun(tx, run, nil)
-		return err
-	}); err != nil {
-		return nil, errors.Join(err, lock.Close())
-	}
-	return w, nil
+	return ws[0], nil
 }
 
 // Continue takes over a run that no process is playing. It changes nothing
@@ -73,46 +56,16 @@ func (s *Store) Continue(ref string) (*Writer, error) {
 }
 
 // Save stores Run as it stands.
-func (w *Writer) Save() error { return w.save(nil) }
+func (w *Writer) Save() error { return Writers{w}.Save() }
 
-func (w *Writer) save(summary *record.Summary) error {
-	w.Run.WallS = time.Since(w.origin).Seconds()
-	return w.store.write(func(tx *sql.Tx) error {
-		_, err := putRun(tx, w.Run, summary)
-		return err
-	})
-}
-
-// End stores Run with its summary, and releases it.
-func (w *Writer) End() error {
-	if w.store == nil {
-		return w.Save()
-	}
-	summary := record.Summarize(w.Steps)
-	err := w.save(&summary)
-	w.Release()
-	if err == nil && w.Run.Status == record.Finished {
-		// Safe only now: whoever races for a finished run's lock will not write.
-		_ = os.Remove(w.lock.Path())
-	}
-	return err
-}
+// End stores a solo Run with its summary, and releases it.
+func (w *Writer) End() error { return Writers{w}.End() }
 
 // Release lets go of the run without storing anything.
-func (w *Writer) Release() { _ = w.lock.Close() }
+func (w *Writer) Release() { Writers{w}.Release() }
 
-// Offer opens the next step.
-func (w *Writer) Offer(offer record.Offer) error {
-	index := len(w.Steps)
-	if index > 0 && w.Steps[index-1].Outcome == nil {
-		return fmt.Errorf("step %d has no outcome yet", index-1)
-	}
-	if err := w.put(index, w.Run.Totals, offer); err != nil {
-		return err
-	}
-	w.Steps = append(w.Steps, record.Step{Index: index, Offer: offer})
-	return nil
-}
+// Offer opens the next step of a solo run.
+func (w *Writer) Offer(offer record.Offer) error { return Writers{w}.Offer([]record.Offer{offer}) }
 
 // Pending adds an attempt that is about to be made, with the most that it may
 // cost. It stays as it is unless Attempt follows.
@@ -186,17 +139,9 @@ func (w *Writer) Plan(plan record.Plan) error {
 	return nil
 }
 
-// Outcome closes the open step.
+// Outcome closes the open step of a solo run.
 func (w *Writer) Outcome(outcome record.Outcome) error {
-	step, err := w.open(true)
-	if err != nil {
-		return err
-	}
-	if err := w.put(step.Index, w.Run.Totals, outcome); err != nil {
-		return err
-	}
-	step.Outcome = &outcome
-	return nil
+	return Writers{w}.Outcome([]record.Outcome{outcome})
 }
 
 // open returns the last step, provided that its parts are arriving in order.

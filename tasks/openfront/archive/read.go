@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 
 	"golang.org/x/text/encoding/unicode"
@@ -31,7 +32,20 @@ const (
 // File is what a file holds. A bare game record has only Game, and a run of another task has none.
 type File struct {
 	record.Bundle
-	Game *Game
+	// OtherSeats has the rest of a shared match, whose first seat is the Bundle.
+	OtherSeats []record.Bundle
+	Game       *Game
+}
+
+// FileOf returns the File of a match's seats.
+func FileOf(seats []record.Bundle) File { return File{Bundle: seats[0], OtherSeats: seats[1:]} }
+
+// Seats returns every run in the file.
+func (f File) Seats() []record.Bundle { return append([]record.Bundle{f.Bundle}, f.OtherSeats...) }
+
+// SeatOf returns the seat whose run has that ID, or else the first.
+func (f File) SeatOf(id string) int {
+	return 1 + slices.IndexFunc(f.OtherSeats, func(b record.Bundle) bool { return b.Run.ID == id })
 }
 
 // Bare reports whether the file is a game record with no run around it.
@@ -142,7 +156,7 @@ func parse(data []byte) (file File, err error) {
 	game := data
 	switch {
 	case head.Format == record.ExportFormat:
-		file.Bundle, game, err = fromExport(data, head.Version)
+		file, game, err = fromExport(data, head.Version)
 	case head.SchemaVersion != nil:
 		file.Bundle, game, err = fromPublished(data)
 	case head.Info == nil:
@@ -154,19 +168,26 @@ func parse(data []byte) (file File, err error) {
 	return file, err
 }
 
-func fromExport(data []byte, version json.RawMessage) (record.Bundle, json.RawMessage, error) {
-	if number, _ := strconv.ParseFloat(string(version), 64); number != record.ExportVersion {
-		return record.Bundle{}, nil, fmt.Errorf("it is an export of version %.20s, and this ofb reads version %d", cmp.Or(string(version), "none"), record.ExportVersion)
+func fromExport(data []byte, version json.RawMessage) (File, json.RawMessage, error) {
+	number, _ := strconv.ParseFloat(string(version), 64)
+	if number != record.ExportVersion && number != record.SharedExportVersion {
+		return File{}, nil, fmt.Errorf("it is an export of version %.20s, and this ofb reads version %d, and %d for a shared match",
+			cmp.Or(string(version), "none"), record.ExportVersion, record.SharedExportVersion)
 	}
 	var export record.Export
-	if err := json.Unmarshal(data, &export); err != nil {
-		return record.Bundle{}, nil, fmt.Errorf("export: %w", err)
+	switch err := json.Unmarshal(data, &export); {
+	case err != nil:
+		return File{}, nil, fmt.Errorf("export: %w", err)
+	case export.Run.ID == "":
+		return File{}, nil, errors.New("export: its run has no id")
+	case (export.Run.Seat != nil) != (number == record.SharedExportVersion):
+		return File{}, nil, fmt.Errorf("it is an export of version %g, and version %d is for a shared match alone", number, record.SharedExportVersion)
 	}
-	if export.Run.ID == "" {
-		return record.Bundle{}, nil, errors.New("export: its run has no id")
+	seats := export.Seats()
+	for i := range seats {
+		// Whatever the file says, it was not played here, and may name no place on this machine.
+		run := &seats[i].Run
+		run.Origin, run.Spec.Where = cmp.Or(run.Origin, record.FromExport), ""
 	}
-	bundle := export.Bundle()
-	// Whatever the file says, it was not played here, and may name no place on this machine.
-	bundle.Run.Origin, bundle.Run.Spec.Where = cmp.Or(bundle.Run.Origin, record.FromExport), ""
-	return bundle, export.GameRecord, nil
+	return FileOf(seats), export.GameRecord, nil
 }

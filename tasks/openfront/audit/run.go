@@ -14,14 +14,11 @@ import (
 )
 
 // Run is the audit of a match with steps. Give it each step as it is replayed, then the result.
-type Run struct {
-	*verify.Run
-	game *archive.Game
-}
+type Run struct{ *verify.Run }
 
-// NewRun begins the audit of a file whose replay has the given setup.
-func NewRun(file archive.File, setup record.Setup, sources verify.Sources) *Run {
-	return &Run{verify.NewRun(file.Bundle, setup, sources), file.Game}
+// NewRun begins the audit of a seat whose replay has the given setup.
+func NewRun(b record.Bundle, setup record.Setup, sources verify.Sources) *Run {
+	return &Run{verify.NewRun(b, setup, sources)}
 }
 
 // menuChecks test what a version of the rules promises of its menus.
@@ -52,18 +49,23 @@ func (a *Run) count(matched *int, decision int, difference string) {
 	}
 }
 
-// Finish compares the outcomes, the result and the game record, once every step is replayed.
-func (a *Run) Finish(result record.Result) error {
+// Finish compares the outcomes and the result, once every step is replayed.
+func (a *Run) Finish(result record.Result) {
 	a.Run.Finish(result)
 	if run := a.Stored.Run; run.Status == record.Finished && result.Match != nil {
 		a.compareResult(run.Result, result)
 	}
-	if a.game == nil {
-		return nil
+}
+
+// CompareGame holds a file's game record to the match that the finished audits of its seats gave.
+func CompareGame(recorded *archive.Game, seats []*Run) error {
+	replayed := make([]record.Bundle, len(seats))
+	for i, seat := range seats {
+		replayed[i] = seat.Replayed
 	}
-	game, err := archive.GameOf(a.Replayed)
+	game, err := archive.GameOf(replayed[0])
 	if game != nil {
-		a.compareGame(a.game, game)
+		seats[0].compareGame(recorded, game)
 	}
 	return err
 }
@@ -91,6 +93,7 @@ func (a *Run) compareResult(recorded *record.Result, found record.Result) {
 	}
 	a.Same("result: the territory", was.TerritoryPercent, now.TerritoryPercent)
 	a.Same("result: the final hash", was.FinalHash, now.FinalHash)
+	a.Same("result: the alliances", fmt.Sprint(was.Alliances), fmt.Sprint(now.Alliances))
 	a.Same("result: the mean territory", was.MeanTerritoryPercent, now.MeanTerritoryPercent)
 }
 
