@@ -23,4 +23,10 @@ type Planned struct {
 	ID     string `json:"id"`
 	Seed   string `json:"seed"`
 	Repeat int    `json:"repeat"` // from 1
+	// In a tournament, Lineup names the cell in each seat of the trial's match, and Seat is the trial's own, from 0.
+	Lineup string `json:"lineup,omitempty"`
+	Seat   int    `json:"seat,omitempty"`
 }
+
+// Match is equal for the trials that are seats of one match.
+func (t Planned) Match() Planned { return Planned{Seed: t.Seed, Repeat: t.Repeat, Lineup: t.Lineup} }

@@ -164,6 +164,8 @@ type Trial struct {
 	ID        string `json:"id"`
 	Condition string `json:"condition"`
 	Repeat    int    `json:"repeat"`
+	// Lineup is that of a seat's planned trial.
+	Lineup string `json:"lineup,omitempty"`
 	// Shard is the share of the evaluation, such as "2/3", that paid for the run.
 	Shard string `json:"shard,omitempty"`
 	// Setbacks are the faults after which this run was resumed.

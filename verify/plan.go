@@ -19,6 +19,8 @@ type Plan struct {
 	trials map[string]planned
 	// played has the ID of the first run seen with each start and length.
 	played map[playing]string
+	// matches has, for each shared match, the one that its first seat seen is filed under.
+	matches map[string]record.Planned
 }
 
 type planned struct {
@@ -34,18 +36,25 @@ type playing struct {
 
 // NewPlan checks that each trial's ID follows from its definition.
 func NewPlan(e record.Evaluation) *Plan {
-	p := &Plan{name: e.Name, trials: map[string]planned{}, played: map[playing]string{}}
+	p := &Plan{name: e.Name, trials: map[string]planned{}, played: map[playing]string{}, matches: map[string]record.Planned{}}
 	for i := range e.Cells {
 		for _, t := range e.Cells[i].Trials {
 			p.trials[t.ID] = planned{t, &e.Cells[i]}
 			p.Err = cmp.Or(p.Err, p.trials[t.ID].named())
 		}
 	}
+	if len(trial.Incomplete(e)) > 0 {
+		p.Err = cmp.Or(p.Err, errors.New("plan: a shared match lacks the trial of a seat"))
+	}
 	return p
 }
 
 func (t planned) named() error {
-	if trial.Definition(t.cell.Definition).ID(t.Seed, t.Repeat) != t.ID {
+	d, entrants := trial.Definition(t.cell.Definition), trial.Entrants(t.Lineup)
+	if (t.Lineup != "" || t.Seat != 0) && (t.Seat < 0 || t.Seat >= len(entrants) || entrants[t.Seat] != d.Entrant()) {
+		return fmt.Errorf("plan: trial %.40s of %.80s on %.80s is not in the seat that its line-up gives it", t.ID, t.cell.Condition, t.cell.Scenario)
+	}
+	if d.IDOf(t.Planned) != t.ID {
 		return fmt.Errorf("plan: trial %.40s of %.80s on %.80s is not the one that its definition, seed and repeat name", t.ID, t.cell.Condition, t.cell.Scenario)
 	}
 	return nil
@@ -61,15 +70,29 @@ func (p *Plan) Check(run record.Run) error {
 		return nil
 	}
 	t, ok := p.trials[run.Trial.ID]
-	switch own := definitionOf(run); {
-	case !ok && p.trials[own.ID(own[seedTerm], run.Trial.Repeat)].cell != nil:
+	own := definitionOf(run)
+	filed := record.Planned{Seed: own[seedTerm], Repeat: run.Trial.Repeat, Lineup: run.Trial.Lineup, Seat: run.Place().Index}
+	switch {
+	case !ok && p.trials[own.IDOf(filed)].cell != nil:
 		return fmt.Errorf("it played a trial of the plan, and is filed under %.40q", run.Trial.ID)
 	case !ok:
-		return nil
+		return p.together(run, filed)
 	case run.Origin == record.FromPublished:
 		return errors.New("a run of the published harness is no trial of a plan")
 	}
-	return cmp.Or(t.named(), t.fits(run), p.once(run))
+	return cmp.Or(t.named(), t.fits(run), p.once(run), p.together(run, filed))
+}
+
+// together holds the seats of one match to one line-up. Each is held to its own place in it, so the line-up is the one that played.
+func (p *Plan) together(run record.Run, filed record.Planned) error {
+	if run.Seat == nil {
+		return nil
+	}
+	first := cmp.Or(p.matches[run.Seat.Match], filed.Match())
+	if p.matches[run.Seat.Match] = first; first != filed.Match() {
+		return fmt.Errorf("the seats of match %.40s are filed under different line-ups, seeds or repeats", run.Seat.Match)
+	}
+	return nil
 }
 
 const seedTerm = "scenario.seed"
@@ -98,11 +121,17 @@ func (t planned) fits(run record.Run) error {
 			return differs(term, own[term], asked[term])
 		}
 	}
-	switch {
+	switch seats := max(1, len(trial.Entrants(t.Lineup))); {
 	case own[seedTerm] != t.Seed:
 		return differs("the seed", own[seedTerm], t.Seed)
 	case run.Trial.Repeat != t.Repeat:
 		return differs("the repeat", run.Trial.Repeat, t.Repeat)
+	case run.Trial.Lineup != t.Lineup:
+		return differs("the line-up", run.Trial.Lineup, t.Lineup)
+	case run.Place().Of != seats:
+		return differs("the number of seats", run.Place().Of, seats)
+	case run.Place().Index != t.Seat:
+		return differs("the seat", run.Place().Index, t.Seat)
 	}
 	return nil
 }

@@ -50,6 +50,6 @@ export type Talk = { to: string; text: string };
 export type Timeline = { run: Run; agent: string; decisions: Decision[]; flags: Flag[]; holds: Holds };
 export type ToolCall = { id: string; name: string; arguments: string };
 export type Totals = { decisions: number; fallbacks: number; model_calls: number; usage: Usage; over_budget?: number };
-export type Trial = { eval: string; id: string; condition: string; repeat: number; shard?: string; setbacks?: string[]; closed?: boolean };
+export type Trial = { eval: string; id: string; condition: string; repeat: number; lineup?: string; shard?: string; setbacks?: string[]; closed?: boolean };
 export type Usage = { prompt_tokens: number; completion_tokens: number; cached_tokens?: number; cache_write_tokens?: number; reasoning_tokens?: number; cost_usd: number; cost_unknown?: boolean; held_usd?: number; held_tokens?: number; self_reported?: boolean };
 export type Verdict = { step: number; slot: number; action: string; state: string; tick: number; code?: string; evidence: string };
