@@ -52,6 +52,7 @@ func Build(plan record.Evaluation, runs []store.Summarized) Report {
 	} else {
 		entries = unplanned(whole)
 	}
+	dropPartMatches(entries)
 
 	r := Report{Evaluation: plan.Name, Rows: []Row{}, Total: newTally(), Notes: []string{}}
 	var samples []results
@@ -61,12 +62,14 @@ func Build(plan record.Evaluation, runs []store.Summarized) Report {
 		r.Total.add(row.Tally)
 	}
 	r.drawCurves(samples)
+	r.rate(samples)
 	r.Differences = differences(r.Rows, samples)
 	r.Notes = slices.Concat(r.Notes, r.rowNotes(), r.sharedNotes(len(runs)-len(whole), outside))
 	return r
 }
 
 // differences compares rows that played the same game. Among many rows, only the first is compared with the others.
+// Seats met different rivals, so their ratings compare them.
 func differences(rows []Row, samples []results) []Difference {
 	all := []Difference{}
 	for i, a := range rows {
@@ -76,7 +79,7 @@ func differences(rows []Row, samples []results) []Difference {
 		for j := i + 1; j < len(rows); j++ {
 			b := rows[j]
 			x, y := samples[i].shared(samples[j].sample)
-			if len(x) == 0 || a.arena() != b.arena() {
+			if len(x) == 0 || a.arena() != b.arena() || a.Seats > 0 {
 				continue
 			}
 			m := samples[i].minus(samples[j])

@@ -82,7 +82,15 @@ func (f *fields) tally(t Tally) {
 	f.figure("cost_usd", orZero(t.CostUSD), t.CostUSD != nil)
 }
 
-func (row Row) fields(metrics []string) (f fields) {
+func (f *fields) optional(name string, value *float64) { f.figure(name, orZero(value), value != nil) }
+
+func (f *fields) alliances(t Tally, seated bool) {
+	f.figure("alliances_made", float64(t.Alliances.Made), seated)
+	f.figure("alliances_kept", float64(t.Alliances.Kept), seated)
+	f.figure("alliances_broken", float64(t.Alliances.Broken), seated)
+}
+
+func (row Row) fields(metrics []string, t Tournament) (f fields) {
 	score, scored, latency := orZero(row.Score), row.Score != nil, orZero(row.Latency)
 	f.pool(row)
 	lead, known := row.Metrics[record.Score]
@@ -106,6 +114,15 @@ func (row Row) fields(metrics []string) (f fields) {
 	f.count("unverified_imports", row.Unverified)
 	f.count("failed_verification", row.Rejected)
 	f.count("partly_verified", row.Partly)
+	var rated Rating
+	if i := slices.IndexFunc(t.Ratings, func(one Rating) bool { return one.Condition == row.Condition }); i >= 0 {
+		rated = t.Ratings[i]
+	}
+	f.optional("rating", rated.Rating)
+	f.optional("rating_low", rated.Low)
+	f.optional("rating_high", rated.High)
+	f.alliances(row.Tally, row.Seats > 0)
+	f.raw("unsandboxed_program", strconv.FormatBool(row.Seats > 0 && t.Unsandboxed))
 	f.count("trials_capped", row.Capped)
 	f.text("withheld", row.Withheld)
 	f.repairs(row.Tally)
@@ -134,6 +151,9 @@ func (m Match) fields(row Row, metrics []string) (f fields) {
 	f.figure("ticks", float64(result.Ticks), ended)
 	f.figure("final_hash", result.FinalHash, ended)
 	f.tally(m.Tally)
+	f.text("match", orZero(m.Seat).Match)
+	f.figure("seat", float64(orZero(m.Seat).Index), m.Seat != nil)
+	f.alliances(m.Tally, m.Seat != nil && ended)
 	f.text("verification", string(m.Verification))
 	f.repairs(m.Tally)
 	for _, name := range metrics {
@@ -150,9 +170,9 @@ func (r Report) addedColumns() []string {
 
 func (r Report) csv(w io.Writer) error {
 	metrics := r.addedColumns()
-	lines := [][]string{Row{}.fields(metrics).names}
+	lines := [][]string{Row{}.fields(metrics, r.Tournament).names}
 	for _, row := range r.Rows {
-		lines = append(lines, row.fields(metrics).values)
+		lines = append(lines, row.fields(metrics, r.Tournament).values)
 	}
 	return csv.NewWriter(w).WriteAll(lines)
 }

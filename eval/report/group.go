@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ofb-project/ofb/record"
@@ -19,7 +20,9 @@ type entry struct {
 	// condition is who played. match is equal for trials that may be paired.
 	condition trial.Definition
 	match     string
-	runs      []store.Summarized
+	// seat is a tournament trial's line-up and place in it.
+	seat record.Planned
+	runs []store.Summarized
 }
 
 func newEntry(label, scenario, seed string, d trial.Definition) *entry {
@@ -42,7 +45,7 @@ func (e *entry) pool() (Pool, bool) {
 	}
 	for _, r := range runs {
 		if s := r.Run.Setup; s.Game != "" && !trial.Failed(r.Run) {
-			pool := Pool{Game: s.Game, Engine: s.Engine, Rules: s.Rules}
+			pool := Pool{Game: s.Game, Engine: s.Engine, Rules: s.Rules, Seats: orZero(r.Run.Seat).Of}
 			if r.Run.Spec.Prompted() {
 				pool.Prompt = s.PromptHash
 			}
@@ -65,6 +68,7 @@ func planned(plan record.Evaluation, runs []store.Summarized) (entries []*entry,
 	for _, cell := range plan.Cells {
 		for _, t := range cell.Trials {
 			byID[t.ID] = newEntry(cell.Condition, cell.Scenario, t.Seed, cell.Definition)
+			byID[t.ID].seat = record.Planned{Lineup: t.Lineup, Seat: t.Seat}
 			entries = append(entries, byID[t.ID])
 		}
 	}
@@ -99,6 +103,24 @@ func unplanned(runs []store.Summarized) (entries []*entry) {
 		byID[id].runs = append(byID[id].runs, r)
 	}
 	return entries
+}
+
+// dropPartMatches takes the results from the seats of a match of which any seat is missing, or does not count.
+func dropPartMatches(entries []*entry) {
+	var runs []record.Run
+	for _, e := range entries {
+		for _, r := range e.runs {
+			runs = append(runs, r.Run)
+		}
+	}
+	whole := trial.Whole(runs, trial.Counts)
+	for _, e := range entries {
+		for i := range e.runs {
+			if run := &e.runs[i].Run; trial.Counts(*run) && !whole(*run) {
+				run.Result, run.Reason = nil, seatMissing
+			}
+		}
+	}
 }
 
 // group is the trials of one row.
@@ -168,6 +190,7 @@ func (g *group) terms() trial.Definition {
 	terms := trial.Definition{}
 	maps.Copy(terms, g.condition)
 	terms["engine"], terms["rules"], terms["prompt"] = trial.Short(g.pool.Engine), g.pool.Rules, trial.Short(g.pool.Prompt)
+	terms["seats"] = strconv.Itoa(max(1, g.pool.Seats))
 	terms["model.reasoning"] = cmp.Or(g.pool.Reasoning, terms["model.reasoning"])
 	return terms
 }

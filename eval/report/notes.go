@@ -9,24 +9,41 @@ import (
 	"github.com/ofb-project/ofb/record/trial"
 )
 
-// rowNotes says each thing once, after the conditions that it concerns unless that is all of them.
-func (r Report) rowNotes() []string {
-	var notes []string
-	concerned := map[string][]string{}
-	for _, row := range r.Rows {
-		for _, note := range row.notes() {
-			if concerned[note] == nil {
-				notes = append(notes, note)
-			}
-			concerned[note] = append(concerned[note], row.Condition)
-		}
+// remarks gathers what is said of conditions.
+type remarks struct {
+	said      []string
+	concerned map[string][]string
+}
+
+func (r *remarks) add(condition, note string) {
+	if r.concerned == nil {
+		r.concerned = map[string][]string{}
 	}
-	for i, note := range notes {
-		if names := concerned[note]; len(names) < len(r.Rows) {
-			notes[i] = strings.Join(names, ", ") + ": " + note
+	if r.concerned[note] == nil {
+		r.said = append(r.said, note)
+	}
+	r.concerned[note] = append(r.concerned[note], condition)
+}
+
+// notes says each thing once, after the conditions that it concerns unless that is all of them.
+func (r *remarks) notes(conditions int) (notes []string) {
+	for _, note := range r.said {
+		if names := r.concerned[note]; len(names) < conditions {
+			note = strings.Join(names, ", ") + ": " + note
 		}
+		notes = append(notes, note)
 	}
 	return notes
+}
+
+func (r Report) rowNotes() []string {
+	var all remarks
+	for _, row := range r.Rows {
+		for _, note := range row.notes() {
+			all.add(row.Condition, note)
+		}
+	}
+	return all.notes(len(r.Rows))
 }
 
 func (row Row) notes() []string {
@@ -46,6 +63,7 @@ func (row Row) notes() []string {
 	note(row.Withheld != "", "%s", row.Withheld)
 	note(row.Capped > 0 && len(row.Metrics) > 0, "%s stopped at a match's own limit. That cuts off long matches, so the means of the rest are biased; "+
 		"the intervals, also of differences, allow for any result of those. Higher limits (--max-match-cost, --max-tokens) play all again.", count(row.Capped, "trial"))
+	note(row.Tally.OverBudget > 0, "In %d of %d seats it spent its own budget, and was scored holding from then on; see --max-match-cost and --max-tokens.", row.Tally.OverBudget, row.Tally.Matches)
 	note(row.Rejected > 0, "Left out: %s that FAILED verification; ofb verify says why.", count(row.Rejected, "run"))
 	note(row.Bounds != nil, "%d of %d trials are not scored. With them the %s would lie between %s and %s.",
 		row.Planned-row.Scored, row.Planned, metricWords(row.rate()), percent(bounds.Low), percent(bounds.High))
@@ -75,7 +93,13 @@ func (r Report) sharedNotes(forks int, outside []record.Run) []string {
 		notes = append(notes, "Practice results come from ofb's own arena or site, and say nothing about the real one.")
 	}
 	if len(arenas) > 1 {
-		notes = append(notes, "Conditions that differ in game, engine or rules are not compared.")
+		notes = append(notes, "Conditions that differ in game, engine, rules or seats are not compared.")
+	}
+	if len(r.Ratings) > 0 {
+		notes = append(notes, "A seat's score depends on the rivals that it met. The ratings allow for them.")
+	}
+	if r.Unsandboxed {
+		notes = append(notes, "An unsandboxed program had a seat. ofb sent it no rival's secrets, and cannot prove that it read none from the machine.")
 	}
 	replaced := len(slices.DeleteFunc(slices.Clone(outside), trial.Failed))
 	if replaced > 0 {

@@ -13,6 +13,7 @@ type Report struct {
 	Evaluation  string       `json:"evaluation"`
 	Rows        []Row        `json:"conditions"`
 	Differences []Difference `json:"differences"`
+	Tournament
 	// Total sums the rows' counts. Rates are never pooled across rows.
 	Total Tally `json:"total"`
 	// Notes are what a reader must know before quoting a figure.
@@ -85,6 +86,8 @@ type Pool struct {
 	Prompt string `json:"prompt_hash"`
 	// Reasoning is a model's level, whoever chose it.
 	Reasoning string `json:"reasoning,omitempty"`
+	// Seats is the number of agents that share each match, or 0.
+	Seats int `json:"seats,omitempty"`
 }
 
 // Score estimates how well a condition plays. Each seed weighs the same.
@@ -124,6 +127,9 @@ type Tally struct {
 	RateLimits     int `json:"rate_limits"`
 	Fallbacks      int `json:"fallbacks"`
 	FailedActions  int `json:"failed_actions"`
+	// Alliances are counted in shared matches, and so are the seats that spent their budget and held from then on.
+	OverBudget int              `json:"seats_over_budget"`
+	Alliances  record.Alliances `json:"alliances"`
 	Spend
 }
 
@@ -169,6 +175,7 @@ type Match struct {
 	Scenario string        `json:"scenario"`
 	Seed     string        `json:"seed"`
 	Status   record.Status `json:"status"`
+	Seat     *record.Seat  `json:"seat,omitempty"`
 	// Verification is empty for a run that was played here and never verified.
 	Verification record.Verification `json:"verification,omitempty"`
 	// Excluded says why the run is in no figure. It is empty if the run counts.

@@ -14,6 +14,7 @@ import (
 const (
 	identicalRepeat = "an identical repeat"
 	playedTwice     = "an earlier run of this trial counts"
+	seatMissing     = "another seat of its match does not count"
 )
 
 func (g *group) score() (Row, results) {
@@ -91,7 +92,7 @@ func (row *Row) addTrial(e *entry, counts map[string]bool) {
 }
 
 func matchOf(e *entry, r store.Summarized) Match {
-	m := Match{Run: r.Run.ID, Scenario: e.scenario, Seed: e.seed, Status: r.Run.Status, Verification: r.Run.Verification(), Tally: tallyOf(r)}
+	m := Match{Run: r.Run.ID, Scenario: e.scenario, Seed: e.seed, Status: r.Run.Status, Seat: r.Run.Seat, Verification: r.Run.Verification(), Tally: tallyOf(r)}
 	if r.Run.Trial != nil {
 		m.Setbacks = len(r.Run.Trial.Setbacks)
 	}

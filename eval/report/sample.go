@@ -59,10 +59,23 @@ func territoryAt(tick int) measure {
 func sampleOf(entries []*entry) sample {
 	var s sample
 	byMatch := map[string]*seed{}
+	type ending struct {
+		match string
+		seat  record.Planned
+		hash  float64
+	}
+	seen := map[ending]bool{}
 	for _, e := range entries {
 		r := e.scored()
 		if r == nil {
 			continue
+		}
+		if m := r.Run.Result.Match; e.seat.Lineup != "" && m != nil {
+			end := ending{e.match, e.seat, m.FinalHash}
+			if seen[end] {
+				continue // a shared match that was repeated to the last tile
+			}
+			seen[end] = true
 		}
 		if byMatch[e.match] == nil {
 			byMatch[e.match] = &seed{match: e.match, scenario: e.scenario}
@@ -83,7 +96,7 @@ func sampleOf(entries []*entry) sample {
 // program from outside must show that it repeats itself; ofb's own always do.
 func deterministic(runs []*store.Summarized) bool {
 	first := runs[0].Run
-	if m := first.Spec.Model; m != nil && (m.Temperature == nil || *m.Temperature != 0) {
+	if m := first.Spec.Model; first.Seat != nil || m != nil && (m.Temperature == nil || *m.Temperature != 0) {
 		return false
 	}
 	if len(runs) == 1 {

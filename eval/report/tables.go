@@ -13,9 +13,11 @@ import (
 
 // Table is part of a report, worded for people. Text, Markdown and HTML show the same tables.
 type Table struct {
-	Title   string   `json:"title"`
-	Caption string   `json:"caption"`
-	Header  []string `json:"header"`
+	Title   string `json:"title"`
+	Caption string `json:"caption"`
+	// Notes are what a reader must know before quoting the table.
+	Notes  []string `json:"notes,omitempty"`
+	Header []string `json:"header"`
 	// Labels is the number of leading columns that hold words. The rest hold figures.
 	Labels int      `json:"labels"`
 	Rows   [][]Cell `json:"rows"`
@@ -33,8 +35,11 @@ type Cell struct {
 func (r Report) Tables() []Table {
 	results, differences, scenarios := r.metricTables()
 	m := r.only(true)
-	all := []Table{m.results(), results, m.differences(), differences, m.scenarios(), scenarios, m.actions(), r.faults(), r.repairs(), r.costs(), r.setup()}
-	return slices.DeleteFunc(all, func(t Table) bool { return len(t.Rows) == 0 })
+	all := []Table{m.results(), results, r.ratings(), r.headToHead(), m.differences(), differences, m.scenarios(), scenarios, m.actions(), r.faults(), r.repairs(), r.costs(), r.setup()}
+	if all = slices.DeleteFunc(all, func(t Table) bool { return len(t.Rows) == 0 }); len(all) > 0 {
+		all[0].Notes = r.Notes
+	}
+	return all
 }
 
 // runs lists the runs that count and for which n is not 0.

@@ -21,7 +21,7 @@ func tallyOf(r store.Summarized) Tally {
 	agent, service := r.Summary.Faults[record.ByAgent], r.Summary.Faults[record.ByService]
 	usage := r.Run.Totals.Usage
 	t := Tally{
-		Matches: 1, Decisions: r.Run.Totals.Decisions, Fallbacks: r.Run.Totals.Fallbacks,
+		Matches: 1, Decisions: r.Run.Totals.Decisions, Fallbacks: r.Run.Totals.Fallbacks, OverBudget: min(1, r.Run.Totals.OverBudget),
 		Actions: map[string]int{}, Retries: r.Summary.Retries, FailedActions: r.Summary.FailedActions,
 		Repaired: r.Summary.Repaired, Repairs: r.Summary.Repairs,
 		Conflicts: agent[record.Conflict], RateLimits: service[record.RateLimited],
@@ -45,6 +45,9 @@ func tallyOf(r store.Summarized) Tally {
 		t.Actions[action.Kind(id)] += n
 	}
 	t.CombatSlots = t.used(action.Combat)
+	if trial.Counts(r.Run) {
+		t.Alliances = orZero(orZero(r.Run.Result.Match).Alliances)
+	}
 	if trial.Counts(r.Run) && orZero(r.Run.Result.Match).Won {
 		t.Wins = 1
 		switch r.Run.Result.Match.WinType {
@@ -78,6 +81,10 @@ func (t *Tally) add(u Tally) {
 	t.RateLimits += u.RateLimits
 	t.Fallbacks += u.Fallbacks
 	t.FailedActions += u.FailedActions
+	t.OverBudget += u.OverBudget
+	t.Alliances.Made += u.Alliances.Made
+	t.Alliances.Kept += u.Alliances.Kept
+	t.Alliances.Broken += u.Alliances.Broken
 	t.Repaired += u.Repaired
 	for kind, n := range u.Repairs {
 		t.Repairs[kind] += n

@@ -30,11 +30,11 @@ func (r Report) text(w io.Writer) error {
 	fmt.Fprintf(&b, "%s: %s\n", oneLine(r.Title()), r.scope())
 	for i, t := range r.Tables() {
 		fmt.Fprintf(&b, "\n%s\n%s\n", strings.ToUpper(t.Title), t.text())
-		if i > 0 {
+		if i > 0 && len(t.Notes) == 0 {
 			continue
 		}
 		fmt.Fprintf(&b, "\n%s\n", wrap(t.Caption, ""))
-		for _, note := range r.Notes {
+		for _, note := range t.Notes {
 			fmt.Fprintf(&b, "* %s\n", wrap(oneLine(note), "  "))
 		}
 	}
@@ -100,7 +100,7 @@ func markdown(s string) string { return markup.Replace(oneLine(s)) }
 func (r Report) markdown(w io.Writer) error {
 	var b strings.Builder
 	fmt.Fprintf(&b, "# %s\n\n%s.\n", markdown(r.Title()), r.scope())
-	for i, t := range r.Tables() {
+	for _, t := range r.Tables() {
 		fmt.Fprintf(&b, "\n## %s\n\n", t.Title)
 		for _, name := range t.Header {
 			fmt.Fprintf(&b, "| %s ", markdown(name))
@@ -113,9 +113,9 @@ func (r Report) markdown(w io.Writer) error {
 			b.WriteString("|\n")
 		}
 		fmt.Fprintf(&b, "\n%s\n", t.Caption)
-		if i == 0 && len(r.Notes) > 0 {
+		if len(t.Notes) > 0 {
 			b.WriteString("\n")
-			for _, note := range r.Notes {
+			for _, note := range t.Notes {
 				fmt.Fprintf(&b, "- %s\n", markdown(note))
 			}
 		}
