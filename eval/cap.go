@@ -71,7 +71,7 @@ func (s Standing) budget(capUSD float64, shard Shard) *guard.Budget {
 	return budget
 }
 
-// Resume continues a trial's run on its own, as the evaluation would have, and under the cap that it last had.
+// Resume continues a trial's match on its own, as the evaluation would have, and under the cap that it last had.
 func Resume(ctx context.Context, job harness.Job, run record.Run) (record.Run, error) {
 	name := run.Trial.Eval
 	release, err := job.Store.ClaimEvaluation(name)
@@ -81,7 +81,8 @@ func Resume(ctx context.Context, job harness.Job, run record.Run) (record.Run, e
 	defer release()
 	plan, planErr := job.Store.Evaluation(name)
 	standing, err := ReadStanding(job.Store, name)
-	switch err = errors.Join(planErr, err); {
+	seats, seatsErr := job.Store.Seats(run.ID)
+	switch err = errors.Join(planErr, err, seatsErr); {
 	case err != nil:
 	case run.Trial.Closed:
 		err = record.BadInput("the evaluation %s has closed run %s, since playing on until a match fits would select its results: "+
@@ -89,18 +90,21 @@ func Resume(ctx context.Context, job harness.Job, run record.Run) (record.Run, e
 	case plan.MaxCostUSD == nil && run.Spec.Prompted():
 		err = record.BadInput("run %s belongs to the evaluation %s, whose cap is not stored: repeat its `ofb eval` command", run.ID, name)
 	default:
-		err = keepSetback(job.Store, run)
+		err = keepSetback(job.Store, seats)
 	}
 	if err != nil {
 		return record.Run{}, err
 	}
 	job.Budget = standing.budget(*cmp.Or(plan.MaxCostUSD, new(0.0)), shardOf(run))
-	run, err = harness.Resume(ctx, job, run.ID, run.Spec)
+	resumed, err := harness.ResumeSeats(ctx, job, run.ID, record.Specs(seats))
 	switch {
 	case errors.Is(err, guard.ErrShared):
 		err = fmt.Errorf("%w; repeat its `ofb eval` command with a higher --max-cost", err)
 	case errors.Is(err, record.ErrLimit):
-		err = errors.Join(err, closeRun(job.Store, run.ID))
+		err = errors.Join(err, closeMatch(job.Store, seats))
 	}
-	return run, err
+	if resumed == nil {
+		return record.Run{}, err
+	}
+	return resumed[run.Place().Index], err
 }

@@ -18,7 +18,7 @@ type Change struct {
 
 // Merge adds asked to the stored plan. Trials are only ever added, so that a
 // smaller command cannot drop a result. The exception is a cell whose
-// condition or scenario has changed under its name: it is replaced, and listed.
+// condition or scenario has changed under its name: it is replaced, and listed, and the matches that it shared go with it.
 func Merge(stored, asked record.Evaluation) (record.Evaluation, []Change) {
 	merged := record.Evaluation{Name: asked.Name, MaxCostUSD: asked.MaxCostUSD}
 	var changes []Change
@@ -37,7 +37,7 @@ func Merge(stored, asked record.Evaluation) (record.Evaluation, []Change) {
 		merged.Cells = append(merged.Cells, old)
 	}
 	merged.Cells = handOver(append(merged.Cells, fresh...))
-	return distinct(merged), changes
+	return withoutPartMatches(distinct(merged)), changes
 }
 
 // Adopt adds a plan from elsewhere to the stored one, and replaces nothing. A

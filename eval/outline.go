@@ -20,6 +20,8 @@ type Outline struct {
 	Game       string `json:"game"`
 	Jobs       int    `json:"jobs"`
 	workload
+	// Matches counts those of a tournament that are still to play. Each seat of one is a trial.
+	Matches    int     `json:"matches_to_play,omitempty"`
 	SpentUSD   float64 `json:"spent_usd"`
 	HeldUSD    float64 `json:"held_usd"`
 	MaxCostUSD float64 `json:"max_cost_usd"`
@@ -51,11 +53,15 @@ type plannedTrial struct {
 
 func (r Runner) outline(plan Plan, standing Standing, changes []Change) Outline {
 	pending, spent := standing.Pending(plan.Units), standing.SpentBy(plan.Share)
+	matches := len(matchesOf(pending))
 	o := Outline{
 		Evaluation: plan.Evaluation.Name, Game: plan.Evaluation.Cells[0].Definition["game"],
-		Jobs:     min(cmp.Or(r.Jobs, r.defaultJobs(pending)), len(pending)),
+		Jobs:     min(cmp.Or(r.Jobs, r.defaultJobs(pending)), matches),
 		SpentUSD: spent.CostUSD, HeldUSD: spent.HeldUSD, MaxCostUSD: plan.Share.Of(r.MaxCostUSD), Shard: plan.Share.String(),
 		Changes: describeChanges(changes, standing), Order: []plannedTrial{},
+	}
+	if matches < len(pending) {
+		o.Matches = matches
 	}
 	byName := map[string]*conditionWork{}
 	for _, cell := range plan.Evaluation.Cells {
@@ -75,7 +81,7 @@ func (r Runner) outline(plan Plan, standing Standing, changes []Change) Outline 
 			w.ToPlay++
 			w.Likely.Add(u.Likely)
 		}
-		o.Order = append(o.Order, plannedTrial{record.Planned{ID: u.Trial.ID, Seed: u.Seed, Repeat: u.Trial.Repeat}, u.Trial.Condition, u.Scenario})
+		o.Order = append(o.Order, plannedTrial{record.Planned{ID: u.Trial.ID, Seed: u.Seed, Repeat: u.Trial.Repeat, Lineup: u.Trial.Lineup, Seat: u.Seat}, u.Trial.Condition, u.Scenario})
 	}
 	return o
 }
@@ -112,6 +118,9 @@ func (w workload) disk() string { return humanize.Bytes(uint64(w.Likely.DiskByte
 // Summary words the outline in a few lines.
 func (o Outline) Summary() string {
 	lines := []string{fmt.Sprintf("Evaluation %s on %s: %s, %d to play", o.Evaluation, o.Game, english.Plural(o.Trials, "trial", ""), o.ToPlay)}
+	if o.Matches > 0 {
+		lines[0] += " as the seats of " + english.Plural(o.Matches, "match", "")
+	}
 	if o.ToPlay > 0 {
 		lines[0] += fmt.Sprintf(", %d at once", o.Jobs)
 		money := fmt.Sprintf("Likely cost %s, and about %s on disk.", o.cost(), o.disk())

@@ -35,7 +35,9 @@ type Unit struct {
 	Spec           record.Spec
 	Definition     trial.Definition
 	Likely         Estimate
-	// Round numbers the scenario, seed and repeat. The units of a round differ only in their condition.
+	// Seat is its place in the Trial's Lineup, if that has one. The seats of a match are played together.
+	Seat int
+	// Round numbers the scenario, seed and repeat. The units of a round differ only in who plays.
 	Round int
 	// Carried marks a trial that an earlier ofb began. Its run may be resumed, but no new one started.
 	Carried bool
@@ -107,6 +109,13 @@ func (c *Cell) planned() record.Cell {
 	return stored
 }
 
+func (c *Cell) unit(evaluation string, t record.Planned, spec record.Spec) Unit {
+	return Unit{
+		Trial:    record.Trial{Eval: evaluation, ID: t.ID, Condition: c.Condition, Repeat: t.Repeat, Lineup: t.Lineup},
+		Scenario: c.Scenario, Seed: t.Seed, Seat: t.Seat, Spec: spec, Definition: c.Definition, Likely: c.Likely,
+	}
+}
+
 // interleave plays every condition on a match before it goes on to the next,
 // so that a provider's drift hits all alike and a partial evaluation still
 // pairs. The condition that goes first rotates.
@@ -125,8 +134,8 @@ func interleave(name string, cells []Cell) []Unit {
 				if rounds[key] == nil {
 					order = append(order, key)
 				}
-				t := record.Trial{Eval: name, ID: c.Definition.ID(seed.ID, repeat), Condition: c.Condition, Repeat: repeat}
-				rounds[key] = append(rounds[key], Unit{Trial: t, Scenario: c.Scenario, Seed: seed.ID, Spec: seed.Spec, Definition: c.Definition, Likely: c.Likely})
+				t := record.Planned{ID: c.Definition.ID(seed.ID, repeat), Seed: seed.ID, Repeat: repeat}
+				rounds[key] = append(rounds[key], c.unit(name, t, seed.Spec))
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/ofb-project/ofb/eval/suite"
 	"github.com/ofb-project/ofb/guard"
@@ -43,15 +44,32 @@ func (r Runner) Plan(ctx context.Context, s suite.Suite, defaults suite.Conditio
 			return Plan{}, err
 		}
 		for _, scenario := range scenarios {
-			cell, err := r.cell(ctx, c, specs[i], scenario, s.Seeds)
+			cell, err := r.cell(ctx, c, specs[i], scenario, s)
 			if err != nil {
 				return Plan{}, err
 			}
 			cells = append(cells, cell)
 		}
 	}
-	plan, err := NewPlan(s.Name, cells)
+	plan, err := r.arrange(s, cells)
 	return plan.Shard(r.Shard), err
+}
+
+// arrange lets each cell play alone, or in a suite with seats against the others.
+func (r Runner) arrange(s suite.Suite, cells []Cell) (_ Plan, err error) {
+	if s.Seats == 0 {
+		if i := slices.IndexFunc(cells, func(c Cell) bool { return c.Definition["scenario.seats"] != "" }); i >= 0 {
+			return Plan{}, record.BadInput("%s is a match of several seats: it needs a suite with `seats`, such as versus", cells[i].Scenario)
+		}
+		return NewPlan(s.Name, cells)
+	}
+	var stored record.Evaluation
+	if r.Store != nil {
+		if stored, err = r.Store.Evaluation(s.Name); err != nil {
+			return Plan{}, err
+		}
+	}
+	return NewTournament(s.Name, cells, s.Seats, stored)
 }
 
 func (r Runner) scenario(task tasks.Kind, s suite.Suite, name string) (tasks.Scenario, error) {
@@ -86,11 +104,14 @@ func (r Runner) specs(s suite.Suite, conditions []suite.Condition) (specs []reco
 }
 
 // cell checks a condition on a scenario, without a browser.
-func (r Runner) cell(ctx context.Context, c suite.Condition, spec record.Spec, scenario tasks.Scenario, seeds int) (Cell, error) {
+func (r Runner) cell(ctx context.Context, c suite.Condition, spec record.Spec, scenario tasks.Scenario, s suite.Suite) (Cell, error) {
 	cell := Cell{Condition: c.Name, Scenario: scenario.Name, Trials: c.Trials}
-	for _, seed := range suite.Seeds(scenario.Seed, seeds) {
+	for _, seed := range suite.Seeds(scenario.Seed, s.Seeds) {
 		var err error
-		if spec.Settings, err = scenario.Settings(seed); err != nil {
+		if spec.Settings, err = scenario.Settings(seed); err == nil && s.Seats > 0 {
+			spec.Settings, err = r.Registry.Seated(spec, s.Seats)
+		}
+		if err != nil {
 			return cell, err
 		}
 		cell.Seeds = append(cell.Seeds, Seed{seed, spec})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/ofb-project/ofb/guard"
@@ -34,7 +35,7 @@ func (s *session) play(ctx context.Context, w *work) error {
 		case errors.Is(err, record.ErrLimit):
 			w.capped = true
 			return cmp.Or(s.close(w), err)
-		case errors.Is(err, tasks.ErrNotReplayable), errors.Is(err, record.ErrRejected) && w.run.ID != "":
+		case errors.Is(err, tasks.ErrNotReplayable), errors.Is(err, record.ErrRejected) && w.runs != nil:
 			if closeErr := s.close(w); closeErr != nil || w.Carried {
 				return cmp.Or(closeErr, err)
 			}
@@ -56,45 +57,62 @@ func (s *session) once(ctx context.Context, w *work) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	spec, job := s.here(w.Spec), s.Job
+	job := s.Job
 	job.Budget, job.Backoff, job.Hooks = s.budget, s.backoff, s.progress.started(w)
-	if w.run.ID == "" {
+	runs := make([]record.Run, len(w.seats))
+	for i, u := range w.seats {
+		runs[i] = record.Run{Spec: s.here(u.Spec), Trial: &u.Trial}
+	}
+	if w.runs == nil {
 		var err error
-		w.run, err = harness.Run(ctx, job, record.Run{Spec: spec, Trial: &w.Trial})
+		w.runs, err = harness.RunSeats(ctx, job, runs)
 		return err
 	}
-	if err := keepSetback(s.Store, w.run); err != nil {
+	if err := keepSetback(s.Store, w.runs); err != nil {
 		return err
 	}
-	if spec.Model != nil && w.run.Spec.Model.Settled != nil {
-		spec.Model = new(*spec.Model)
-		spec.Model.Settled = w.run.Spec.Model.Settled
+	specs := record.Specs(runs)
+	for i, run := range w.runs {
+		if spec := &specs[i]; spec.Model != nil && run.Spec.Model.Settled != nil {
+			spec.Model = new(*spec.Model)
+			spec.Model.Settled = run.Spec.Model.Settled
+		}
 	}
-	run, err := harness.Resume(ctx, job, w.run.ID, spec)
-	if run.ID != "" {
-		w.run = run
+	runs, err := harness.ResumeSeats(ctx, job, w.runs[0].ID, specs)
+	if runs != nil {
+		w.runs = runs
 	}
 	return err
 }
 
-// keepSetback puts a failure on record before resuming overwrites it.
-func keepSetback(db *store.Store, run record.Run) error {
-	if run.Status != record.Failed {
+// keepSetback puts a match's failure on record before resuming overwrites it.
+func keepSetback(db *store.Store, seats []record.Run) error {
+	if !slices.ContainsFunc(seats, func(run record.Run) bool { return run.Status == record.Failed }) {
 		return nil
 	}
-	return db.Amend(run.ID, func(r *record.Run) {
-		r.Trial.Setbacks = append(r.Trial.Setbacks, r.Portable().Reason)
-		r.Status = record.Interrupted
+	return amendAll(db, seats, func(r *record.Run) {
+		if r.Status == record.Failed {
+			r.Trial.Setbacks, r.Status = append(r.Trial.Setbacks, r.Portable().Reason), record.Interrupted
+		}
 	})
 }
 
-// close marks a run that no later command should resume.
+// close marks a match that no later command should resume.
 func (s *session) close(w *work) error {
-	id := w.run.ID
-	w.run = record.Run{}
-	return closeRun(s.Store, id)
+	runs := w.runs
+	w.runs = nil
+	return closeMatch(s.Store, runs)
 }
 
-func closeRun(db *store.Store, id string) error {
-	return db.Amend(id, func(r *record.Run) { r.Trial.Closed = true })
+func closeMatch(db *store.Store, seats []record.Run) error {
+	return amendAll(db, seats, func(r *record.Run) { r.Trial.Closed = true })
+}
+
+func amendAll(db *store.Store, seats []record.Run, change func(*record.Run)) error {
+	for _, run := range seats {
+		if err := db.Amend(run.ID, change); err != nil {
+			return err
+		}
+	}
+	return nil
 }

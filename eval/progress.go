@@ -14,12 +14,13 @@ import (
 
 // Event is a step, a delay or the end of a trial, and where the evaluation then stands.
 type Event struct {
-	Unit Unit
+	// Seats has the unit of each seat of the match, or the one of a solo trial.
+	Seats []Unit
 	// Note tells of a delay.
 	Note string
-	// Ended is set when the trial is left, with its run, or with why it has no score.
+	// Ended is set when the trial is left, with its runs, or with why it has no score.
 	Ended bool
-	Run   record.Run
+	Runs  []record.Run
 	Err   error
 
 	Done, Total int
@@ -35,6 +36,7 @@ type Playing struct {
 	Decisions int
 	// inherited decisions were made before this command, and say nothing of its pace.
 	inherited int
+	seats     int
 }
 
 // tracker turns what workers do into events.
@@ -54,15 +56,21 @@ func newTracker(watch func(Event), budget *guard.Budget, total, pending int) *tr
 }
 
 func (t *tracker) started(w *work) harness.Hooks {
-	made := w.run.Totals.Decisions
-	t.emit(Event{Unit: w.Unit}, func() {
+	made := 0
+	for _, run := range w.runs {
+		made = max(made, run.Totals.Decisions)
+	}
+	t.emit(Event{Seats: w.seats}, func() {
 		t.leave(w)
-		t.playing = append(t.playing, Playing{w.Unit, made, made})
+		t.playing = append(t.playing, Playing{w.Unit, made, made, len(w.seats)})
 	})
 	return harness.Hooks{
 		Notify: func(message string) { t.note(w, message) },
 		AfterVerify: func(_ context.Context, _ tasks.Session, run record.Run, _ record.Step) error {
-			t.emit(Event{Unit: w.Unit}, func() { t.playing[slices.IndexFunc(t.playing, w.is)].Decisions = run.Totals.Decisions })
+			t.emit(Event{Seats: w.seats}, func() {
+				p := &t.playing[slices.IndexFunc(t.playing, w.is)]
+				p.Decisions = max(p.Decisions, run.Totals.Decisions)
+			})
 			return nil
 		},
 	}
@@ -73,14 +81,14 @@ func (w *work) is(p Playing) bool { return p.Trial.ID == w.Trial.ID }
 func (t *tracker) leave(w *work) { t.playing = slices.DeleteFunc(t.playing, w.is) }
 
 func (t *tracker) note(w *work, message string) {
-	t.emit(Event{Unit: w.Unit, Note: message}, func() {})
+	t.emit(Event{Seats: w.seats, Note: message}, func() {})
 }
 
 func (t *tracker) ended(w *work, err error) {
-	t.emit(Event{Unit: w.Unit, Ended: true, Run: w.run, Err: err}, func() {
+	t.emit(Event{Seats: w.seats, Ended: true, Runs: w.runs, Err: err}, func() {
 		t.leave(w)
 		if err == nil || w.capped {
-			t.finished++
+			t.finished += len(w.seats)
 		}
 	})
 }
@@ -97,11 +105,11 @@ func (t *tracker) emit(e Event, change func()) {
 	t.watch(e)
 }
 
-// left extends the pace so far, in matches and parts of matches.
+// left extends the pace so far, in trials and parts of trials.
 func (t *tracker) left() time.Duration {
 	played, remaining := float64(t.finished), float64(t.pending-t.finished)
 	for _, p := range t.playing {
-		whole := float64(max(1, p.Likely.Decisions, p.Decisions))
+		whole := float64(max(1, p.Likely.Decisions, p.Decisions)) / float64(p.seats)
 		played, remaining = played+float64(p.Decisions-p.inherited)/whole, remaining-float64(p.Decisions)/whole
 	}
 	if played == 0 {

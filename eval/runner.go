@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -47,18 +48,29 @@ type session struct {
 
 	mu    sync.Mutex
 	queue []*work
-	// failures counts each condition's failed trials in a row; halted conditions get no more.
+	// failures counts the failed matches in a row of each condition, or line-up of them; those that are halted get no more.
 	failures map[string]int
 	halted   map[string]bool
 	cause    error
 }
 
-// work is a unit, and the run that it goes on with if that has an ID.
+// work is a match: the unit of its first seat, those of all, and the runs that it goes on with, if it has any.
 type work struct {
 	Unit
-	run record.Run
+	seats []Unit
+	runs  []record.Run
 	// capped is set once the run has reached a limit of its own.
 	capped bool
+}
+
+// conditions names who plays, in any order of seats.
+func (w *work) conditions() string {
+	var names []string
+	for _, u := range w.seats {
+		names = append(names, u.Trial.Condition)
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), ", ")
 }
 
 // Outline says what Run would do. It needs no Store.
@@ -115,10 +127,16 @@ func (r Runner) Run(ctx context.Context, plan Plan) error {
 	}
 	pending := standing.Pending(plan.Units)
 	standing.pin(stored, pending)
-	for _, u := range pending {
-		s.queue = append(s.queue, &work{Unit: u, run: standing.unfinished(u.Trial.ID)})
+	for _, seats := range matchesOf(pending) {
+		w := &work{Unit: seats[0], seats: seats}
+		if run := standing.unfinished(w.Trial.ID); run.ID != "" {
+			if w.runs, err = r.Store.Seats(run.ID); err != nil {
+				return err
+			}
+		}
+		s.queue = append(s.queue, w)
 	}
-	s.progress = newTracker(r.Watch, s.budget, len(plan.Units), len(s.queue))
+	s.progress = newTracker(r.Watch, s.budget, len(plan.Units), len(pending))
 
 	var workers sync.WaitGroup
 	for range outline.Jobs {
@@ -146,7 +164,7 @@ func (s *session) next() *work {
 	defer s.mu.Unlock()
 	for len(s.queue) > 0 {
 		w := s.queue[0]
-		if s.queue = s.queue[1:]; !s.halted[w.Trial.Condition] {
+		if s.queue = s.queue[1:]; !s.halted[w.conditions()] {
 			return w
 		}
 	}
@@ -157,7 +175,7 @@ func (s *session) next() *work {
 func (s *session) settle(w *work, err error) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	condition := w.Trial.Condition
+	condition := w.conditions()
 	switch {
 	case errors.Is(err, guard.ErrShared):
 		// Other workers' reservations may be all that was in the way. With one

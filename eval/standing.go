@@ -12,12 +12,14 @@ import (
 type Standing struct {
 	// runs has every run under the evaluation's name, whatever became of it: by trial, the latest first.
 	runs map[string][]record.Run
+	// scored holds of a run if it does of every seat of its match.
+	scored func(record.Run) bool
 }
 
 // ReadStanding reads the runs of the evaluation.
 func ReadStanding(s *store.Store, name string) (Standing, error) {
 	runs, err := s.Runs(store.Filter{Eval: name})
-	standing := Standing{runs: map[string][]record.Run{}}
+	standing := Standing{runs: map[string][]record.Run{}, scored: trial.Whole(runs, trial.Scored)}
 	for _, run := range runs {
 		standing.runs[run.Trial.ID] = append(standing.runs[run.Trial.ID], run)
 	}
@@ -30,7 +32,7 @@ func (s Standing) Started(id string) bool {
 }
 
 // Scored reports whether a trial has its result.
-func (s Standing) Scored(id string) bool { return slices.ContainsFunc(s.runs[id], trial.Scored) }
+func (s Standing) Scored(id string) bool { return slices.ContainsFunc(s.runs[id], s.scored) }
 
 // Capped reports whether a trial was stopped by a limit of its own. Playing it
 // again until it fits would pick the cheap matches, so it stays unscored.
@@ -38,9 +40,11 @@ func (s Standing) Capped(id string) bool {
 	return !s.Scored(id) && slices.ContainsFunc(s.runs[id], func(run record.Run) bool { return run.Status == record.Stopped && run.Trial.Closed })
 }
 
-// Pending returns the units that are still to be played.
+// Pending returns the units that are still to be played, in whole matches.
 func (s Standing) Pending(units []Unit) []Unit {
-	return slices.DeleteFunc(slices.Clone(units), func(u Unit) bool { return s.Scored(u.Trial.ID) || s.Capped(u.Trial.ID) })
+	return slices.Concat(slices.DeleteFunc(matchesOf(units), func(seats []Unit) bool {
+		return s.Scored(seats[0].Trial.ID) || s.Capped(seats[0].Trial.ID)
+	})...)
 }
 
 // unfinished returns the run that a trial goes on with, if there is one.

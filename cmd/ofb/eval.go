@@ -29,11 +29,12 @@ func (a *app) evalCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "eval SUITE",
 		Short: "Play conditions × scenarios × seeds × trials, and report on them",
-		Long: "Eval plays a suite: twelve, write-up, smoke, upvote, a suite file, or one scenario by name or file.\n" +
+		Long: "Eval plays a suite: twelve, versus, write-up, smoke, upvote, a suite file, or one scenario by name or file.\n" +
 			"Repeat the command to go on after an interruption; no scored trial is played again.\n" +
 			"Another model or agent under the same name joins the same report.",
 		Example: "  ofb eval twelve --game ~/openfront --agent greedy\n" +
 			"  ofb eval twelve --game ~/openfront --model M --provider P --trials 3 --dry-run\n" +
+			"  ofb eval versus --game ~/openfront --model M\n" +
 			"  ofb eval smoke --game practice --agent hold",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.evaluate(cmd.Context(), &f, args[0]) },

@@ -24,18 +24,28 @@ type evalProgress struct {
 func newEvalProgress(a *app) *evalProgress { return &evalProgress{a, time.Now()} }
 
 func (p *evalProgress) show(e eval.Event) {
-	which := strings.TrimPrefix(fmt.Sprintf("%s, trial %d", e.Unit.Seed, e.Unit.Trial.Repeat), ", ")
-	match := console.OneLine(fmt.Sprintf("%s on %s (%s)", e.Unit.Trial.Condition, e.Unit.Scenario, which))
+	var conditions, scores []string
+	for _, u := range e.Seats {
+		conditions = append(conditions, u.Trial.Condition)
+	}
+	for _, run := range e.Runs {
+		scores = append(scores, scoreText(run))
+	}
+	first := e.Seats[0]
+	which := strings.TrimPrefix(fmt.Sprintf("%s, trial %d", first.Seed, first.Trial.Repeat), ", ")
+	match := console.OneLine(fmt.Sprintf("%s on %s (%s)", strings.Join(conditions, " v "), first.Scenario, which))
 	switch {
 	case e.Note != "":
 		p.app.Notef("%s: %s", match, console.OneLine(e.Note))
 	case !e.Ended || errors.Is(e.Err, record.ErrInterrupted):
 	case e.Err != nil:
 		p.app.Notef("[%s] %s: not scored: %s", standingText(e), match, console.OneLine(e.Err.Error()))
-	case e.Run.Score() != nil:
-		p.app.Notef("[%s] %s: score %s, %s, run %s", standingText(e), match, scoreText(e.Run), resultText(e.Run), e.Run.ID)
+	case len(e.Runs) > 1:
+		p.app.Notef("[%s] %s: scores %s, run %s", standingText(e), match, strings.Join(scores, ", "), e.Runs[0].ID)
+	case e.Runs[0].Score() != nil:
+		p.app.Notef("[%s] %s: score %s, %s, run %s", standingText(e), match, scores[0], resultText(e.Runs[0]), e.Runs[0].ID)
 	default:
-		p.app.Notef("[%s] %s: %s, run %s", standingText(e), match, resultText(e.Run), e.Run.ID)
+		p.app.Notef("[%s] %s: %s, run %s", standingText(e), match, resultText(e.Runs[0]), e.Runs[0].ID)
 	}
 	if len(e.Playing) == 0 {
 		return

@@ -34,7 +34,9 @@ type Suite struct {
 	Places []string
 	// Seeds is the number of fresh seeds beside each scenario's own. Trials is 1 unless it is set.
 	Seeds, Trials int
-	Conditions    []Condition
+	// Seats, unless 0, makes a tournament: the conditions play each other in matches of so many seats.
+	Seats      int
+	Conditions []Condition
 }
 
 //go:embed builtin/*.yaml
@@ -80,7 +82,7 @@ func Parse(path, text string) (Suite, error) {
 	if err != nil {
 		return Suite{}, err
 	}
-	fields, err := root.Fields([]string{"name", "task", "scenarios", "seeds", "trials", "conditions"})
+	fields, err := root.Fields([]string{"name", "task", "scenarios", "seeds", "trials", "seats", "conditions"})
 	if err != nil {
 		return Suite{}, err
 	}
@@ -95,6 +97,10 @@ func Parse(path, text string) (Suite, error) {
 			s.Seeds, err = number(f.Value, 0)
 		case "trials":
 			s.Trials, err = number(f.Value, 1)
+		case "seats":
+			if s.Seats, err = f.Int(); err == nil && (s.Seats < 2 || s.Seats > record.MaxSeats) {
+				err = f.Errorf("a shared match has 2 to %d seats, not %d", record.MaxSeats, s.Seats)
+			}
 		case "scenarios":
 			for _, item := range f.Items() {
 				name, textErr := item.Text()
@@ -139,7 +145,11 @@ func parseCondition(item yamlfile.Value, dir string) (Condition, error) {
 
 // Fill gives each condition the defaults that it leaves open and that concern it, and refuses one that none takes.
 // A suite without conditions has the defaults as its one. Their Name replaces that of a single condition.
+// In a tournament, an agent that they name joins the conditions, under that Name.
 func (s Suite) Fill(defaults Condition) ([]Condition, error) {
+	if s.Seats > 0 {
+		s.Conditions, defaults = s.join(defaults)
+	}
 	filled := slices.Clone(s.Conditions)
 	switch {
 	case len(filled) == 0:
@@ -161,6 +171,24 @@ func (s Suite) Fill(defaults Condition) ([]Condition, error) {
 		}
 	}
 	return filled, nil
+}
+
+// join adds an open condition for the agent that the defaults name, unless the suite has one open, or lists that very agent.
+func (s Suite) join(defaults Condition) ([]Condition, Condition) {
+	has := func(is func(Condition) bool) bool { return slices.ContainsFunc(s.Conditions, is) }
+	switch {
+	case defaults.Agent == "" && defaults.Model == "":
+	case has(func(c Condition) bool {
+		return !c.NamesAgent() || defaults.Model != "" && c.Model == "" && cmp.Or(c.Agent, record.ModelAgent) == record.ModelAgent
+	}):
+	case defaults.Name == "" && defaults.Model == "" && has(func(c Condition) bool { return c.Agent == defaults.Agent && c.Agent != record.ModelAgent }):
+		defaults.Agent = ""
+	default:
+		joined := Condition{Name: defaults.Name}
+		defaults.Name = ""
+		return append(slices.Clone(s.Conditions), joined), defaults
+	}
+	return s.Conditions, defaults
 }
 
 func number(v yamlfile.Value, least int) (int, error) {

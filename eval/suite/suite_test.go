@@ -2,12 +2,14 @@ package suite
 
 import (
 	"errors"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks"
 )
 
 func TestConditionsMayShareSettingsByAnchor(t *testing.T) {
@@ -29,6 +31,7 @@ func TestABadSuiteNamesItsLine(t *testing.T) {
 		"trials: 2":                                "a suite needs `scenarios`",
 		"scenario: [a]":                            `line 1: unknown key "scenario"; did you mean "scenarios"?`,
 		"scenarios: a\ntrials: 0":                  "line 2: trials: 0 is not between 1 and",
+		"scenarios: a\nseats: 9":                   "line 2: seats: a shared match has 2 to 8 seats",
 		"scenarios: a\nseeds: [ABCDEFGH]":          "line 2: seeds: expected a number",
 		"scenarios: a\nconditions:\n  - mdel: x\n": `line 3: unknown key "conditions.mdel"; did you mean "model"?`,
 	} {
@@ -46,5 +49,25 @@ func TestFreshSeedsAreValidDistinctAndExtendTheList(t *testing.T) {
 	}
 	if few := Seeds("JAPAN01A", 2); !slices.Equal(few, seeds[:3]) || few[0] != "JAPAN01A" || Seeds("JAPAN01B", 1)[1] == few[1] {
 		t.Errorf("got %v, then %v", few, seeds[:3])
+	}
+}
+
+func TestTheCommandsAgentJoinsATournament(t *testing.T) {
+	s, err := Load("versus", tasks.Kind{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		flags  Condition
+		joined []Condition
+	}{
+		{Condition{}, nil},
+		{Condition{Agent: "greedy"}, nil},
+		{Condition{Model: "m", Provider: "p", Name: "mine"}, []Condition{{Model: "m", Provider: "p", Name: "mine"}}},
+		{Condition{Agent: "exec:x"}, []Condition{{Agent: "exec:x"}}},
+	} {
+		if got, err := s.Fill(c.flags); err != nil || !reflect.DeepEqual(got, slices.Concat(s.Conditions, c.joined)) {
+			t.Errorf("%+v gives %+v, %v", c.flags, got, err)
+		}
 	}
 }
