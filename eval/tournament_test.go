@@ -161,7 +161,7 @@ func TestASeatThatSpendsItsBudgetIsScored(t *testing.T) {
 		}
 	}
 	r.mustRun(plan)
-	if got := r.wantScored(4, 2, 2); got.HeadToHead[0].Ahead != 2 || !strings.Contains(strings.Join(got.Notes, "\n"), "b: In 2 of 2 seats it spent") {
+	if got := r.wantScored(4, 2, 2); got.HeadToHead[0].Ahead != 2 || !strings.Contains(strings.Join(got.Notes, "\n"), "b (practice): In 2 of 2 seats it spent") {
 		t.Errorf("got %+v and %q", got.HeadToHead, got.Notes)
 	}
 }
