@@ -31,12 +31,12 @@ func hold(*tasks.Question) (tasks.Pick, error) {
 	return tasks.Pick{Strategy: "Hold.", Action1: action.Hold1, Action2: action.Hold2}, nil
 }
 
-// random picks uniformly among the legal pairs.
+// random picks uniformly among the legal pairs. Each seat has draws of its own.
 func random(seed string) script {
 	hash := fnv.New64a()
 	_, _ = hash.Write([]byte(seed))
 	return func(q *tasks.Question) (tasks.Pick, error) {
-		draw := rand.New(rand.NewPCG(hash.Sum64(), uint64(q.Step)))
+		draw := rand.New(rand.NewPCG(hash.Sum64(), uint64(q.Seat)<<32+uint64(q.Step)))
 		firsts, seconds := guard.InSlot(q.Menu, 1), guard.InSlot(q.Menu, 2)
 		for {
 			first, second := firsts[draw.IntN(len(firsts))], seconds[draw.IntN(len(seconds))]

@@ -2,6 +2,7 @@ package baselines
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,6 +11,8 @@ import (
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/action"
+	"github.com/ofb-project/ofb/tasks/openfront/menu"
+	"github.com/ofb-project/ofb/tasks/openfront/prompt"
 )
 
 // Human lets a person pick from the menu. They see what a model would, and the same guard judges them.
@@ -34,15 +37,33 @@ func (h Human) Answer(ctx context.Context, q *tasks.Question) (record.Attempt, e
 		}
 		pick, err := readPick(line, q.Menu)
 		if err == nil {
-			return pick.Attempt(), nil
+			err = h.talk(ctx, q, &pick)
+			return pick.Attempt(), err
 		}
 		h.Say(err.Error())
 	}
 }
 
+// talk asks for a message, where seats may send one.
+func (h Human) talk(ctx context.Context, q *tasks.Question, pick *tasks.Pick) error {
+	var seen menu.Observation
+	if err := json.Unmarshal(q.Observation, &seen); err != nil || seen.Addressees == nil {
+		return err
+	}
+	for {
+		h.Say(fmt.Sprintf("To send a message, type %s and then its words; or press Enter:", strings.Join(seen.Addressees, " or ")))
+		line, err := h.Listen(ctx)
+		to, text, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if to = strings.ToLower(strings.TrimRight(to, ":,")); err != nil || to == "" || slices.Contains(seen.Addressees, to) {
+			pick.To, pick.Message = to, &text
+			return err
+		}
+	}
+}
+
 func describe(q *tasks.Question) string {
 	// The prompt ends with the menu in brief, and a person gets it in full.
-	text, _, _ := strings.Cut(q.Prompt.Messages[0].Text, "\nMenu:")
+	text, _, _ := strings.Cut(q.Prompt.Messages[0].Text, "\n"+prompt.MenuHeading)
 	lines := []string{"", text, ""}
 	for i, entry := range q.Menu {
 		lines = append(lines, fmt.Sprintf("%3d  %-32s %s", i+1, entry.ID, entry.Label))
@@ -51,18 +72,18 @@ func describe(q *tasks.Question) string {
 }
 
 // readPick puts each named entry in a slot that takes it, and holds in any other.
-func readPick(line string, menu []record.Entry) (tasks.Pick, error) {
+func readPick(line string, entries []record.Entry) (tasks.Pick, error) {
 	var picked []record.Entry
 	// IDs may have spaces in them, so words are gathered until they name an entry.
 	name := ""
 	for word := range strings.FieldsSeq(strings.ReplaceAll(line, ",", " ")) {
 		name = strings.TrimSpace(name + " " + word)
-		i := slices.IndexFunc(menu, func(e record.Entry) bool { return strings.EqualFold(e.ID, name) })
-		if n, err := strconv.Atoi(name); err == nil && n >= 1 && n <= len(menu) {
+		i := slices.IndexFunc(entries, func(e record.Entry) bool { return strings.EqualFold(e.ID, name) })
+		if n, err := strconv.Atoi(name); err == nil && n >= 1 && n <= len(entries) {
 			i = n - 1
 		}
 		if i >= 0 {
-			picked, name = append(picked, menu[i]), ""
+			picked, name = append(picked, entries[i]), ""
 		}
 	}
 	if name != "" {

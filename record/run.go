@@ -97,7 +97,7 @@ type Setup struct {
 	// Width and Height are the map's, in tiles.
 	Width  int `json:"width,omitempty"`
 	Height int `json:"height,omitempty"`
-	// Spawn is the tile where the agent began.
+	// Spawn is the tile where the first seat began.
 	Spawn int `json:"spawn,omitempty"`
 	// Players are in engine order, which begins with the seats in theirs.
 	Players []Player `json:"players,omitempty"`
@@ -111,6 +111,8 @@ type Player struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
 	Type string `json:"type"`
+	// Spawn is set for each seat after the first, whose own is the Setup's.
+	Spawn int `json:"spawn,omitempty"`
 }
 
 // Result is where a run stood when it ended, read from the engine or the site.

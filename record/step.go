@@ -30,6 +30,13 @@ type Entry struct {
 	Slots []int `json:"slots"`
 	// Repeatable entries may fill both slots.
 	Repeatable bool `json:"repeatable,omitempty"`
+	// Note is what the ID leaves unsaid, in few words for a prompt.
+	Note string `json:"note,omitempty"`
+	// Target is the player that it concerns, Troops and Gold are what it spends, and Seconds is about how long a boat takes.
+	Target  string `json:"target,omitempty"`
+	Troops  int64  `json:"troops,omitempty"`
+	Gold    int64  `json:"gold,omitempty"`
+	Seconds int    `json:"seconds,omitempty"`
 	// Intent is the game's own command, null for a hold. No agent sees it.
 	Intent json.RawMessage `json:"intent,omitempty"`
 }
@@ -85,6 +92,8 @@ type Plan struct {
 	Fallback bool `json:"fallback,omitempty"`
 	// Repairs are what the reader mended in the replies behind the plan.
 	Repairs Repairs `json:"repairs,omitempty"`
+	// Rules is set on a plan that a fork took from a run under other rules, whose menu it came from.
+	Rules string `json:"rules,omitempty"`
 	// Inputs are the commands carried out in visual mode, in the screenshot's pixels.
 	// A replay repeats them, so that the camera and open menus stand as the agent left them.
 	Inputs []json.RawMessage `json:"inputs,omitempty"`

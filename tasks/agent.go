@@ -57,6 +57,9 @@ type Pick struct {
 	Strategy string `json:"strategy"`
 	Action1  string `json:"action1"`
 	Action2  string `json:"action2"`
+	// To and Message are read only where seats may talk.
+	To      string  `json:"to,omitempty"`
+	Message *string `json:"message,omitempty"`
 	// Notes are read only where the agent has a scratchpad.
 	Notes *string `json:"notes,omitempty"`
 }

@@ -19,7 +19,11 @@ func Audit(q *tasks.Question, a record.Attempt) error {
 	}
 	a.Usage.HeldUSD, a.Usage.HeldTokens = 0, 0 // they are ofb's figures
 	id := int(gjson.Get(a.Request, "id").Int())
-	due, _ := json.Marshal(decideLine{"decide", id, decisionOf(q)}) // records always marshal
+	asked := decisionOf(q)
+	if !gjson.Get(a.Request, "text").Exists() {
+		asked = asked.asReleased()
+	}
+	due, _ := json.Marshal(decideLine{"decide", id, asked}) // records always marshal
 	if a.Called || !sameJSON(a.Request, string(due)) {
 		return errors.New("its request is not the question that was due")
 	}
@@ -36,6 +40,15 @@ func Audit(q *tasks.Question, a record.Attempt) error {
 		return errors.New("its fault is not the one that its response gives")
 	}
 	return nil
+}
+
+// asReleased leaves out what the first release's requests lack.
+func (d decision) asReleased() decision {
+	d.Text, d.Menu = "", slices.Clone(d.Menu)
+	for i, e := range d.Menu {
+		d.Menu[i] = record.Entry{ID: e.ID, Category: e.Category, Label: e.Label, Slots: e.Slots, Repeatable: e.Repeatable}
+	}
+	return d
 }
 
 func sameJSON(a, b string) bool {

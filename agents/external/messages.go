@@ -15,6 +15,8 @@ type decision struct {
 	Decision    int             `json:"decision"`
 	Observation json.RawMessage `json:"observation"`
 	Menu        []record.Entry  `json:"menu"`
+	// Text is the same decision as a model reads it.
+	Text string `json:"text,omitempty"`
 	// History has the earlier turns of a conversation.
 	History []record.Message `json:"history,omitempty"`
 	// Refused is why the previous answer to this decision was not taken.
@@ -27,9 +29,10 @@ type refusal struct {
 }
 
 func decisionOf(q *tasks.Question) decision {
+	now := max(q.Prompt.LastCached(), 0)
 	return decision{
 		Decision: q.Step, Observation: q.Observation, Menu: q.Menu, Refused: refusalOf(q.Refused),
-		History: q.Prompt.Messages[:max(q.Prompt.LastCached(), 0)],
+		Text: q.Prompt.Messages[now].Text, History: q.Prompt.Messages[:now],
 	}
 }
 

@@ -48,8 +48,8 @@ func (p *player) staleness(s shown) (err error) {
 		row := s.Leaderboard[slices.Index(s.Leaderboard, player.Name):]
 		percent, _ := strconv.ParseFloat(strings.TrimSuffix(row[1], "%"), 64)
 		gold, _ := strconv.ParseFloat(strings.TrimSuffix(row[2], "K"), 64)
-		if math.Abs(percent-p.State.Percent(player.Tiles)) > 0.051 || math.Abs(gold*1000-float64(player.Gold)) >= 100 {
-			err = errors.Join(err, fmt.Errorf("the leaderboard has %v, and the engine %g%% and %d gold", row[:3], p.State.Percent(player.Tiles), player.Gold))
+		if math.Abs(percent-p.State.Percent(player.Tiles, false)) > 0.051 || math.Abs(gold*1000-float64(player.Gold)) >= 100 {
+			err = errors.Join(err, fmt.Errorf("the leaderboard has %v, and the engine %g%% and %d gold", row[:3], p.State.Percent(player.Tiles, false), player.Gold))
 		}
 	}
 	left := 20*60 - (p.State.Tick-1)/10

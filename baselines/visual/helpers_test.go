@@ -19,6 +19,7 @@ import (
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
 	"github.com/ofb-project/ofb/tasks"
+	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/gametest"
 )
 
@@ -166,9 +167,9 @@ func (p *player) do(replies ...screen.Reply) (types string) {
 // rush plays an interval and leaves the page unsettled.
 func (p *player) rush() {
 	p.t.Helper()
-	outcome, err := p.Advance(p.t.Context(), p.orders, nil)
+	outcomes, err := p.Advance(p.t.Context(), openfront.Order{Actions: p.orders})
 	check(p.t, err)
-	for _, c := range outcome.Checks {
+	for _, c := range outcomes[0].Checks {
 		if !c.OK {
 			p.t.Fatalf("the check %q failed: %s", c.Name, c.Detail)
 		}

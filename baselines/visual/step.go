@@ -10,6 +10,7 @@ import (
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/memory"
+	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/verify"
 )
 
@@ -76,7 +77,10 @@ func (s *session) Play(ctx context.Context, plans []record.Plan) ([]record.Outco
 			return nil, err
 		}
 	}
-	outcome, err := s.Advance(ctx, plan.Actions, nil)
-	outcome.Checks = append(outcome.Checks, verify.Check("admitted", admitted(plan.Actions)))
-	return []record.Outcome{outcome}, err
+	outcomes, err := s.Advance(ctx, openfront.Order{Actions: plan.Actions})
+	if err != nil {
+		return nil, err
+	}
+	outcomes[0].Checks = append(outcomes[0].Checks, verify.Check("admitted", admitted(plan.Actions)))
+	return outcomes, nil
 }

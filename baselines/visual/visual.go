@@ -71,6 +71,9 @@ func instructions(spec record.Spec, s scenario.Scenario, display screen.Display)
 	return text
 }
 
+// MeasureAs is that of the game's task.
+func (t *Task) MeasureAs(run record.Run) { t.game.MeasureAs(run) }
+
 // Close stops serving the game.
 func (t *Task) Close() error { return t.game.Close() }
 

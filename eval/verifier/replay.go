@@ -33,8 +33,8 @@ func (v Verifier) open(ctx context.Context, file archive.File, play func(*match)
 		return err
 	}
 	defer v.Task.Close()
-	if menus, ok := v.Task.(*openfront.Task); ok && file.Run.Origin == record.FromPublished {
-		menus.TroopScale = 1
+	if game, ok := v.Task.(interface{ MeasureAs(record.Run) }); ok {
+		game.MeasureAs(file.Run)
 	}
 	var parents []record.Bundle
 	if fork := file.Run.Fork; fork != nil && !files.IsFile(fork.Parent) {

@@ -2,6 +2,7 @@ package openfront
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,7 +15,8 @@ import (
 )
 
 // checks tests the harness's guarantees against the state that a step led to.
-func (m *Match) checks(before *engine.State, report track.Report, promise *Promise) []record.Check {
+func (m *Match) checks(s *side, report track.Report, promise *Promise) []record.Check {
+	before := s.before
 	checks := []record.Check{
 		verify.Check("intents", intentsArrived(m.ordered, m.State.Journal.Turns)),
 		verify.Check("time", timeMoved(before.Tick, m.until, m.State)),
@@ -42,16 +44,19 @@ func (m *Match) lastViewCheck(ctx context.Context) ([]record.Check, error) {
 	if err := m.Client.Actor.Feed(ctx); err != nil {
 		return nil, err
 	}
-	state, err := m.Client.Reader.State(ctx, false)
+	states, err := m.Client.Reader.States(ctx, false)
 	if err != nil {
 		return nil, err
 	}
-	return []record.Check{verify.Check("view", viewAgrees(state.View, state))}, nil
+	return []record.Check{verify.Check("view", viewAgrees(states[0].View, states[0]))}, nil
 }
 
 func intentsArrived(ordered engine.Turn, arrived []engine.Turn) error {
+	same := func(a, b json.RawMessage) bool {
+		return engine.SameIntent(a, b) && engine.Sender(a) == engine.Sender(b)
+	}
 	if len(ordered.Intents) == 0 && len(arrived) == 0 ||
-		len(arrived) == 1 && arrived[0].Number == ordered.Number && slices.EqualFunc(arrived[0].Intents, ordered.Intents, engine.SameIntent) {
+		len(arrived) == 1 && arrived[0].Number == ordered.Number && slices.EqualFunc(arrived[0].Intents, ordered.Intents, same) {
 		return nil
 	}
 	var got []string

@@ -12,5 +12,12 @@ import (
 func SessionAt(s scenario.Scenario, state *engine.State, page client.Caller) tasks.Session {
 	c := new(client.Client)
 	c.Reader, c.Actor = client.Handles(page)
-	return &session{Match: &Match{Client: c, Scenario: s, State: state}, instructions: prompt.Instructions(s), troopScale: engine.TroopScale}
+	m := newMatch(c, s)
+	m.State, m.sides[0].state = state, state
+	session := newSession(m, engine.TroopScale)
+	session.seats[0].instructions = prompt.Instructions(s)
+	return session
 }
+
+// MatchOf returns the match that a session plays.
+func MatchOf(s tasks.Session) *Match { return s.(*session).Match }

@@ -45,7 +45,7 @@ func (f *facts) Call(ctx context.Context, fn string, arg, out any) error {
 		if err := f.page.Call(ctx, fn, arg, &answer); err != nil || out == nil {
 			return err
 		}
-		answer, _ = sjson.DeleteBytes(answer, "frame") // a picture of the game's map
+		answer, _ = sjson.DeleteBytes(answer, "seats.0.frame") // a picture of the game's map
 		f.Reads = append(f.Reads, read{question, answer})
 		return json.Unmarshal(answer, out)
 	}

@@ -42,7 +42,7 @@ func kindsUnder(rules string) []string {
 	if rules == scenario.Full {
 		return everyKind
 	}
-	return without(everyKind, "boat:neutral", "boat:neutral-largest", "recall", "move", "alliance:accept", "alliance:reject", "embargo:stop", "counter-boat")
+	return without(everyKind, "boat:neutral", "boat:neutral-largest", "boat:mainland", "boat:structures", "build:front", "recall", "move", "alliance:accept", "alliance:reject", "embargo:stop", "counter-boat")
 }
 
 func goldenMatches(rules string) []goldenMatch {
@@ -56,7 +56,7 @@ func goldenMatches(rules string) []goldenMatch {
 	}
 	attacked := wealthy
 	attacked.Difficulty, attacked.Bots, attacked.StartingGold = "Hard", 0, 0
-	counters, answers := []string{"counter", "counter-boat"}, []string{"alliance:accept", "alliance:reject"}
+	counters, answers := []string{"counter", "counter-boat", "boat:mainland"}, []string{"alliance:accept", "alliance:reject"}
 	return []goldenMatch{
 		{"rich", wealthy, without(everyKind, slices.Concat(treaties, counters, answers)...)},
 		{"allied", allied, treaties}, {"attacked", attacked, counters}, {"courted", neighbourly(), answers},
@@ -100,7 +100,13 @@ func transcribe(t *testing.T, m goldenMatch, f *facts) (string, []record.Step) {
 		if step.Index == 0 {
 			fmt.Fprintf(&text, "INSTRUCTIONS\n%s\n", asked.Instructions)
 		}
-		all, err := json.Marshal([]any{asked, step.Offer.Observation, step.Offer.Menu})
+		entries := slices.Clone(step.Offer.Menu)
+		for i, e := range entries {
+			if m.scenario.Rules == scenario.Published { // its goldens are older than an entry's figures, which its label repeats
+				entries[i] = record.Entry{ID: e.ID, Category: e.Category, Label: e.Label, Slots: e.Slots, Repeatable: e.Repeatable, Intent: e.Intent}
+			}
+		}
+		all, err := json.Marshal([]any{asked, step.Offer.Observation, entries})
 		check(t, err)
 		fmt.Fprintf(&text, "\nDECISION %d at tick %d, digest %.16s\n", step.Index, step.Offer.Tick, record.Digest(all))
 		if kind := kindOf(step.Plan.Actions[0].ID); slices.Contains(wanted, kind) {

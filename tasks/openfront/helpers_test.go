@@ -108,7 +108,7 @@ func (f agentFunc) Answer(_ context.Context, q *tasks.Question) (record.Attempt,
 
 // everyKind lists the kinds of entry under the full rules, as kindOf names them.
 var everyKind = []string{
-	"expand", "attack", "boat", "boat:neutral", "boat:neutral-largest", "counter", "counter-boat", "retreat", "recall", "move",
+	"expand", "attack", "boat", "boat:neutral", "boat:neutral-largest", "boat:mainland", "boat:structures", "build:front", "counter", "counter-boat", "retreat", "recall", "move",
 	"build:City", "build:Defense Post", "build:Port", "build:Factory", "build:SAM Launcher", "build:Missile Silo", "build:Warship",
 	"nuke:Atom Bomb", "nuke:Hydrogen Bomb", "nuke:MIRV", "upgrade",
 	"alliance:request", "alliance:accept", "alliance:reject", "alliance:break", "alliance:extend", "embargo:start", "embargo:stop",
@@ -116,6 +116,9 @@ var everyKind = []string{
 
 func kindOf(id string) string {
 	parts := strings.Split(id, ":")
+	if _, site, ok := strings.Cut(parts[1], "-"); ok && parts[1][0] == 'p' {
+		parts[1] = site
+	}
 	if long := parts[0] + ":" + parts[1]; slices.Contains(everyKind, long) {
 		return long
 	}

@@ -54,9 +54,9 @@ func randomState(t *rapid.T) *engine.State {
 // randomAnswers says yes to most questions.
 func randomAnswers(t *rapid.T, q engine.Query) engine.Answers {
 	tile := rapid.IntRange(0, 9999)
-	a := engine.Answers{Landings: map[string]engine.Landing{}, Sites: map[string][]engine.Site{}, Posts: map[string]int{}, Stations: map[string]engine.Station{}}
+	a := engine.Answers{Landings: map[string][]engine.Landing{}, Sites: map[string][]engine.Site{}, Posts: map[string]int{}, Stations: map[string]engine.Station{}}
 	for _, landing := range q.Landings {
-		a.Landings[landing.Target] = engine.Landing{Tile: tile.Draw(t, "landing"), Tiles: tile.Draw(t, "island")}
+		a.Landings[landing.Target] = []engine.Landing{{Tile: tile.Draw(t, "landing"), Tiles: tile.Draw(t, "island")}, {Tile: tile.Draw(t, "other")}}
 	}
 	if q.Sites != nil {
 		for _, unit := range q.Sites.Types {
@@ -97,8 +97,7 @@ func TestNothingOffTheMenuOrOverBudgetIsPlanned(t *testing.T) {
 	}
 	accepted, refused, fallbacks := 0, 0, 0
 	rapid.Check(t, func(t *rapid.T) {
-		s := scenario.Defaults()
-		s.Rules = rapid.SampledFrom([]string{scenario.Full, scenario.Published}).Draw(t, "rules")
+		s := scenario.Defaults().Under(rapid.SampledFrom([]string{scenario.Full, scenario.Published}).Draw(t, "rules"))
 		state := randomState(t)
 		m := menu.Draft(s, state)
 		m.Complete(randomAnswers(t, m.Query()))
@@ -107,7 +106,7 @@ func TestNothingOffTheMenuOrOverBudgetIsPlanned(t *testing.T) {
 			t.Fatalf("%d entries", len(entries))
 		}
 		for range 20 {
-			plan, _ := new(session).pick(m, new(tasks.Question), func(_ *tasks.Question, accept func(record.Reply) error) (bool, error) {
+			plan, _ := (&seat{menu: m}).pick(new(tasks.Question), func(_ *tasks.Question, accept func(record.Reply) error) (bool, error) {
 				err := accept(record.Reply{Text: hostileReply(t, entries)})
 				if _, isRefusal := err.(*guard.Refusal); isRefusal { //nolint:errorlint // it must not be wrapped
 					refused++

@@ -15,7 +15,7 @@ const Name = "openfront"
 
 // Kind registers the match, as played from menus.
 var Kind = tasks.Kind{
-	Name: Name, Scenario: Scenario, Memory: true,
+	Name: Name, Scenario: Scenario, Seated: scenario.Seated, Memory: true,
 	New: func(ctx context.Context, spec record.Spec) (tasks.Task, error) { return New(ctx, spec) },
 	Decisions: func(spec record.Spec) int {
 		s, err := scenario.Of(spec)

@@ -2,7 +2,6 @@ package openfront
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -19,12 +18,12 @@ import (
 // keptFrames is about the most map frames that are kept of a match.
 const keptFrames = 120
 
-// Match is a game under way, however its intents are chosen: Commit sends
-// them and Verify judges what came of them.
+// Match is a game under way, however its intents are chosen: Advance sends
+// them and judges what came of them.
 type Match struct {
 	Client   *client.Client
 	Scenario scenario.Scenario
-	// State is the game as last read. Time stands still until the next Commit.
+	// State is the game as last read by the first seat. Time stands still until the next Advance.
 	State *engine.State
 	// Decision counts the decisions verified.
 	Decision int
@@ -32,23 +31,43 @@ type Match struct {
 	// lagging is set if the page takes each interval's updates later, while the agent thinks.
 	lagging bool
 	// window is nil unless the browser is headed.
-	window  *stage.Window
-	setup   record.Setup
-	tracker track.Tracker
-	// cases has a list for each decision.
-	cases [][]*verify.Case
+	window *stage.Window
+	setup  record.Setup
+	sides  []*side
+	// withFallout says which land its shares are taken of.
+	withFallout bool
 	// ordered is the turn last sent, and until the tick that it is to be played to.
 	ordered engine.Turn
 	until   int
 	// hashes have yet to go into an outcome.
 	hashes []record.Hash
-	// tileTicks sums the agent's land over time.
-	tileTicks float64
 }
 
-// Start opens a page, spawns the agent and stands at the first decision. The caller closes the Match.
+// side is one seat's part in a Match.
+type side struct {
+	// state is the game as last read, and before as it was at the last decision.
+	state, before *engine.State
+	tracker       track.Tracker
+	// cases has a list for each decision.
+	cases [][]*verify.Case
+	// tileTicks sums its land over time, as if there were no fallout.
+	tileTicks float64
+	// alliances counts them, and betrayed those that others broke.
+	alliances record.Alliances
+	betrayed  int
+}
+
+func newMatch(c *client.Client, s scenario.Scenario) *Match {
+	m := &Match{Client: c, Scenario: s, withFallout: s.RuleSet().WithFallout}
+	for range s.Names() {
+		m.sides = append(m.sides, &side{tracker: track.Tracker{CountOnce: s.RuleSet().CountOnce}})
+	}
+	return m
+}
+
+// Start opens a page, spawns the seats and stands at the first decision. The caller closes the Match.
 func (t *Task) Start(ctx context.Context, b *browser.Browser, scripts ...string) (*Match, error) {
-	options := client.Options{View: t.spec.View, IgnoreUser: t.IgnoreUser, Scripts: slices.Concat(t.Scripts, scripts)}
+	options := client.Options{View: t.specs[0].View, IgnoreUser: t.IgnoreUser, Scripts: slices.Concat(t.Scripts, scripts)}
 	// Only a window, or a caller that brings scripts to take pictures, needs pixels.
 	options.Unseen = !b.Headed() && len(scripts) == 0
 	if b.Headed() {
@@ -58,8 +77,9 @@ func (t *Task) Start(ctx context.Context, b *browser.Browser, scripts ...string)
 	if err != nil {
 		return nil, err
 	}
-	m := &Match{Client: c, Scenario: t.Scenario, lagging: options.View && options.Unseen}
-	if err = m.spawn(ctx, t.terrain.Width); err == nil && b.Headed() {
+	m := newMatch(c, t.Scenario)
+	m.lagging, m.withFallout = options.View && options.Unseen, m.withFallout || t.withFallout
+	if err = m.spawn(ctx, t.spawns, t.terrain.Width); err == nil && b.Headed() {
 		m.window = stage.NewWindow(c.Page)
 		err = m.window.Show(ctx)
 	}
@@ -67,23 +87,28 @@ func (t *Task) Start(ctx context.Context, b *browser.Browser, scripts ...string)
 		_ = m.Close()
 		return nil, err
 	}
-	m.setup = t.setup(m.State)
+	m.setup = t.setup(m)
 	return m, nil
 }
 
-func (m *Match) spawn(ctx context.Context, width int) error {
-	turn := SpawnTurn(m.Scenario.Spawn.Y*width + m.Scenario.Spawn.X)
-	if err := m.Client.Actor.Play(ctx, []engine.Turn{turn}, scenario.FirstDecision); err != nil {
+func (m *Match) spawn(ctx context.Context, spawns []scenario.Point, width int) error {
+	var tiles []int
+	for _, p := range spawns {
+		tiles = append(tiles, p.Y*width+p.X)
+	}
+	if err := m.Client.Actor.Play(ctx, []engine.Turn{SpawnTurn(tiles...)}, scenario.FirstDecision); err != nil {
 		return err
 	}
 	if err := m.read(ctx); err != nil {
 		return err
 	}
-	if !m.State.Self().Alive() {
-		return record.BadInput("the spawn at (%d, %d) got no land, as a rival starts there: choose another", m.Scenario.Spawn.X, m.Scenario.Spawn.Y)
+	for seat, p := range spawns {
+		if !m.State.Players[seat].Alive() {
+			return record.BadInput("the spawn at (%d, %d) got no land, as a rival starts there: choose another", p.X, p.Y)
+		}
 	}
 	var names []string
-	for _, p := range m.State.Players[1:] {
+	for _, p := range m.State.Players[len(spawns):] {
 		names = append(names, p.Name)
 	}
 	if want := m.Scenario.Opponents; want != nil && !slices.Equal(slices.Sorted(slices.Values(names)), slices.Sorted(slices.Values(want))) {
@@ -93,11 +118,14 @@ func (m *Match) spawn(ctx context.Context, width int) error {
 	return nil
 }
 
-func (t *Task) setup(state *engine.State) record.Setup {
-	setup := t.Setup()
+func (t *Task) setup(m *Match) record.Setup {
+	setup, state := t.Setup(), m.State
 	setup.Width, setup.Height, setup.Spawn = state.Width, state.Height, state.Spawn
 	for _, p := range state.Players {
 		setup.Players = append(setup.Players, record.Player{ID: p.ID, Name: p.Name, Type: p.Type})
+	}
+	for seat, side := range m.sides[1:] {
+		setup.Players[1+seat].Spawn = side.state.Spawn
 	}
 	return setup
 }
@@ -118,82 +146,23 @@ func (m *Match) Close() error { return m.Client.Page.Close() }
 // read waits for the engine and takes its state.
 func (m *Match) read(ctx context.Context) error {
 	every := (m.Scenario.Decisions() + keptFrames - 1) / keptFrames
-	state, err := m.Client.Reader.State(ctx, m.Decision%every == 0)
+	states, err := m.Client.Reader.States(ctx, m.Decision%every == 0)
 	if err != nil {
 		return err
 	}
-	if m.State != nil {
-		m.tileTicks += float64(m.State.Self().Tiles * (state.Tick - m.State.Tick))
+	for seat, side := range m.sides {
+		if was := side.state; was != nil {
+			side.tileTicks += float64(was.Self().Tiles*(states[seat].Tick-was.Tick)) * (float64(was.LandTiles) / float64(was.Land(m.withFallout)))
+		}
+		side.state = states[seat]
+		side.countAlliances()
 	}
-	m.State = state
+	m.State = states[0]
 	// The game's own records keep every hundredth turn's.
-	for _, hash := range state.Journal.Hashes {
+	for _, hash := range m.State.Journal.Hashes {
 		if hash.Turn%100 == 0 {
 			m.hashes = append(m.hashes, hash)
 		}
 	}
 	return nil
-}
-
-// commit puts the actions' intents in this decision's turn, and sets the engine running to the next decision.
-func (m *Match) commit(ctx context.Context, actions []record.Action) error {
-	if m.State.Winner != "" {
-		return errors.New("the match is over")
-	}
-	m.ordered = engine.Turn{Number: m.State.Tick}
-	for _, action := range actions {
-		if len(action.Intent) > 0 {
-			m.ordered.Intents = append(m.ordered.Intents, action.Intent)
-		}
-	}
-	m.until = m.State.Tick + m.Scenario.Interval
-	if m.Decision+1 >= m.Scenario.Decisions() {
-		m.until = m.Scenario.LastTick()
-	}
-	m.cases = append(m.cases, m.tracker.Submit(m.Decision, actions, m.State))
-	if err := m.Client.Actor.Play(ctx, []engine.Turn{m.ordered}, m.until); err != nil || m.window == nil {
-		return err
-	}
-	return m.window.Play(ctx)
-}
-
-// Promise is what a menu guarantees of its actions, and inputs by mouse do not.
-type Promise struct {
-	// Floor is the troops that stay at home.
-	Floor float64
-}
-
-// Advance plays one decision's actions, and judges them. With a promise, it also checks that
-// every action took effect or has a cause, and that the reserve held. Once the
-// agent is eliminated, the match is played out.
-func (m *Match) Advance(ctx context.Context, actions []record.Action, promise *Promise) (record.Outcome, error) {
-	if err := m.commit(ctx, actions); err != nil {
-		return record.Outcome{}, err
-	}
-	before := m.State
-	m.Decision++
-	if err := m.read(ctx); err != nil {
-		return record.Outcome{}, err
-	}
-	report := m.tracker.Follow(m.State)
-	outcome := record.Outcome{Next: record.Continue, Verdicts: report.Verdicts, Checks: m.checks(before, report, promise)}
-	for !m.State.Self().Alive() && m.State.Winner == "" && m.State.Tick < m.Scenario.LastTick() {
-		if err := m.Client.Actor.Play(ctx, nil, min(m.State.Tick+client.PlayTicks, m.Scenario.LastTick())); err != nil {
-			return outcome, err
-		}
-		if err := m.read(ctx); err != nil {
-			return outcome, err
-		}
-		outcome.Verdicts = append(outcome.Verdicts, m.tracker.Follow(m.State).Verdicts...)
-	}
-	if m.State.Winner != "" || m.State.Tick >= m.Scenario.LastTick() {
-		outcome.Next = record.Done
-		last, err := m.lastViewCheck(ctx)
-		if err != nil {
-			return outcome, err
-		}
-		outcome.Checks = append(outcome.Checks, last...)
-	}
-	outcome.Tick, outcome.Hashes, m.hashes = m.State.Tick, slices.Compact(append(m.hashes, m.State.Hash)), nil
-	return outcome, nil
 }

@@ -63,8 +63,8 @@ func TestGreedyGetsOffIslands(t *testing.T) {
 
 // rich is a small, quick match in which every kind of entry comes up.
 func rich(rules string) scenario.Scenario {
-	s := scenario.Defaults()
-	s.Name, s.Map, s.Size, s.Seed, s.Rules = "rich", "Four Islands", "Compact", "RICHSEED", rules
+	s := scenario.Defaults().Under(rules)
+	s.Name, s.Map, s.Size, s.Seed = "rich", "Four Islands", "Compact", "RICHSEED"
 	s.Nations, s.Bots, s.Difficulty, s.StartingGold, s.Interval, s.Minutes = 4, 12, "Easy", 300_000_000, 20, 7
 	return s
 }
@@ -185,10 +185,11 @@ func start(t *testing.T, s scenario.Scenario, scripts ...string) *openfront.Matc
 // verdictsOn plays one decision, whose checks must hold, and gives each verdict's state and code.
 func verdictsOn(t *testing.T, match *openfront.Match, actions ...record.Action) (verdicts []string) {
 	t.Helper()
-	outcome, err := match.Advance(t.Context(), actions, &openfront.Promise{})
+	outcomes, err := match.Advance(t.Context(), openfront.Order{Actions: actions, Promise: &openfront.Promise{}})
 	if err != nil {
 		t.Fatal(err)
 	}
+	outcome := outcomes[0]
 	honest(t)(record.Step{Outcome: &outcome})
 	for _, v := range outcome.Verdicts {
 		verdicts = append(verdicts, string(v.State)+" "+v.Code)

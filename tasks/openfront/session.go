@@ -4,91 +4,70 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strings"
+	"sync"
 
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
-	"github.com/ofb-project/ofb/tasks/memory"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/menu"
 	"github.com/ofb-project/ofb/tasks/openfront/prompt"
-	"github.com/ofb-project/ofb/tasks/openfront/track"
 )
 
 // session plays a Match from menus.
 type session struct {
 	*Match
-	instructions string
-	troopScale   float64
-	memory       memory.Memory
-	// past has each decision played, and news the verdicts of the last interval.
-	past []decision
-	news []record.Verdict
-	// menu and prompt are those of the open decision. The prompt is without the memory.
-	menu   *menu.Menu
-	prompt record.Prompt
+	troopScale float64
+	seats      []*seat
 }
 
-type decision struct {
-	tick int
-	plan record.Plan
+func newSession(m *Match, troopScale float64) *session {
+	s := &session{Match: m, troopScale: troopScale}
+	for _, side := range m.sides {
+		s.seats = append(s.seats, &seat{side: side})
+	}
+	return s
 }
 
-func (s *session) Setup() record.Setup { return fromMenus(s.SetupWith(s.instructions)) }
+func (s *session) Setup() record.Setup { return fromMenus(s.SetupWith(s.seats[0].instructions)) }
 
 func (s *session) Next(ctx context.Context) ([]tasks.Turn, error) {
-	m := menu.Draft(s.Scenario, s.State)
-	answers, err := s.Client.Reader.Answer(ctx, m.Query())
+	queries := make([]engine.Query, len(s.seats))
+	for i, seat := range s.seats {
+		if seat.menu = nil; seat.state.Self().Alive() {
+			seat.menu = menu.Draft(s.Scenario, seat.state)
+			queries[i] = seat.menu.Query()
+		}
+	}
+	answers, err := s.Client.Reader.Answer(ctx, queries)
 	if err != nil {
 		return nil, err
 	}
-	m.Complete(answers)
-	seen := m.Observe(menu.History{Decision: s.Decision, Recent: s.recent(), Requests: s.requests()}, s.troopScale)
-	observation, err := json.Marshal(seen)
-	if err != nil {
-		return nil, fmt.Errorf("encode observation: %w", err)
-	}
-	s.menu, s.prompt = m, prompt.Decision(s.instructions, seen, m)
-	return []tasks.Turn{{
-		Offer: record.Offer{Tick: s.State.Tick, Observation: observation, Menu: m.Offered(), Board: s.Board()},
-		Decide: func(ctx context.Context, ask tasks.Ask) (record.Plan, error) {
-			if s.lagging { // the view catches up while the agent thinks
-				if err := s.Client.Actor.Feed(ctx); err != nil {
-					return record.Plan{}, err
-				}
-			}
-			return s.pick(m, &tasks.Question{Prompt: s.memory.Prompt(s.prompt, "action1", "action2"), Observation: observation}, ask)
-		},
-	}}, nil
-}
-
-func (s *session) recent() (recent []menu.Recent) {
-	for _, i := range s.memory.Recalled(len(s.past), s.news) {
-		r := menu.Recent{Tick: s.past[i].tick, Strategy: s.past[i].plan.Claim}
-		for _, c := range s.cases[i] {
-			v := c.Latest()
-			r.Actions, r.Outcomes = append(r.Actions, v.Action), append(r.Outcomes, fmt.Sprintf("%s: %s", v.State, v.Evidence))
+	var feed sync.Once // the view catches up while the agents think
+	turns := make([]tasks.Turn, len(s.seats))
+	for i, seat := range s.seats {
+		turns[i] = tasks.Turn{
+			Offer:  record.Offer{Tick: s.State.Tick, Board: s.board(seat.state)},
+			Decide: func(context.Context, tasks.Ask) (record.Plan, error) { return record.Plan{}, nil },
 		}
-		recent = append(recent, r)
-	}
-	return recent
-}
-
-// requests sums up the requests for an alliance of the whole match.
-func (s *session) requests() map[string]menu.Requests {
-	all := map[string]menu.Requests{}
-	for i, d := range s.past {
-		for slot, action := range d.plan.Actions {
-			var intent engine.Intent
-			if !strings.HasPrefix(action.ID, "alliance:request:") || json.Unmarshal(action.Intent, &intent) != nil {
-				continue
+		if seat.menu == nil {
+			continue
+		}
+		seat.menu.Complete(answers[i])
+		offer, seen := &turns[i].Offer, seat.menu.Observe(seat.history(), s.troopScale)
+		if offer.Observation, err = json.Marshal(seen); err != nil {
+			return nil, fmt.Errorf("encode observation: %w", err)
+		}
+		offer.Menu = seat.menu.Offered()
+		seat.prompt = prompt.Decision(seat.instructions, seen, offer.Menu)
+		turns[i].Decide = func(ctx context.Context, ask tasks.Ask) (_ record.Plan, err error) {
+			if s.lagging {
+				feed.Do(func() { err = s.Client.Actor.Feed(ctx) })
 			}
-			result := s.cases[i][slot].Latest().Code
-			if result != track.Accepted && result != track.Rejected {
-				result = "other"
+			if err != nil {
+				return record.Plan{}, err
 			}
-			all[intent.Recipient] = menu.Requests{SentCount: all[intent.Recipient].SentCount + 1, LastResult: &result}
+			return seat.pick(&tasks.Question{Prompt: seat.memory.Prompt(seat.prompt, "action1", "action2"), Observation: offer.Observation}, ask)
 		}
 	}
-	return all
+	return turns, nil
 }

@@ -1,6 +1,7 @@
 package openfront
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,7 +16,8 @@ import (
 )
 
 // pick asks for two entries of a menu. An agent that fails holds.
-func (s *session) pick(m *menu.Menu, q *tasks.Question, ask tasks.Ask) (record.Plan, error) {
+func (s *seat) pick(q *tasks.Question, ask tasks.Ask) (record.Plan, error) {
+	m := s.menu
 	q.Menu = m.Offered()
 	for i := range q.Menu {
 		q.Menu[i].Intent = nil
@@ -28,13 +30,17 @@ func (s *session) pick(m *menu.Menu, q *tasks.Question, ask tasks.Ask) (record.P
 	plan := record.Plan{Actions: holds, Fallback: true}
 	_, err := ask(q, func(reply record.Reply) error {
 		var picked tasks.Pick
-		repairs, err := s.memory.Form(guard.PickForm(m.Offered())).Read(reply, &picked)
+		repairs, err := s.memory.Form(guard.WithTalk(guard.PickForm(m.Offered()), m.Addressees())).Read(reply, &picked)
 		if err != nil {
 			return err
 		}
 		actions, err := m.Approve(picked.Action1, picked.Action2)
+		if err != nil {
+			return err
+		}
+		talk, err := guard.Talk(picked.To, picked.Message, m.Addressees())
 		if err == nil {
-			plan = record.Plan{Actions: actions, Claim: picked.Strategy, Notes: picked.Notes, Repairs: repairs}
+			plan = record.Plan{Actions: actions, Claim: picked.Strategy, Notes: picked.Notes, Talk: talk, Repairs: repairs}
 		}
 		return err
 	})
@@ -44,23 +50,67 @@ func (s *session) pick(m *menu.Menu, q *tasks.Question, ask tasks.Ask) (record.P
 // Play takes a stored plan as it is, so that even a forged run replays to its
 // hashes. A check then says whether the guard would have let it through.
 func (s *session) Play(ctx context.Context, plans []record.Plan) ([]record.Outcome, error) {
-	plan := plans[0]
-	if len(plan.Actions) != 2 {
-		return nil, tasks.NotReplayable("the stored plan has %d actions, not 2", len(plan.Actions))
+	orders := make([]Order, len(plans))
+	for i, seat := range s.seats {
+		switch plan := plans[i]; {
+		case seat.menu == nil && (len(plan.Actions) > 0 || plan.Talk != nil):
+			return nil, tasks.NotReplayable("the stored plan is that of a seat which is out of the match")
+		case seat.menu == nil:
+		case len(plan.Actions) != 2:
+			return nil, tasks.NotReplayable("the stored plan has %d actions, not 2", len(plan.Actions))
+		case plan.Rules != "":
+			orders[i].Actions = plan.Actions
+		default:
+			orders[i] = Order{plan.Actions, &Promise{Floor: seat.menu.Policy.Floor}}
+		}
 	}
-	s.past = append(s.past, decision{s.State.Tick, plan})
-	outcome, err := s.Advance(ctx, plan.Actions, &Promise{Floor: s.menu.Policy.Floor})
-	said := tasks.Pick{Strategy: plan.Claim, Action1: plan.Actions[0].ID, Action2: plan.Actions[1].ID}
-	s.memory.Remember(s.prompt.Messages[0].Text, said.Attempt().Reply.Text, plan.Notes)
-	s.news = outcome.Verdicts
-	outcome.Checks = append(outcome.Checks, verify.Check("offered", offered(s.menu, plan.Actions)))
-	return []record.Outcome{outcome}, err
+	tick := s.State.Tick
+	outcomes, err := s.Advance(ctx, orders...)
+	if err != nil {
+		return nil, err
+	}
+	for i, seat := range s.seats {
+		if seat.menu == nil {
+			continue
+		}
+		if orders[i].Promise != nil {
+			outcomes[i].Checks = append(outcomes[i].Checks, verify.Check("offered", offered(seat.menu, plans[i])))
+		}
+		seat.remember(tick, plans[i])
+		seat.news, seat.inbox = outcomes[i].Verdicts, s.deliver(seat, plans)
+	}
+	return outcomes, nil
 }
 
-func offered(m *menu.Menu, planned []record.Action) error {
+func (s *seat) remember(tick int, plan record.Plan) {
+	said := tasks.Pick{Strategy: plan.Claim, Action1: plan.Actions[0].ID, Action2: plan.Actions[1].ID}
+	if s.menu.Addressees() != nil {
+		talk := cmp.Or(plan.Talk, &record.Talk{To: menu.ToAll})
+		said.To, said.Message = talk.To, &talk.Text
+	}
+	s.memory.Remember(s.prompt.Messages[0].Text, said.Attempt().Reply.Text, plan.Notes)
+	s.past = append(s.past, decision{tick, plan})
+}
+
+// deliver returns the messages in a step's plans that are for a seat.
+func (s *session) deliver(to *seat, plans []record.Plan) (inbox []menu.Message) {
+	for i, from := range s.seats {
+		if talk := plans[i].Talk; talk != nil && from != to && (talk.To == menu.ToAll || talk.To == to.menu.Self()) {
+			inbox = append(inbox, menu.Message{From: from.menu.Self(), To: talk.To, Text: talk.Text})
+		}
+	}
+	return inbox
+}
+
+func offered(m *menu.Menu, plan record.Plan) error {
+	planned := plan.Actions
 	approved, err := m.Approve(planned[0].ID, planned[1].ID)
-	if err == nil && !slices.EqualFunc(planned, approved, func(a, b record.Action) bool { return engine.SameIntent(a.Intent, b.Intent) }) {
-		return fmt.Errorf("the intents of %s and %s are not the menu's", planned[0].ID, planned[1].ID)
+	switch {
+	case err != nil:
+	case !slices.EqualFunc(planned, approved, func(a, b record.Action) bool { return engine.SameIntent(a.Intent, b.Intent) }):
+		err = fmt.Errorf("the intents of %s and %s are not the menu's", planned[0].ID, planned[1].ID)
+	case plan.Talk != nil:
+		_, err = guard.Talk(plan.Talk.To, &plan.Talk.Text, m.Addressees())
 	}
 	return err
 }

@@ -4,7 +4,6 @@ package openfront
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -26,18 +25,21 @@ const PracticeNotice = "practice, not OpenFront: for the real game, build OpenFr
 
 // Task is one scenario in one copy of the game.
 type Task struct {
-	// Scenario has its spawn, and its map's name as the game spells it.
+	// Scenario has its map's name as the game spells it.
 	Scenario scenario.Scenario
 	// Scripts run in each page after ofb's own.
 	Scripts []string
 	// IgnoreUser keeps a person's input from a page that the agent plays by mouse.
 	IgnoreUser bool
-	// TroopScale divides the troops in observations. It starts as the game's UI has it.
-	TroopScale float64
 
-	spec    record.Spec
+	// specs has one for each seat.
+	specs   []record.Spec
 	game    *host.Game
 	terrain *host.Map
+	spawns  []scenario.Point
+	// troopScale divides the troops in observations, and withFallout takes shares of all the land whatever the rules.
+	troopScale  float64
+	withFallout bool
 }
 
 // New checks the scenario, the game, the map and the spawn, with no browser.
@@ -50,7 +52,7 @@ func New(ctx context.Context, spec record.Spec) (*Task, error) {
 	if host.IsPractice(spec.Where) && s.Map != scenario.PracticeMap {
 		return nil, record.BadInput("the map %s needs the real game: pass --game or set OFB_GAME", s.Map)
 	}
-	t := &Task{Scenario: s, TroopScale: engine.TroopScale, spec: spec}
+	t := &Task{Scenario: s, troopScale: engine.TroopScale, specs: []record.Spec{spec}}
 	if t.game, err = host.Open(ctx, spec.Where); err != nil {
 		return nil, err
 	}
@@ -62,12 +64,22 @@ func New(ctx context.Context, spec record.Spec) (*Task, error) {
 }
 
 func (t *Task) survey(ctx context.Context) (err error) {
+	if s := t.Scenario; s.Nations+s.Bots == 0 && !s.Shared() {
+		return record.BadInput("%w", &scenario.FieldError{Field: "nations", Problem: "a match needs at least one nation, bot or other seat"})
+	}
 	if t.terrain, err = t.game.Map(ctx, t.Scenario.Map, t.Scenario.Size); err != nil {
 		return err
 	}
-	spawn, err := t.terrain.Spawn(t.Scenario)
-	t.Scenario.Map, t.Scenario.Spawn = t.terrain.Name, &spawn
+	t.Scenario.Map = t.terrain.Name
+	t.spawns, err = t.terrain.Spawns(t.Scenario)
 	return err
+}
+
+// MeasureAs has the task give its figures as the harness or the rules that played a run gave them, so that the two compare.
+func (t *Task) MeasureAs(run record.Run) {
+	if t.withFallout = run.Setup.Rules == "full-1"; run.Origin == record.FromPublished {
+		t.troopScale = 1
+	}
 }
 
 // Close stops serving the game.
@@ -79,18 +91,32 @@ func (t *Task) Open(ctx context.Context, b *browser.Browser) (tasks.Session, err
 	if err != nil {
 		return nil, err
 	}
-	return &session{Match: match, instructions: t.instructions(), troopScale: t.TroopScale, memory: memory.Memory{Kind: t.spec.Memory}}, nil
+	s := newSession(match, t.troopScale)
+	for i, seat := range s.seats {
+		spec := t.specs[min(i, len(t.specs)-1)]
+		seat.instructions, seat.memory.Kind = t.instructions(spec), spec.Memory
+	}
+	return s, nil
 }
 
-func (t *Task) instructions() string {
-	if t.spec.Prompt != nil {
-		return *t.spec.Prompt
+func (t *Task) instructions(spec record.Spec) string {
+	if spec.Prompt != nil {
+		return *spec.Prompt
 	}
 	return prompt.Instructions(t.Scenario)
 }
 
+// Seat gives each seat its own instructions and memory.
+func (t *Task) Seat(specs []record.Spec) { t.specs = specs }
+
+// SetupOf is a session's Setup under one seat's instructions.
+func (t *Task) SetupOf(seat int, setup record.Setup) record.Setup {
+	setup.PromptHash = promptHash(t.instructions(t.specs[seat]))
+	return setup
+}
+
 // Setup describes the match as played from menus, as far as that is known before it starts.
-func (t *Task) Setup() record.Setup { return fromMenus(t.SetupWith(t.instructions())) }
+func (t *Task) Setup() record.Setup { return fromMenus(t.SetupWith(t.instructions(t.specs[0]))) }
 
 func fromMenus(setup record.Setup) record.Setup {
 	setup.Protocol = record.Protocol{"recent_decisions": memory.RecentDecisions, "strategy_length": guard.StrategyLength}
@@ -120,30 +146,4 @@ func (t *Task) Race(ctx context.Context, b *browser.Browser, turns []engine.Turn
 	}
 	defer c.Page.Close()
 	return c.Actor.Race(ctx, turns, until)
-}
-
-// ClientID is the agent's in the game's turns.
-const ClientID = "LLMAGENT"
-
-// StartOf words a scenario as the game's single-player screen would.
-func StartOf(s scenario.Scenario) engine.Start {
-	config := map[string]any{
-		"gameMap": s.Map, "gameMapSize": s.Size, "gameMode": "Free For All", "gameType": "Singleplayer",
-		"difficulty": s.Difficulty, "nations": s.Nations, "bots": s.Bots, "maxTimerValue": s.Minutes,
-		"donateGold": false, "donateTroops": false, "infiniteGold": false, "infiniteTroops": false,
-		"instantBuild": false, "randomSpawn": false,
-	}
-	if s.Nations == 0 {
-		config["nations"] = "disabled"
-	}
-	if s.StartingGold > 0 {
-		config["startingGold"] = s.StartingGold
-	}
-	text, _ := json.Marshal(config) // plain values always marshal
-	return engine.Start{GameID: s.Seed, Config: text, Players: []engine.Human{{ClientID: ClientID, Username: s.Player, IsLobbyCreator: true}}}
-}
-
-// SpawnTurn is the first turn of a match.
-func SpawnTurn(tile int) engine.Turn {
-	return engine.Turn{Intents: []json.RawMessage{engine.Intent{Type: engine.IntentSpawn, Tile: &tile}.JSON()}}
 }

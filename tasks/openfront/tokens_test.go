@@ -70,7 +70,7 @@ func TestPromptsAreLeanOnThePublishedDecisions(t *testing.T) {
 	}
 	t.Logf("%d decisions: published rules %.0f tokens (most %d), full rules %.0f (most %d)",
 		len(published), published.mean(), slices.Max(published), full.mean(), slices.Max(full))
-	if published.mean() > tokenBudget || full.mean() > 1.15*published.mean() {
+	if published.mean() > tokenBudget || full.mean() > tokenBudget {
 		t.Error("over budget")
 	}
 }

@@ -1,6 +1,8 @@
 package openfront_test
 
 import (
+	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +17,7 @@ func TestEveryKindOfEntryStartsAcrossTheTwelve(t *testing.T) {
 	gametest.Long(t)
 	game := gametest.Real(t)
 	used, started, causes := map[string]int{}, map[string]int{}, map[string]int{}
-	picks := 0
+	picks, misses := 0, []float64(nil)
 	all := scenario.Twelve()
 	for i := 0; i < 12; i += 4 {
 		rich := all[i]
@@ -25,12 +27,15 @@ func TestEveryKindOfEntryStartsAcrossTheTwelve(t *testing.T) {
 	for _, s := range all {
 		t.Run(s.Name, func(t *testing.T) {
 			session := open(t, gametest.Spec(game, s))
-			picks += countStarts(play(t, session, seeker(s.Seed, used), honest(t)), started, causes)
+			steps := play(t, session, seeker(s.Seed, used), honest(t))
+			picks, misses = picks+countStarts(steps, started, causes), append(misses, voyageErrors(steps)...)
 		})
 		if s.Name == "twelve-12" {
 			t.Logf("the twelve alone: %d picks; started %v; failed %v", picks, started, causes)
 		}
 	}
+	slices.Sort(misses)
+	t.Logf("%d voyages missed their time by a median of %.1f s; nine in ten by at most %.1f s", len(misses), misses[len(misses)/2], misses[len(misses)*9/10])
 	failures := 0
 	for cause, n := range causes {
 		failures += n
@@ -65,6 +70,19 @@ func countStarts(steps []record.Step, started, causes map[string]int) (picks int
 		}
 	}
 	return picks
+}
+
+// voyageErrors gives the seconds by which each boat that landed missed the time on its entry.
+func voyageErrors(steps []record.Step) (misses []float64) {
+	for _, step := range steps {
+		for _, v := range step.Outcome.Verdicts {
+			if offer := steps[v.Step].Offer; v.Code == "landed" {
+				entry := offer.Menu[slices.IndexFunc(offer.Menu, func(e record.Entry) bool { return e.ID == v.Action })]
+				misses = append(misses, math.Abs(float64(v.Tick-offer.Tick)/scenario.TicksPerSecond-float64(entry.Seconds)))
+			}
+		}
+	}
+	return misses
 }
 
 func firstVerdict(step record.Step, slot int) record.Verdict {

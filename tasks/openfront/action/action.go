@@ -24,7 +24,7 @@ var kinds = map[string]struct{ use, means string }{
 	"expand": {"Expand", "land"}, "attack": {Combat, "land"}, "counter": {Combat, "land"},
 	"boat": {Combat, "sea"}, "counter-boat": {Combat, "sea"},
 	"build": {"Build", "gold"}, "upgrade": {"Build", "gold"}, "nuke": {"Build", "gold"},
-	"alliance": {"Diplomacy", "order"}, "embargo": {"Diplomacy", "order"},
+	"alliance": {"Diplomacy", "order"}, "embargo": {"Diplomacy", "order"}, "give-troops": {"Diplomacy", "order"}, "give-gold": {"Diplomacy", "order"},
 	"hold": {"Hold", "hold"},
 }
 

@@ -1,7 +1,6 @@
 package archive
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -76,18 +75,22 @@ func parseGame(data []byte) (*Game, error) {
 }
 
 // GameRecord is a run's match as JSON, or nothing if it has none.
-func GameRecord(b record.Bundle) (json.RawMessage, error) {
-	game, err := GameOf(b)
+func GameRecord(seats ...record.Bundle) (json.RawMessage, error) {
+	game, err := GameOf(seats...)
 	if game == nil {
 		return nil, err
 	}
 	return json.Marshal(game)
 }
 
-// GameOf writes the verified steps of a match as a Game. It returns nil for a
+// GameOf writes the verified steps of a match as a Game, given the run of each seat. It returns nil for a
 // run of another task, and for one that never verified a step.
-func GameOf(b record.Bundle) (*Game, error) {
+func GameOf(seats ...record.Bundle) (*Game, error) {
+	b := seats[0]
 	steps := b.Verified()
+	for _, seat := range seats {
+		steps = steps[:min(len(steps), len(seat.Verified()))]
+	}
 	if len(b.Run.Setup.Players) == 0 || len(steps) == 0 {
 		return nil, nil
 	}
@@ -95,58 +98,59 @@ func GameOf(b record.Bundle) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(seats) != len(s.Names()) || len(b.Run.Setup.Players) < len(seats) {
+		return nil, record.BadInput("run %s has %d seats, and %d are at hand", b.Run.ID, len(s.Names()), len(seats))
+	}
 	s.Map = b.Run.Setup.MapName
 	start, ticks := openfront.StartOf(s), steps[len(steps)-1].Outcome.Tick
 	played := time.Duration(ticks) * time.Second / scenario.TicksPerSecond
 	game := &Game{
-		Version: "v0.0.2", GitCommit: host.Commit, Subdomain: "ofb", Domain: "localhost", Turns: turnsOf(b.Run.Setup.Spawn, steps),
+		Version: "v0.0.2", GitCommit: host.Commit, Subdomain: "ofb", Domain: "localhost", Turns: turnsOf(seats, len(steps)),
 		Info: Info{
-			Start: start, Players: []Player{{Human: start.Players[0]}}, NumTurns: ticks,
+			Start: start, NumTurns: ticks,
 			Began: b.Run.Started.UnixMilli(), Ended: b.Run.Started.Add(played).UnixMilli(), Duration: played.Truncate(time.Second).Seconds(),
 		},
 	}
+	for _, human := range start.Players {
+		game.Info.Players = append(game.Info.Players, Player{Human: human})
+	}
 	if result := b.Run.Result; result != nil && result.Match != nil {
-		game.Info.Winner = Winner(result.Match.Won, openfront.ClientID, result.Match.Winner)
+		won := slices.IndexFunc(seats, func(seat record.Bundle) bool { return seat.Run.Result.Scores()[record.WinRate] == 1 })
+		game.Info.Winner = Winner(start, won, result.Match.Winner)
 	}
 	return game, nil
 }
 
-// Winner words a result as a Game does: the human by client ID, another player by name.
-func Winner(human bool, clientID, name string) []string {
+// Winner words a result as a Game does: a human by client ID, another player by name. place is the winner's among the players, or -1.
+func Winner(start engine.Start, place int, name string) []string {
 	switch {
-	case human:
-		return []string{"player", clientID}
+	case place >= 0 && place < len(start.Players):
+		return []string{"player", start.Players[place].ClientID}
 	case name != "":
 		return []string{"nation", name}
 	}
 	return nil
 }
 
-func turnsOf(spawn int, steps []record.Step) []engine.Turn {
-	turns := map[int]engine.Turn{}
-	add := func(number int, intent json.RawMessage, hash *float64) {
-		turn, ok := turns[number]
-		if !ok {
-			turn = engine.Turn{Number: number, Intents: []json.RawMessage{}}
+func turnsOf(seats []record.Bundle, steps int) []engine.Turn {
+	setup := seats[0].Run.Setup
+	spawns := []int{setup.Spawn}
+	for _, p := range setup.Players[1:len(seats)] {
+		spawns = append(spawns, p.Spawn)
+	}
+	turns := map[int]engine.Turn{0: openfront.SpawnTurn(spawns...)}
+	for i, step := range seats[0].Steps[:steps] {
+		var actions [][]record.Action
+		for _, seat := range seats {
+			actions = append(actions, seat.Steps[i].Plan.Actions)
 		}
-		var fields map[string]any
-		if json.Unmarshal(intent, &fields) == nil && fields != nil {
-			fields["clientID"] = openfront.ClientID
-			stamped, _ := json.Marshal(fields) // they came from JSON
-			turn.Intents = append(turn.Intents, stamped)
-		}
-		turn.Hash = cmp.Or(hash, turn.Hash)
-		if len(turn.Intents) > 0 || turn.Hash != nil {
-			turns[number] = turn
+		if turn := openfront.DecisionTurn(i, step.Offer.Tick, actions); len(turn.Intents) > 0 {
+			turns[turn.Number] = turn
 		}
 	}
-	add(0, openfront.SpawnTurn(spawn).Intents[0], nil)
-	for _, step := range steps {
-		for _, action := range step.Plan.Actions {
-			add(step.Offer.Tick, action.Intent, nil)
-		}
+	for _, step := range seats[0].Steps[:steps] {
 		for _, hash := range step.Outcome.Hashes {
-			add(hash.Turn, nil, &hash.Value)
+			turns[hash.Turn] = engine.Turn{Number: hash.Turn, Intents: append([]json.RawMessage{}, turns[hash.Turn].Intents...), Hash: &hash.Value}
 		}
 	}
 	return slices.SortedFunc(maps.Values(turns), func(a, b engine.Turn) int { return a.Number - b.Number })

@@ -36,9 +36,11 @@ func Game(ctx context.Context, b *browser.Browser, hosted *host.Game, game *arch
 		if err := c.Actor.Play(ctx, turns, until); err != nil {
 			return report, err
 		}
-		if state, err = c.Reader.State(ctx, false); err != nil {
+		states, err := c.Reader.States(ctx, false)
+		if err != nil {
 			return report, err
 		}
+		state = states[0]
 		for _, hash := range state.Journal.Hashes {
 			hashes[hash.Turn] = hash.Value
 		}
@@ -49,7 +51,7 @@ func Game(ctx context.Context, b *browser.Browser, hosted *host.Game, game *arch
 	}
 	var winner []string
 	if p := state.Player(state.Winner); p != nil {
-		winner = archive.Winner(p == state.Self(), info.Start.Players[0].ClientID, p.Name)
+		winner = archive.Winner(info.Start, p.Number-1, p.Name)
 	}
 	compareWinner(&report, info.Winner, winner)
 	return report, nil

@@ -63,7 +63,7 @@ func CompareGame(recorded *archive.Game, seats []*Run) error {
 	for i, seat := range seats {
 		replayed[i] = seat.Replayed
 	}
-	game, err := archive.GameOf(replayed[0])
+	game, err := archive.GameOf(replayed...)
 	if game != nil {
 		seats[0].compareGame(recorded, game)
 	}

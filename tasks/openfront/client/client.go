@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/ofb-project/ofb/browser"
@@ -38,7 +39,7 @@ type Client struct {
 	Actor  Actor
 }
 
-// Launch starts a single-player match. The caller closes the Page.
+// Launch starts a match with no server, which the page shows as its first player sees it. The caller closes the Page.
 func Launch(ctx context.Context, b *browser.Browser, game *host.Game, start engine.Start, o Options) (*Client, error) {
 	if err := singlePlayer(start); err != nil {
 		return nil, err
@@ -88,7 +89,7 @@ func singlePlayer(start engine.Start) error {
 	if err := json.Unmarshal(start.Config, &config); err != nil {
 		return record.BadInput("game config: %w", err)
 	}
-	if config.Type != "Singleplayer" || len(start.Players) != 1 {
+	if config.Type != "Singleplayer" || len(start.Players) == 0 {
 		return record.BadInput("ofb plays single-player games only, and this one is of type %q with %d human players",
 			config.Type, len(start.Players))
 	}
@@ -98,23 +99,29 @@ func singlePlayer(start engine.Start) error {
 // Reader is the extractor's and the verifier's only handle on the game.
 type Reader struct{ page Caller }
 
-// State waits for any turns under way, then reads the game, with a map frame if asked.
-func (r Reader) State(ctx context.Context, frame bool) (*engine.State, error) {
-	var state engine.State
-	if err := r.page.Call(ctx, "w => ofb.state(w)", map[string]bool{"frame": frame}, &state); err != nil {
+// States waits for any turns under way, then reads the game as each seat has it, with a map frame if asked.
+func (r Reader) States(ctx context.Context, frame bool) ([]*engine.State, error) {
+	var read struct {
+		Seats []*engine.State `json:"seats"`
+		View  *engine.View    `json:"view"`
+	}
+	if err := r.page.Call(ctx, "w => ofb.state(w)", map[string]bool{"frame": frame}, &read); err != nil {
 		return nil, fmt.Errorf("read state: %w", err)
 	}
-	return &state, nil
+	for _, state := range read.Seats {
+		state.Frame, state.View = read.Seats[0].Frame, read.View
+	}
+	return read.Seats, nil
 }
 
-// Answer puts the menu's questions to the engine.
-func (r Reader) Answer(ctx context.Context, query engine.Query) (engine.Answers, error) {
-	var answers engine.Answers
-	if query.Empty() {
+// Answer puts each seat's questions to the engine.
+func (r Reader) Answer(ctx context.Context, queries []engine.Query) ([]engine.Answers, error) {
+	answers := make([]engine.Answers, len(queries))
+	if !slices.ContainsFunc(queries, func(q engine.Query) bool { return !q.Empty() }) {
 		return answers, nil
 	}
-	if err := r.page.Call(ctx, "q => ofb.call('answer', q)", query, &answers); err != nil {
-		return answers, fmt.Errorf("query engine: %w", err)
+	if err := r.page.Call(ctx, "q => ofb.call('answer', q)", queries, &answers); err != nil {
+		return nil, fmt.Errorf("query engine: %w", err)
 	}
 	return answers, nil
 }

@@ -15,19 +15,21 @@ type Turn struct {
 
 // The types of intent that a menu can hold.
 const (
-	IntentAttack  = "attack"
-	IntentBoat    = "boat"
-	IntentRetreat = "cancel_attack"
-	IntentRecall  = "cancel_boat"
-	IntentMove    = "move_warship"
-	IntentBuild   = "build_unit"
-	IntentUpgrade = "upgrade_structure"
-	IntentRequest = "allianceRequest"
-	IntentReject  = "allianceReject"
-	IntentBreak   = "breakAlliance"
-	IntentExtend  = "allianceExtension"
-	IntentEmbargo = "embargo"
-	IntentSpawn   = "spawn"
+	IntentAttack     = "attack"
+	IntentBoat       = "boat"
+	IntentRetreat    = "cancel_attack"
+	IntentRecall     = "cancel_boat"
+	IntentMove       = "move_warship"
+	IntentBuild      = "build_unit"
+	IntentUpgrade    = "upgrade_structure"
+	IntentRequest    = "allianceRequest"
+	IntentReject     = "allianceReject"
+	IntentBreak      = "breakAlliance"
+	IntentExtend     = "allianceExtension"
+	IntentEmbargo    = "embargo"
+	IntentGiveTroops = "donate_troops"
+	IntentGiveGold   = "donate_gold"
+	IntentSpawn      = "spawn"
 )
 
 // Intent is a command to the game. Each type uses few of the fields; the odd
@@ -40,6 +42,7 @@ type Intent struct {
 	Action    string   `json:"action,omitempty"`
 	AttackID  string   `json:"attackID,omitempty"`
 	Troops    float64  `json:"troops,omitempty"`
+	Gold      int64    `json:"gold,omitempty"`
 	Dst       *int     `json:"dst,omitempty"`
 	Unit      string   `json:"unit,omitempty"`
 	Tile      *int     `json:"tile,omitempty"`
@@ -75,6 +78,24 @@ func (n *Nullable) UnmarshalJSON(data []byte) error {
 func (i Intent) JSON() json.RawMessage {
 	data, _ := json.Marshal(i) // troops are finite
 	return data
+}
+
+// Stamp returns an intent as one client's, whosever it says that it is. What is no JSON object stays as it is.
+func Stamp(intent json.RawMessage, clientID string) json.RawMessage {
+	var fields map[string]any
+	if json.Unmarshal(intent, &fields) != nil || fields == nil {
+		return intent
+	}
+	fields["clientID"] = clientID
+	stamped, _ := json.Marshal(fields) // they came from JSON
+	return stamped
+}
+
+// Sender returns the client that an intent is stamped with.
+func Sender(intent json.RawMessage) string {
+	var stamp struct{ ClientID string }
+	_ = json.Unmarshal(intent, &stamp) // one without a stamp is nobody's
+	return stamp.ClientID
 }
 
 // SameIntent reports whether two intents are the same command, whatever their

@@ -8,7 +8,7 @@ import (
 
 // Journal is what the engine showed during the turns last played.
 type Journal struct {
-	// Turns are those that reached the engine with intents in them.
+	// Turns are those that reached the engine with intents in them, of any seat.
 	Turns  []Turn        `json:"turns"`
 	Hashes []record.Hash `json:"hashes"`
 	// Moments are taken after each of the ProbeTicks that follow an intent,
@@ -81,6 +81,7 @@ type Alliance struct {
 	With      string `json:"with"`
 	Ends      int    `json:"ends"`
 	Agreed    bool   `json:"agreed"` // the agent has asked to extend it
+	Asked     bool   `json:"asked"`  // the ally has
 	CanExtend bool   `json:"canExtend"`
 }
 

@@ -4,9 +4,11 @@ package engine
 // needs answered for one State.
 type Query struct {
 	// EmptyLand asks for Answers.EmptyReachable.
-	EmptyLand bool           `json:"emptyLand,omitempty"`
-	Landings  []LandingQuery `json:"landings,omitempty"`
-	Sites     *SiteQuery     `json:"sites,omitempty"`
+	EmptyLand bool `json:"emptyLand,omitempty"`
+	// Borders asks whom each of these players touches.
+	Borders  []string       `json:"borders,omitempty"`
+	Landings []LandingQuery `json:"landings,omitempty"`
+	Sites    *SiteQuery     `json:"sites,omitempty"`
 	// Posts asks for a Defense Post's site at the front with each of these players.
 	Posts []string `json:"posts,omitempty"`
 	// Dock asks where a warship can be built.
@@ -18,10 +20,10 @@ type Query struct {
 
 // Empty reports whether there is nothing to ask.
 func (q *Query) Empty() bool {
-	return !q.EmptyLand && !q.Dock && q.Sites == nil && len(q.Landings)+len(q.Posts)+len(q.Stations)+len(q.Aims) == 0
+	return !q.EmptyLand && !q.Dock && q.Sites == nil && len(q.Borders)+len(q.Landings)+len(q.Posts)+len(q.Stations)+len(q.Aims) == 0
 }
 
-// LandingQuery asks for a shore that a boat can reach.
+// LandingQuery asks for shores that a boat can reach.
 type LandingQuery struct {
 	// Target is a player's ID, NearestEmpty or LargestEmpty.
 	Target string `json:"target"`
@@ -48,6 +50,8 @@ type SiteQuery struct {
 	Land   []int    `json:"land"`
 	Border []int    `json:"border"`
 	Shore  []int    `json:"shore"`
+	// Front asks for Answers.FrontSites too.
+	Front bool `json:"front,omitempty"`
 }
 
 // AimQuery asks where a nuke would strike a player.
@@ -62,20 +66,30 @@ type AimQuery struct {
 // Answers leave out whatever the engine would refuse.
 type Answers struct {
 	// EmptyReachable counts the empty tiles that the agent can walk to.
-	EmptyReachable int                `json:"emptyReachable"`
-	Landings       map[string]Landing `json:"landings"`
+	EmptyReachable int `json:"emptyReachable"`
+	// Borders has players' numbers.
+	Borders map[string][]int `json:"borders"`
+	// Landings on a player are its nearest shore; then that of its main land, if the nearest
+	// is outlying; then the one by most structures, if that has more. Other targets have one.
+	Landings map[string][]Landing `json:"landings"`
 	// Sites holds, by type, the anchors that could be the farthest from the front, in anchor order.
-	Sites    map[string][]Site  `json:"sites"`
-	Posts    map[string]int     `json:"posts"`
-	Dock     *int               `json:"dock"`
-	Stations map[string]Station `json:"stations"`
-	Aims     []Aim              `json:"aims"`
+	Sites map[string][]Site `json:"sites"`
+	// FrontSites holds, by type, a site just behind the front.
+	FrontSites map[string]Site    `json:"frontSites"`
+	Posts      map[string]int     `json:"posts"`
+	Dock       *int               `json:"dock"`
+	Stations   map[string]Station `json:"stations"`
+	Aims       []Aim              `json:"aims"`
 }
 
 // Landing is a shore that a boat can reach.
 type Landing struct {
-	Tile     int `json:"tile"`
-	Distance int `json:"distance"`
+	Tile int `json:"tile"`
+	// Ticks is about how long the voyage takes.
+	Ticks int `json:"ticks"`
+	// Outlying is set off a player's largest piece of land. Structures sums the levels of those near the site.
+	Outlying   bool           `json:"outlying"`
+	Structures map[string]int `json:"structures"`
 	// Tiles is the size of a piece of empty land.
 	Tiles int `json:"tiles"`
 }

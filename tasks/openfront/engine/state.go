@@ -9,8 +9,10 @@ import (
 	"github.com/ofb-project/ofb/record"
 )
 
-// State is the game between two ticks.
+// State is the game between two ticks, as one seat has it. "The agent" is that seat's.
 type State struct {
+	// Seat is the agent's place among the Players.
+	Seat int `json:"seat"`
 	Tick int `json:"tick"`
 	// Hash is the latest; the engine takes one after every tenth turn.
 	Hash      record.Hash `json:"hash"`
@@ -23,22 +25,31 @@ type State struct {
 	// FinalTiles is the agent's land when the engine named the winner, which
 	// it does early in a tick. Until then it is the agent's land now.
 	FinalTiles int `json:"finalTiles"`
-	// Players are in engine order, the dead too. The agent is first.
+	// Players are in engine order, the dead too. The seats are first.
 	Players []Player `json:"players"`
 	// Own lists all of the agent's structures and ships.
 	Own     Moment        `json:"own"`
 	Spawn   int           `json:"spawn"`
-	Traitor bool          `json:"traitor"`
 	Immune  bool          `json:"immune"`
 	Border  Border        `json:"border"`
 	Journal Journal       `json:"journal"`
 	Frame   *record.Frame `json:"frame"`
+	// Wages is the gold that each tick brings, and Earned the running total from trade.
+	Wages  int64 `json:"wages"`
+	Earned int64 `json:"earned"`
+	// Lost is the running total of the agent's tiles that were taken, by the ID of their next owner.
+	Lost map[string]int `json:"lost"`
+	// Events are those of the turns last played, whomever they concern.
+	Events  []Event  `json:"events"`
+	Threats []Threat `json:"threats"`
+	// Due has the tick at which a boat or a bomb will arrive, by its ID.
+	Due map[int]int `json:"due"`
 	// View is the page's own idea of the game, nil with the view off.
-	View *View `json:"view"`
+	View *View `json:"-"`
 }
 
 // Self is the agent.
-func (s *State) Self() *Player { return &s.Players[0] }
+func (s *State) Self() *Player { return &s.Players[s.Seat] }
 
 // Player finds a player by the engine's ID, or returns nil.
 func (s *State) Player(id string) *Player {
@@ -79,9 +90,17 @@ func (s *State) Ranking() []*Player {
 	return living
 }
 
-// Percent is a number of tiles as a share of the land, to three decimals.
-func (s *State) Percent(tiles int) float64 {
-	return Round(float64(tiles)/float64(s.LandTiles)*100, 3)
+// Land is the tiles of which a share is taken. The game's own rule leaves out fallout.
+func (s *State) Land(withFallout bool) int {
+	if withFallout {
+		return s.LandTiles
+	}
+	return max(1, s.LandTiles-s.FalloutTiles)
+}
+
+// Percent is a number of tiles as a share of the Land, to three decimals.
+func (s *State) Percent(tiles int, withFallout bool) float64 {
+	return Round(float64(tiles)/float64(s.Land(withFallout))*100, 3)
 }
 
 // Player is one side. The fields from Contact on are its standing with the agent.
@@ -95,21 +114,37 @@ type Player struct {
 	Troops    float64 `json:"troops"`
 	MaxTroops float64 `json:"maxTroops"`
 	// Growth is in troops per tick.
-	Growth float64 `json:"growth"`
-	Gold   int64   `json:"gold"`
-	// Units sums the levels of each type.
+	Growth    float64 `json:"growth"`
+	Gold      int64   `json:"gold"`
+	Traitor   bool    `json:"traitor"`
+	Betrayals int     `json:"betrayals"`
+	// Allies has their numbers.
+	Allies []int `json:"allies"`
+	// Units sums the levels of each type, and Building those of them that are under construction.
 	Units    map[string]int `json:"units"`
+	Building map[string]int `json:"building"`
 	Incoming []Attack       `json:"incoming"`
 	Outgoing []Attack       `json:"outgoing"`
 	// Center is the middle of its largest piece of land.
 	Center int `json:"center"`
 
 	// Contact counts the agent's tiles that touch this player.
-	Contact    int  `json:"contact"`
-	Relation   int  `json:"relation"` // the agent's, from 0 (hostile) to 3 (friendly)
+	Contact int `json:"contact"`
+	// Attitude is this player's to the agent, from 0 (hostile) to 3 (friendly), and Relation the reverse.
+	Attitude   int  `json:"attitude"`
+	Relation   int  `json:"relation"`
+	Embargoes  bool `json:"embargoes"`
+	TakesGifts bool `json:"takesGifts"`
 	Attackable bool `json:"attackable"`
 	CanRequest bool `json:"canRequest"`
 }
+
+// The types of player.
+const (
+	HumanType  = "HUMAN"
+	NationType = "NATION"
+	BotType    = "BOT"
+)
 
 // Alive reports whether the player holds land.
 func (p *Player) Alive() bool { return p.Tiles > 0 }

@@ -77,3 +77,9 @@ const (
 func Tamper(where, change string) string {
 	return "{" + tamper + "\ntamper('" + where + "', " + change + ");}\n"
 }
+
+//go:embed panels.js
+var panels string
+
+// ReadPanels is a page function from a player's name to the words in the client's panels on that player.
+var ReadPanels = "name => {" + panels + "\nreturn readPanels(name);}"

@@ -18,7 +18,7 @@ function tamper(method, change) {
           const owner = method in runner ? runner : runner.execManager;
           const original = owner[method].bind(owner);
           owner[method] = (/** @type {{turnNumber: number, intents: object[]}} */ turn) =>
-            original(turn.turnNumber === 0 ? turn : { ...turn, intents: change(turn.intents, turn.turnNumber) });
+            original(turn.turnNumber === 0 ? turn : { ...turn, intents: change(turn.intents, turn.turnNumber).map((intent) => ({ clientID: "LLMAGENT", ...intent })) });
         }
         return ok ? ok(runner) : runner;
       };

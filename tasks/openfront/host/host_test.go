@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,7 +100,8 @@ func TestSpawns(t *testing.T) {
 		t.Fatal(err)
 	}
 	spawn := func(seed string, at *scenario.Point) (scenario.Point, error) {
-		return m.Spawn(scenario.Scenario{Seed: seed, Spawn: at})
+		spawns, err := m.Spawns(scenario.Scenario{Seed: seed, Spawn: at})
+		return append(spawns, scenario.Point{})[0], err
 	}
 	a, _ := spawn("SEED0001", nil)
 	again, _ := spawn("SEED0001", nil)
@@ -111,6 +113,25 @@ func TestSpawns(t *testing.T) {
 	refused(t, err, "(1, 1) is in water; the nearest land is at")
 	_, err = spawn("", &scenario.Point{X: -5, Y: 9000})
 	refused(t, err, "outside the 320×180 tiles")
+}
+
+func TestSeatsSpawnApartWithLikeRoom(t *testing.T) {
+	game := open(t, gametest.Real(t))
+	for _, name := range []string{"versus-1", "versus-2", "versus-3", "versus-4"} {
+		s := gametest.Scenario(t, name)
+		m, err := game.Map(t.Context(), s.Map, s.Size)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, s.Seats = range []int{2, 4, 8} {
+			spawns, err := m.Spawns(s)
+			rooms := m.grid().rooms(spawns)
+			t.Logf("%s: %v have the room %v", s.Map, spawns, rooms)
+			if err != nil || len(spawns) != s.Seats || 3*slices.Min(rooms) < 2*slices.Max(rooms) {
+				t.Errorf("%d seats on %s: %v", s.Seats, s.Map, err)
+			}
+		}
+	}
 }
 
 func TestRealMapsAreFoundByAnySpelling(t *testing.T) {

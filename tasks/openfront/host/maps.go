@@ -6,9 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/fnv"
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -106,69 +104,4 @@ func (g *Game) mapFile(ctx context.Context, dir, file string) ([]byte, error) {
 
 func badField(field, format string, args ...any) error {
 	return record.BadInput("%w", &scenario.FieldError{Field: field, Problem: fmt.Sprintf(format, args...)})
-}
-
-func (m *Map) isLand(x, y int) bool {
-	return x >= 0 && x < m.Width && y >= 0 && y < m.Height && m.terrain[y*m.Width+x]&0x80 != 0
-}
-
-// Spawn checks the scenario's spawn, or chooses one inland from its seed.
-func (m *Map) Spawn(s scenario.Scenario) (scenario.Point, error) {
-	if s.Spawn == nil {
-		return m.chooseSpawn(s.Seed), nil
-	}
-	p := *s.Spawn
-	if m.isLand(p.X, p.Y) {
-		return p, nil
-	}
-	where := "in water"
-	if p.X < 0 || p.X >= m.Width || p.Y < 0 || p.Y >= m.Height {
-		where = fmt.Sprintf("outside the %d×%d tiles of %s", m.Width, m.Height, m.Name)
-	}
-	near := m.nearestLand(p)
-	return p, badField("spawn", "(%d, %d) is %s; the nearest land is at (%d, %d)", p.X, p.Y, where, near.X, near.Y)
-}
-
-// chooseSpawn draws tiles until one has land all around, asking for less room the longer that takes.
-func (m *Map) chooseSpawn(seed string) scenario.Point {
-	const room, drawsPerRing = 12, 2000
-	draw := fnv.New64a()
-	for n := 0; ; n++ {
-		_, _ = draw.Write([]byte(seed))
-		tile := int(draw.Sum64() >> 16 % uint64(len(m.terrain)))
-		p, r := scenario.Point{X: tile % m.Width, Y: tile / m.Width}, room-n/drawsPerRing
-		if r < 0 {
-			return m.nearestLand(p)
-		}
-		if m.allLand(p, r) {
-			return p
-		}
-	}
-}
-
-func (m *Map) allLand(p scenario.Point, r int) bool {
-	for y := p.Y - r; y <= p.Y+r; y++ {
-		for x := p.X - r; x <= p.X+r; x++ {
-			if !m.isLand(x, y) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-func (m *Map) nearestLand(p scenario.Point) scenario.Point {
-	var nearest scenario.Point
-	least := math.Inf(1)
-	for y := range m.Height {
-		for x := range m.Width {
-			if !m.isLand(x, y) {
-				continue
-			}
-			if d := math.Hypot(float64(x)-float64(p.X), float64(y)-float64(p.Y)); d < least {
-				nearest, least = scenario.Point{X: x, Y: y}, d
-			}
-		}
-	}
-	return nearest
 }

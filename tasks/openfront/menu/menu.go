@@ -17,8 +17,6 @@ import (
 // Entry is a legal action, with what the pair rules need to know of it.
 type Entry struct {
 	record.Entry
-	// Note is what the ID leaves unsaid, in few words for a prompt.
-	Note string
 
 	// target is the engine's ID of the player concerned; empty for empty land or nobody.
 	target string
@@ -30,6 +28,8 @@ type Entry struct {
 	// landing is where a boat would land, and warship the one that it moves.
 	landing *engine.Landing
 	warship int
+	// spare ranks the variants of an action, of which a full menu drops the highest first.
+	spare int
 }
 
 // stance is what an entry means for its target.
@@ -74,6 +74,7 @@ func (m *Menu) Complete(answers engine.Answers) {
 	m.offerPurchases()
 	m.offerPatrols()
 	m.offerDiplomacy()
+	m.offerGifts()
 	m.arrange()
 }
 
@@ -89,7 +90,7 @@ func (m *Menu) add(category, id, label string, intent *engine.Intent) *Entry {
 
 var categories = []string{"hold", "retreat", "expand", "attack", "boat", "build", "upgrade", "move", "diplomacy"}
 
-// arrange orders the entries. Over the cap, the categories take turns so that none is crowded out.
+// arrange orders the entries. Over the cap, variants go first, and then the categories take turns so that none is crowded out.
 func (m *Menu) arrange() {
 	slices.SortStableFunc(m.Entries, func(a, b Entry) int {
 		order := slices.Index(categories, a.Category) - slices.Index(categories, b.Category)
@@ -102,14 +103,16 @@ func (m *Menu) arrange() {
 	if over <= 0 {
 		return
 	}
-	round, taken := map[string]int{}, map[string]int{}
-	for _, e := range m.Entries[2:] {
-		round[e.ID] = taken[e.Category]
+	place, round, taken := map[string]int{}, map[string]int{}, map[string]int{}
+	for i, e := range m.Entries {
+		place[e.ID], round[e.ID] = i, taken[e.Category]
 		taken[e.Category]++
 	}
-	slices.SortStableFunc(m.Entries[2:], func(a, b Entry) int { return round[a.ID] - round[b.ID] })
-	m.Entries = m.Entries[:m.rules.MaxEntries]
-	m.withhold(strconv.Itoa(over)+" entries", "the menu is full", nil)
+	slices.SortStableFunc(m.Entries[2:], func(a, b Entry) int { return cmp.Or(a.spare-b.spare, round[a.ID]-round[b.ID]) })
+	if m.Entries = m.Entries[:m.rules.MaxEntries]; !m.rules.SortByID {
+		slices.SortFunc(m.Entries, func(a, b Entry) int { return place[a.ID] - place[b.ID] })
+	}
+	m.withhold("room for "+strconv.Itoa(over)+" more entries", "the menu is full", nil)
 }
 
 // Offered lists the entries as they are stored and guarded.
@@ -117,6 +120,9 @@ func (m *Menu) Offered() []record.Entry {
 	entries := make([]record.Entry, len(m.Entries))
 	for i, e := range m.Entries {
 		entries[i] = e.Entry
+		if p := m.state.Player(e.target); p != nil {
+			entries[i].Target = m.ref(p)
+		}
 	}
 	return entries
 }

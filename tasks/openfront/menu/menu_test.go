@@ -37,16 +37,15 @@ func attacked(state *engine.State, by string, troops float64) *engine.State {
 
 // build answers every question about a landing, a site, a post or an aim with yes.
 func build(rules string, state *engine.State, change ...func(*scenario.Scenario)) *Menu {
-	s := scenario.Defaults()
-	s.Rules = rules
+	s := scenario.Defaults().Under(rules)
 	for _, c := range change {
 		c(&s)
 	}
 	m := Draft(s, state)
 	q := m.Query()
-	a := engine.Answers{Landings: map[string]engine.Landing{}, Posts: map[string]int{}, Sites: map[string][]engine.Site{}}
+	a := engine.Answers{Landings: map[string][]engine.Landing{}, Posts: map[string]int{}, Sites: map[string][]engine.Site{}}
 	for _, landing := range q.Landings {
-		a.Landings[landing.Target] = engine.Landing{Tile: 7, Tiles: 500}
+		a.Landings[landing.Target] = []engine.Landing{{Tile: 7, Tiles: 500}}
 	}
 	for _, id := range q.Posts {
 		a.Posts[id] = 505
@@ -85,15 +84,16 @@ func TestPolicySplitsWhatIsAboveTheReserve(t *testing.T) {
 	expect(t, build(scenario.Published, attacked(game(), "near", 1)).Policy, Policy{Emergency, 0.15, 150_000, 650_000, 325_000})
 }
 
-func TestATokenAttackEndsOffenceOnlyUnderThePublishedRules(t *testing.T) {
+func TestAnAttackEndsOffenceOnlyUnderThePublishedRules(t *testing.T) {
 	troopKinds := []string{"expand", "attack", "counter", "boat", "counter-boat"}
 	published := build(scenario.Published, attacked(game(), "near", 9000))
 	expect(t, ids(published, troopKinds...), "counter:near:25")
 	expect(t, string(published.Entries[2].Intent), `{"type":"attack","targetID":"near","troops":4500}`)
 
-	full := build(scenario.Full, attacked(game(), "near", 9000))
-	expect(t, ids(full, troopKinds...), "expand:neutral:25 expand:neutral:50 expand:neutral:75 expand:neutral:100 "+
-		"counter:p2:25 counter:p2:50 counter:p2:75 counter:p2:100 boat:neutral:25 boat:neutral:100 "+
+	full := build(scenario.Full, attacked(game(), "near", 900_000))
+	expect(t, full.Policy.Mode, Emergency)
+	expect(t, ids(full, troopKinds...), "expand:neutral:25 expand:neutral:50 expand:neutral:100 "+
+		"counter:p2:25 counter:p2:50 counter:p2:100 boat:neutral:25 boat:neutral:100 "+
 		"counter-boat:p2:25 counter-boat:p2:100 boat:p3:25 boat:p3:100")
 }
 
@@ -109,14 +109,15 @@ func TestEachRuleThatWithholdsSaysSo(t *testing.T) {
 	tired := with(func(s *engine.State) { s.Players[0].Troops = 540_000 })
 	outnumbered := with(func(s *engine.State) { s.Players[1].Troops = 800_000 })
 	expect(t, why(game()), "[]")
-	expect(t, why(tired), "[{attack, boat troops under 55% of capacity [p2 p3]}]")
-	expect(t, why(tired, func(s *scenario.Scenario) { s.Troops.MinCapacity = 0 }), "[]")
-	expect(t, why(outnumbered), "[{attack, boat target has as many troops or more [p2]}]")
-	expect(t, why(outnumbered, func(s *scenario.Scenario) { s.Troops.WeakerOnly = false }), "[]")
-	expect(t, why(game(), func(s *scenario.Scenario) { s.Troops.CombatReserve = 0.79 }), "[{attack, boat slot budget under 20% of the target's troops [p2 p3]}]")
+	expect(t, why(tired)+why(outnumbered)+why(attacked(game(), "near", 80_000)), "[][][]")
+	expect(t, why(tired, func(s *scenario.Scenario) { s.Troops.MinCapacity = 0.55 }), "[{attack, boat troops under 55% of capacity [p2 p3]}]")
+	expect(t, why(outnumbered, func(s *scenario.Scenario) { s.Troops.WeakerOnly = true }), "[{attack, boat target has as many troops or more [p2]}]")
+	expect(t, why(game(), func(s *scenario.Scenario) { s.Troops.CombatReserve, s.Troops.MinForce = 0.79, 0.2 }),
+		"[{attack, boat slot budget under 20% of the target's troops [p2 p3]}]")
 	expect(t, why(with(func(s *engine.State) { s.Players[0].Troops = 1 })), "[{expand, attack, boat no troops above the reserve []}]")
 	expect(t, why(with(func(s *engine.State) { s.Own.Ships = 3 })), "[{boat 3 are afloat []}]")
-	expect(t, why(attacked(game(), "near", 80_000)), "[{expand, attack, boat emergency: incoming troops are 10% of yours or more []}]")
+	expect(t, why(attacked(game(), "near", 80_000), func(s *scenario.Scenario) { s.Troops.DefendOnly = true }),
+		"[{expand, attack, boat emergency: incoming troops are 10% of yours or more []}]")
 }
 
 func TestPairRules(t *testing.T) {
@@ -182,6 +183,37 @@ func TestOverTheCapCategoriesTakeTurns(t *testing.T) {
 	}
 	expect(t, len(m.Entries), 64)
 	expect(t, head, []string{"hold", "hold", "expand", "attack", "boat", "diplomacy", "expand", "attack"})
+}
+
+func TestAFullMenuDropsVariantsBeforeAnyTarget(t *testing.T) {
+	state := crowd(7)
+	state.Own.Gold, state.Players[0].Units = 1e9, map[string]int{engine.MissileSilo: 1}
+	for i := range state.Players[1:] {
+		state.Players[1+i].Contact = 1
+	}
+	m := build(scenario.Full, state)
+	expect(t, len(m.Entries), 64)
+	for _, p := range m.rivals {
+		for _, id := range []string{"attack:%s:100", "boat:%s:100", "alliance:request:%s", "nuke:MIRV:%s"} {
+			if _, err := m.Approve(fmt.Sprintf(id, m.ref(p)), "hold:2"); err != nil {
+				t.Error(err)
+			}
+		}
+	}
+}
+
+func TestTheObservationHoldsWhatAPlayerSees(t *testing.T) {
+	state := game()
+	state.FalloutTiles = 7500
+	near := &state.Players[1]
+	near.Type, near.Attitude, near.Relation, near.Units, near.Building = engine.NationType, 0, 3, map[string]int{engine.AtomBomb: 1, engine.City: 3}, map[string]int{engine.City: 1}
+	near.Outgoing = []engine.Attack{{From: "near", Target: "far", Troops: 500}, {From: "near", Target: "me", Troops: 70}}
+	state.Players[2].Incoming = near.Outgoing[:1]
+	seen := build(scenario.Full, state).Observe(History{}, 10)
+	rival := seen.Opponents[0]
+	expect(t, seen.Self.TerritoryPercent, 80.0)
+	expect(t, []any{rival.Relation, rival.Units, rival.TotalOutgoingTroops, len(rival.OutgoingAttacks)}, []any{"hostile", map[string]int{engine.City: 2}, int64(57), 1})
+	expect(t, []any{seen.Opponents[1].TotalIncomingTroops, len(seen.Opponents[1].IncomingAttacks)}, []any{int64(0), 0})
 }
 
 func TestACrowdedMapKeepsTheRivalsThatMatter(t *testing.T) {

@@ -1,14 +1,20 @@
 package menu
 
+import "github.com/ofb-project/ofb/record"
+
 // Observation is what the agent knows at a decision. Fields marked omitempty
 // or omitzero belong to the rule set that explains.
 type Observation struct {
+	// Rules is the version of the rule set.
+	Rules                string  `json:"rules,omitempty"`
 	ScenarioID           string  `json:"scenarioId"`
 	Decision             int     `json:"decision"`
 	Tick                 int     `json:"tick"`
 	ElapsedSeconds       float64 `json:"elapsedSeconds"`
 	TimeRemainingSeconds float64 `json:"timeRemainingSeconds"`
-	LandTiles            int     `json:"landTiles"`
+	// LandTiles is what shares are taken of. FalloutTiles are no part of it.
+	LandTiles    int `json:"landTiles"`
+	FalloutTiles int `json:"falloutTiles,omitempty"`
 
 	InstantVictoryTerritoryPercent int    `json:"instantVictoryTerritoryPercent"`
 	TimerVictoryRule               string `json:"timerVictoryRule"`
@@ -26,6 +32,13 @@ type Observation struct {
 	EmptyLand *EmptyLand       `json:"emptyLand,omitempty"`
 	Prices    map[string]int64 `json:"prices,omitempty"`
 	Withheld  []Withheld       `json:"withheld,omitempty"`
+
+	// Events and Messages are those since the last decision.
+	Events   []Event   `json:"events,omitempty"`
+	Threats  []Threat  `json:"threats,omitempty"`
+	Messages []Message `json:"messages,omitempty"`
+	// Addressees are whom a message may be sent: ToAll, and each other seat. Without talk there are none.
+	Addressees []string `json:"addressees,omitempty"`
 
 	RecentDecisions []Recent `json:"recentDecisions"`
 }
@@ -92,19 +105,23 @@ type Self struct {
 	SpendableTroops      int64    `json:"spendableTroops"`
 	PerActionTroopBudget int64    `json:"perActionTroopBudget"`
 	Diplomacy            struct {
-		EarlyAllianceWindowOpen  bool `json:"earlyAllianceWindowOpen"`
-		HostileOpponentCount     int  `json:"hostileOpponentCount"`
-		HostileSharedBorderCount int  `json:"hostileSharedBorderCount"`
+		// EarlyAllianceWindowOpen belongs to the published rules: the game shows no such thing.
+		EarlyAllianceWindowOpen  *bool `json:"earlyAllianceWindowOpen,omitempty"`
+		HostileOpponentCount     int   `json:"hostileOpponentCount"`
+		HostileSharedBorderCount int   `json:"hostileSharedBorderCount"`
 	} `json:"diplomacy"`
 	Boats []Boat `json:"boats,omitempty"`
+	// GoldPerSecond has trade at its rate since the last decision.
+	GoldPerSecond int64 `json:"goldPerSecond,omitempty"`
 }
 
 // Boat is one of the agent's transports. Its target is nil for empty land.
 type Boat struct {
-	ID        int     `json:"id"`
-	Troops    int64   `json:"troops"`
-	Target    *string `json:"target"`
-	Returning bool    `json:"returning"`
+	ID               int     `json:"id"`
+	Troops           int64   `json:"troops"`
+	Target           *string `json:"target"`
+	Returning        bool    `json:"returning"`
+	ArrivesInSeconds int     `json:"arrivesInSeconds,omitempty"`
 }
 
 // Opponent is a living rival.
@@ -125,6 +142,14 @@ type Opponent struct {
 	// PendingRequest is "theirs" or "yours" while a request for an alliance is unanswered.
 	PendingRequest        string `json:"pendingRequest,omitempty"`
 	AllianceEndsInSeconds int    `json:"allianceEndsInSeconds,omitempty"`
+	// PendingExtension is the same for an offer to extend the alliance.
+	PendingExtension string `json:"pendingExtension,omitempty"`
+	// Borders and Allies list its other neighbours and allies, of the players shown.
+	Borders      []string `json:"borders,omitempty"`
+	Allies       []string `json:"allies,omitempty"`
+	Traitor      bool     `json:"traitor,omitempty"`
+	Betrayals    int      `json:"betrayals,omitempty"`
+	EmbargoesYou bool     `json:"embargoesYou,omitempty"`
 }
 
 // Requests sums up the agent's requests for an alliance with one player.
@@ -142,8 +167,45 @@ type EmptyLand struct {
 
 // Recent is an earlier decision, with what the verifier has found of it so far.
 type Recent struct {
-	Tick     int      `json:"tick"`
-	Strategy string   `json:"strategy"`
-	Actions  []string `json:"actions"`
-	Outcomes []string `json:"outcomes"`
+	Tick     int          `json:"tick"`
+	Strategy string       `json:"strategy"`
+	Actions  []string     `json:"actions"`
+	Outcomes []string     `json:"outcomes"`
+	Said     *record.Talk `json:"said,omitempty"`
 }
+
+// Event is something that By did, and that happened to To. Either may be empty.
+type Event struct {
+	Kind string `json:"kind"`
+	By   string `json:"by,omitempty"`
+	To   string `json:"to,omitempty"`
+	Unit string `json:"unit,omitempty"`
+	// Amount is a boat's troops, the levels of structures, a number of nukes or of tiles, or a gift's size.
+	Amount int64 `json:"amount,omitempty"`
+}
+
+// The kinds of Event that are not the engine's.
+const (
+	// Traitor is a betrayal of someone else, of which a player sees only the mark.
+	Traitor = "traitor"
+	// LandLost has no By for tiles that a nuke laid waste.
+	LandLost = "land_lost"
+)
+
+// Threat is a boat or a nuke on its way to the agent. The game does not time a MIRV.
+type Threat struct {
+	Unit             string `json:"unit"`
+	From             string `json:"from"`
+	Troops           int64  `json:"troops,omitempty"`
+	ArrivesInSeconds int    `json:"arrivesInSeconds,omitempty"`
+}
+
+// Message is another seat's words, which may be false. To is the agent or ToAll.
+type Message struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	Text string `json:"text"`
+}
+
+// ToAll addresses every other seat.
+const ToAll = "all"

@@ -14,6 +14,9 @@ type History struct {
 	Recent   []Recent
 	// Requests are by the engine's ID of their recipient.
 	Requests map[string]Requests
+	// Before is the state at the last decision, or nil.
+	Before   *engine.State
+	Messages []Message
 }
 
 // earlyAllianceTicks is how long nations accept alliances more readily, by difficulty.
@@ -33,11 +36,11 @@ func (m *Menu) Observe(history History, scale float64) Observation {
 	o, state := observer{m, scale}, m.state
 	elapsed := float64(state.Tick-1) / scenario.TicksPerSecond
 	seen := Observation{
-		ScenarioID: m.scenario.Name, Decision: history.Decision, Tick: state.Tick, LandTiles: state.LandTiles,
+		ScenarioID: m.scenario.Name, Decision: history.Decision, Tick: state.Tick, LandTiles: state.Land(m.rules.WithFallout),
 		ElapsedSeconds: elapsed, TimeRemainingSeconds: engine.Round(max(0, float64(m.scenario.Minutes*60)-elapsed), 1),
 		InstantVictoryTerritoryPercent: engine.ConquestPercent,
 		TimerVictoryRule:               "At the timer, the living player with the most land wins.",
-		Self:                           o.self(), Opponents: []Opponent{}, OpponentsLeftOut: m.leftOut,
+		Self:                           o.self(history.Before), Opponents: []Opponent{}, OpponentsLeftOut: m.leftOut,
 		RecentDecisions: append([]Recent{}, history.Recent...),
 	}
 	o.rank(&seen)
@@ -47,21 +50,43 @@ func (m *Menu) Observe(history History, scale float64) Observation {
 	if m.rules.Explain {
 		seen.EmptyLand = &EmptyLand{m.emptyTiles(), m.answers.EmptyReachable}
 		seen.Prices, seen.Withheld = state.Own.Prices, m.withheld
+		seen.Rules, seen.FalloutTiles = m.rules.Version, state.FalloutTiles
+		seen.Events, seen.Threats, seen.Messages = o.events(history.Before), o.threats(), history.Messages
+		seen.Addressees = m.Addressees()
 	}
 	return seen
 }
 
+// Addressees lists whom the agent may send a message. It is the same for a whole match.
+func (m *Menu) Addressees() []string {
+	if !m.scenario.Talks() {
+		return nil
+	}
+	all := []string{ToAll}
+	for seat := range m.scenario.Seats {
+		if seat != m.state.Seat {
+			all = append(all, m.ref(&m.state.Players[seat]))
+		}
+	}
+	return all
+}
+
+// Self is the ID under which the agent is known.
+func (m *Menu) Self() string { return m.ref(m.state.Self()) }
+
 func (o observer) troops(n float64) int64 { return int64(math.Floor(n / o.scale)) }
+
+func (o observer) percent(tiles int) float64 { return o.state.Percent(tiles, o.rules.WithFallout) }
 
 func (o observer) rank(seen *Observation) {
 	ranking, own := o.state.Ranking(), seen.Self.TerritoryPercent
 	leader := ranking[0]
-	seen.TerritoryLeader = Leader{o.ref(leader), leader.Name, o.state.Percent(leader.Tiles)}
+	seen.TerritoryLeader = Leader{o.ref(leader), leader.Name, o.percent(leader.Tiles)}
 	seen.CurrentRank = 1 + slices.Index(ranking, o.state.Self())
 	seen.IsTerritoryLeader = seen.CurrentRank == 1
 	seen.TerritoryDeficitPercent = engine.Round(seen.TerritoryLeader.TerritoryPercent-own, 3)
 	if seen.IsTerritoryLeader && len(ranking) > 1 {
-		seen.TerritoryLeadPercent = engine.Round(own-o.state.Percent(ranking[1].Tiles), 3)
+		seen.TerritoryLeadPercent = engine.Round(own-o.percent(ranking[1].Tiles), 3)
 	}
 }
 
@@ -75,8 +100,8 @@ func (o observer) refOrNil(id string) *string {
 
 func (o observer) side(p *engine.Player) Side {
 	s := Side{
-		ID: o.ref(p), Name: p.Name, Type: p.Type, Alive: p.Alive(), Gold: p.Gold, Units: p.Units,
-		Tiles: p.Tiles, TerritoryPercent: o.state.Percent(p.Tiles),
+		ID: o.ref(p), Name: p.Name, Type: p.Type, Alive: p.Alive(), Gold: p.Gold, Units: o.units(p),
+		Tiles: p.Tiles, TerritoryPercent: o.percent(p.Tiles),
 		Troops: o.troops(p.Troops), MaxTroops: o.troops(p.MaxTroops),
 		TroopCapacityPercent: engine.Round(p.Troops/p.MaxTroops*100, 2),
 		TroopGrowthPerSecond: engine.Round(p.Growth*scenario.TicksPerSecond/o.scale, 1),
@@ -84,8 +109,8 @@ func (o observer) side(p *engine.Player) Side {
 	}
 	var in, out float64
 	for _, a := range p.Incoming {
-		in += a.Troops
 		if o.shown(p, a.From) {
+			in += a.Troops
 			s.IncomingAttacks = append(s.IncomingAttacks, Incoming{o.force(a), *o.refOrNil(a.From)})
 		}
 	}
@@ -99,22 +124,63 @@ func (o observer) side(p *engine.Player) Side {
 	return s
 }
 
-// shown reports whether an attack between p and another is listed. A rival's
-// wars with players that were left out count only in its totals.
+// shown reports whether an attack between p and another is listed. Of others' wars a player sees only the sum of troops sent.
 func (o observer) shown(p *engine.Player, other string) bool {
 	self := o.state.Self()
-	return o.leftOut == 0 || p == self || other == "" || other == self.ID ||
-		slices.ContainsFunc(o.rivals, func(r *engine.Player) bool { return r.ID == other })
+	return !o.rules.Explain || p == self || other == self.ID
+}
+
+// units leaves out what is in flight or unfinished, as the game's panel does.
+func (o observer) units(p *engine.Player) map[string]int {
+	if !o.rules.Explain {
+		return p.Units
+	}
+	units := map[string]int{}
+	for _, unit := range append([]string{engine.Warship}, engine.Structures...) {
+		if levels := p.Units[unit] - p.Building[unit]; levels > 0 {
+			units[unit] = levels
+		}
+	}
+	return units
+}
+
+// relation is what the game shows: a nation's attitude to the agent. The published rules give the reverse.
+func (o observer) relation(p *engine.Player) string {
+	switch {
+	case !o.rules.Explain:
+		return relations[p.Relation]
+	case p.Type != engine.NationType:
+		return "neutral"
+	}
+	return relations[p.Attitude]
+}
+
+// among names the rivals shown that have one of these numbers.
+func (o observer) among(numbers []int) (refs []string) {
+	for _, p := range o.rivals {
+		if slices.Contains(numbers, p.Number) {
+			refs = append(refs, o.ref(p))
+		}
+	}
+	return refs
+}
+
+// arrival is the seconds until a boat or a bomb is due, or 0 if the game does not say.
+func (o observer) arrival(unit int) int {
+	if due, ok := o.state.Due[unit]; ok {
+		return max(1, seconds(due-o.state.Tick))
+	}
+	return 0
 }
 
 func (o observer) force(a engine.Attack) Force {
 	return Force{a.ID, o.troops(a.Troops), a.Source != nil}
 }
 
-func (o observer) self() Self {
+func (o observer) self(before *engine.State) Self {
 	state, policy := o.state, o.Policy
 	s := Self{
-		Side: o.side(state.Self()), Allies: []string{}, Traitor: state.Traitor, Immune: state.Immune,
+		Side: o.side(state.Self()), Allies: []string{}, Traitor: state.Self().Traitor, Immune: state.Immune,
 		TroopPolicyMode: policy.Mode, ReserveFloorTroops: o.troops(policy.Floor), ReserveFloorPercent: engine.Round(100*policy.Reserve, 2),
 		SpendableTroops: o.troops(policy.Spendable), PerActionTroopBudget: o.troops(policy.Budget),
 	}
@@ -123,16 +189,22 @@ func (o observer) self() Self {
 		s.Allies = append(s.Allies, *o.refOrNil(alliance.With))
 	}
 	slices.Sort(s.Allies)
-	s.Diplomacy.EarlyAllianceWindowOpen = state.Tick < earlyAllianceTicks[o.scenario.Difficulty]
-	for _, p := range state.Players[1:] {
-		if p.Alive() && relations[p.Relation] == "hostile" {
+	for _, p := range state.Ranking() {
+		if p != state.Self() && o.relation(p) == "hostile" {
 			s.Diplomacy.HostileOpponentCount++
 			s.Diplomacy.HostileSharedBorderCount += min(p.Contact, 1)
 		}
 	}
+	if !o.rules.Explain {
+		s.Diplomacy.EarlyAllianceWindowOpen = new(state.Tick < earlyAllianceTicks[o.scenario.Difficulty])
+		return s
+	}
+	if s.GoldPerSecond = state.Wages * scenario.TicksPerSecond; before != nil {
+		s.GoldPerSecond += (state.Earned - before.Earned) * scenario.TicksPerSecond / int64(state.Tick-before.Tick)
+	}
 	for _, unit := range state.Own.Units {
-		if o.rules.Explain && unit.Type == engine.Transport {
-			s.Boats = append(s.Boats, Boat{unit.ID, o.troops(unit.Troops), o.refOrNil(unit.TargetOwner), unit.Retreating})
+		if unit.Type == engine.Transport {
+			s.Boats = append(s.Boats, Boat{unit.ID, o.troops(unit.Troops), o.refOrNil(unit.TargetOwner), unit.Retreating, o.arrival(unit.ID)})
 		}
 	}
 	return s
@@ -142,16 +214,22 @@ func (o observer) opponent(p *engine.Player, requests Requests) Opponent {
 	own := &o.state.Own
 	r := Opponent{
 		Side: o.side(p), SharedBorder: p.Contact > 0, Allied: o.allied(p.ID), CanAttack: p.Attackable,
-		TroopsRelativeToSelf: engine.Round(p.Troops/max(1, o.state.Self().Troops), 3), Relation: relations[p.Relation],
+		TroopsRelativeToSelf: engine.Round(p.Troops/max(1, o.state.Self().Troops), 3), Relation: o.relation(p),
 	}
 	r.AllianceRequest.Available, r.AllianceRequest.History = p.CanRequest, requests
 	if !o.rules.Explain {
 		return r
 	}
 	r.Direction, r.BorderTiles = o.direction(p.Center), p.Contact
-	switch {
+	r.Borders, r.Allies = o.among(o.answers.Borders[p.ID]), o.among(p.Allies)
+	r.Traitor, r.Betrayals, r.EmbargoesYou = p.Traitor, p.Betrayals, p.Embargoes
+	switch alliance := own.Alliance(p.ID); {
 	case r.Allied:
-		r.AllianceEndsInSeconds = (own.Alliance(p.ID).Ends - o.state.Tick + scenario.TicksPerSecond - 1) / scenario.TicksPerSecond
+		if r.AllianceEndsInSeconds = seconds(alliance.Ends - o.state.Tick); alliance.Asked {
+			r.PendingExtension = "theirs"
+		} else if alliance.Agreed {
+			r.PendingExtension = "yours"
+		}
 	case o.isRequester(p):
 		r.PendingRequest = "theirs"
 	case own.Request(p.ID) != nil:

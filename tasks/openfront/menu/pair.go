@@ -56,6 +56,8 @@ func (m *Menu) interference(a, b *Entry) string {
 		return "the new attack would absorb the one that is called back"
 	case a.is("nuke") && b.is("nuke"):
 		return "only one nuke may be launched in a decision"
+	case a.is("give-troops", "give-gold") && b.is("give-troops", "give-gold") && a.target == b.target:
+		return "the game allows one gift to a player in 10 s"
 	case a.warship != 0 && a.warship == b.warship:
 		return "they move the same warship"
 	}
@@ -65,12 +67,11 @@ func (m *Menu) interference(a, b *Entry) string {
 // cost is the most that a pair can cost. A purchase may as much as double the
 // price of the next of its type, and ports and factories count as one type.
 func (m *Menu) cost(a, b *Entry) int64 {
-	prices := m.state.Own.Prices
 	trade := []string{engine.Port, engine.Factory}
-	if a.unit == b.unit || slices.Contains(trade, a.unit) && slices.Contains(trade, b.unit) {
-		return prices[a.unit] + 2*prices[b.unit]
+	if a.unit != "" && a.unit == b.unit || slices.Contains(trade, a.unit) && slices.Contains(trade, b.unit) {
+		return a.Gold + 2*b.Gold
 	}
-	return prices[a.unit] + prices[b.unit]
+	return a.Gold + b.Gold
 }
 
 // is reports whether the entry's ID begins with one of the kinds.

@@ -55,8 +55,14 @@ func (m *Menu) emergency() bool {
 	return attacked && troops >= m.rules.TokenAttack*m.state.Self().Troops
 }
 
+// defendsOnly reports whether expansion and offence are withheld.
+func (m *Menu) defendsOnly() bool {
+	return (m.rules.DefendOnly || m.scenario.Troops.DefendOnly) && m.emergency()
+}
+
+// inReach reports whether a rival calls for the combat reserve. Where boats go to any shore, only a common border does.
 func (m *Menu) inReach(p *engine.Player) bool {
-	_, bySea := m.answers.Landings[p.ID]
+	bySea := !m.rules.AnyShore && len(m.answers.Landings[p.ID]) > 0
 	return p.Attackable && (p.Contact > 0 || bySea && m.gate(p) == "")
 }
 

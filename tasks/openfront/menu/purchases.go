@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 )
@@ -18,12 +19,14 @@ func (m *Menu) offerPurchases() {
 		if sites := m.answers.Sites[m.standIn(unit)]; len(sites) > 0 {
 			site := slices.MaxFunc(sites, func(a, b engine.Site) int { return a.Depth - b.Depth })
 			m.offerStructure(unit, site)
+			m.offerAtFront(unit, site)
 		}
 	}
 	for _, p := range m.rivals {
 		if tile, ok := m.answers.Posts[p.ID]; ok {
 			id := "build:" + engine.DefensePost + ":" + m.ref(p)
-			m.buy(id, "Build a Defense Post at the front with "+p.Name, engine.DefensePost, tile).site = &tile
+			e := m.buy(id, "Build a Defense Post at the front with "+p.Name, engine.DefensePost, tile)
+			e.site, e.Target = &tile, m.ref(p)
 		}
 	}
 	if dock := m.answers.Dock; dock != nil {
@@ -41,7 +44,23 @@ func (m *Menu) offerStructure(unit string, site engine.Site) {
 	e.Slots, e.site = []int{1}, &site.Tile
 	if !m.rules.ShortIDs {
 		e.Note = "near " + m.place(site.Anchor)
+	} else if _, exposed := m.answers.FrontSites[m.standIn(unit)]; exposed {
+		e.Note = fromFront(site)
 	}
+}
+
+// offerAtFront offers a second site, if one is well forward of the rear's.
+func (m *Menu) offerAtFront(unit string, rear engine.Site) {
+	site, ok := m.answers.FrontSites[m.standIn(unit)]
+	if !ok || rear.Depth-site.Depth < engine.StructureGap {
+		return
+	}
+	e := m.buy("build:front:"+unit, fmt.Sprintf("Build a %s at the front, near %s", unit, m.place(site.Anchor)), unit, site.Anchor)
+	e.Slots, e.site, e.spare, e.Note = []int{1}, &site.Tile, 2, fromFront(site)
+}
+
+func fromFront(site engine.Site) string {
+	return english.Plural(site.Depth, "tile", "") + " from the front"
 }
 
 func (m *Menu) buildID(unit string, tile int) string {
@@ -62,7 +81,7 @@ func (m *Menu) buy(id, label, unit string, tile int) *Entry {
 
 func (m *Menu) spend(category, id, label string, intent *engine.Intent) *Entry {
 	e := m.add(category, id, fmt.Sprintf("%s for %s gold", label, humanize.Comma(m.state.Own.Prices[intent.Unit])), intent)
-	e.unit = intent.Unit
+	e.unit, e.Gold = intent.Unit, m.state.Own.Prices[intent.Unit]
 	if !m.rules.AllOrders {
 		e.Slots = []int{1}
 	}
@@ -106,6 +125,7 @@ func (m *Menu) offerPatrols() {
 		}
 		label := fmt.Sprintf("Move warship %d to the coast of %s near %s", station.Ship, p.Name, m.place(station.Tile))
 		intent := &engine.Intent{Type: engine.IntentMove, Warships: []int{station.Ship}, Tile: &station.Tile}
-		m.add("move", "move:"+m.ref(p), label, intent).warship = station.Ship
+		e := m.add("move", "move:"+m.ref(p), label, intent)
+		e.warship, e.Target = station.Ship, m.ref(p)
 	}
 }

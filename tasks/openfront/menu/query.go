@@ -26,6 +26,9 @@ func (m *Menu) Query() engine.Query {
 	}
 	for _, p := range m.rivals {
 		allied := m.allied(p.ID)
+		if m.rules.Explain {
+			q.Borders = append(q.Borders, p.ID)
+		}
 		if m.rules.Aimed && p.Contact > 0 && m.affords(engine.DefensePost) {
 			q.Posts = append(q.Posts, p.ID)
 		}
@@ -72,7 +75,7 @@ func (m *Menu) landingQueries() (queries []engine.LandingQuery) {
 	if m.portBound() != "" {
 		return nil
 	}
-	emergency := m.emergency()
+	emergency := m.defendsOnly()
 	if m.rules.AnyShore && !emergency && m.emptyTiles() >= smallestIsland {
 		for _, target := range []string{engine.NearestEmpty, engine.LargestEmpty} {
 			queries = append(queries, engine.LandingQuery{Target: target, Tries: landingTries, MinTiles: smallestIsland})
@@ -93,7 +96,7 @@ func (m *Menu) landingQueries() (queries []engine.LandingQuery) {
 	return queries
 }
 
-// rearStructures lists the structures that go as far from the front as they can, of those that the agent can pay for.
+// rearStructures lists the structures that can go in the rear, of those that the agent can pay for.
 func (m *Menu) rearStructures() []string {
 	return slices.DeleteFunc(slices.Clone(engine.Structures), func(unit string) bool {
 		return !m.affords(unit) || m.rules.Aimed && unit == engine.DefensePost
@@ -121,6 +124,7 @@ func (m *Menu) siteQuery() *engine.SiteQuery {
 	}
 	return &engine.SiteQuery{
 		Types:  types,
+		Front:  m.rules.Aimed,
 		Land:   ranks(m.rules.LandAnchors, m.state.Self().Tiles),
 		Border: ranks(m.rules.BorderAnchors, m.state.Border.Tiles),
 		Shore:  ranks(m.rules.ShoreAnchors, m.state.Border.Shore),

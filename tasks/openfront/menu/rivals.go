@@ -12,11 +12,15 @@ import (
 // chooseRivals lists the living opponents. On a crowded map it keeps those that matter most.
 func (m *Menu) chooseRivals() {
 	m.rivals = slices.DeleteFunc(m.state.Ranking(), func(p *engine.Player) bool { return p == m.state.Self() })
-	if limit := m.rules.MaxRivals; limit > 0 && len(m.rivals) > limit {
+	// Seats are always shown, and take the place of three others at most.
+	seats := len(slices.DeleteFunc(slices.Clone(m.rivals), func(p *engine.Player) bool { return p.Type != engine.HumanType }))
+	if limit := m.rules.MaxRivals + max(0, seats-3); m.rules.MaxRivals > 0 && len(m.rivals) > limit {
 		largest := m.rivals[0]
 		slices.SortStableFunc(m.rivals, func(a, b *engine.Player) int {
 			return cmp.Or(
+				first(a.Type == engine.HumanType, b.Type == engine.HumanType),
 				cmp.Compare(m.incoming(b), m.incoming(a)),
+				first(m.threatens(a), m.threatens(b)),
 				first(a == largest, b == largest),
 				first(m.isRequester(a), m.isRequester(b)),
 				first(m.renewable(a), m.renewable(b)),
@@ -54,6 +58,10 @@ func (m *Menu) incoming(p *engine.Player) (troops float64) {
 		}
 	}
 	return troops
+}
+
+func (m *Menu) threatens(p *engine.Player) bool {
+	return slices.ContainsFunc(m.state.Threats, func(t engine.Threat) bool { return t.From == p.ID })
 }
 
 func (m *Menu) attacking(p *engine.Player) bool {

@@ -2,12 +2,15 @@ package menu
 
 import (
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
+	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
 // move is a way to send troops. It becomes an entry for each amount.
@@ -16,6 +19,8 @@ type move struct {
 	target                    *engine.Player // nil for empty land
 	landing                   *engine.Landing
 	least, ceiling            float64
+	// shares, if set, are all that it is offered with.
+	shares []int
 }
 
 func (m *Menu) offerTroops() {
@@ -26,7 +31,7 @@ func (m *Menu) offerTroops() {
 	if why := m.portBound(); why != "" {
 		m.withhold("boat", why, nil)
 	}
-	emergency := m.Policy.Mode == Emergency
+	emergency := m.defendsOnly()
 	if emergency {
 		m.withhold("expand, attack, boat", "emergency: incoming troops are "+percent(m.rules.TokenAttack)+" of yours or more", nil)
 	} else {
@@ -47,22 +52,41 @@ func (m *Menu) offerExpansion() {
 	if m.state.Border.Empty > 0 {
 		m.offer(move{category: "expand", id: "expand:neutral", label: "Expand into empty land", ceiling: math.Inf(1)})
 	}
-	nearest := m.answers.Landings[engine.NearestEmpty]
+	most := 0
 	for _, target := range []string{engine.NearestEmpty, engine.LargestEmpty} {
-		landing, ok := m.answers.Landings[target]
-		if !ok || target == engine.LargestEmpty && landing.Tiles <= nearest.Tiles {
-			continue
+		for _, landing := range m.answers.Landings[target] {
+			if landing.Tiles > most {
+				most = landing.Tiles
+				m.offer(move{
+					category: "boat", id: "boat:" + target, landing: &landing, ceiling: math.Inf(1),
+					label: fmt.Sprintf("Land on %s tiles of empty land", humanize.Comma(int64(landing.Tiles))), note: m.voyage(landing),
+				})
+			}
 		}
-		m.offer(move{
-			category: "boat", id: "boat:" + target, landing: &landing, ceiling: math.Inf(1),
-			label: fmt.Sprintf("Land on %s tiles of empty land", humanize.Comma(int64(landing.Tiles))),
-			note:  fmt.Sprintf("%d tiles, %s", landing.Tiles, m.voyage(landing)),
-		})
 	}
 }
 
+// voyage says how long a boat takes, and what its landing leads to.
 func (m *Menu) voyage(landing engine.Landing) string {
-	return fmt.Sprintf("%d away", landing.Distance)
+	if !m.rules.Explain {
+		return ""
+	}
+	note := fmt.Sprintf("%d s at sea", seconds(landing.Ticks))
+	if landing.Tiles > 0 {
+		note += fmt.Sprintf(", %d tiles", landing.Tiles)
+	}
+	if landing.Outlying {
+		note += ", to an outpost"
+	}
+	for i, unit := range slices.Sorted(maps.Keys(landing.Structures)) {
+		note += fmt.Sprintf("%s %d %s", map[bool]string{true: ", lands by", false: " and"}[i == 0], landing.Structures[unit], unit)
+	}
+	return note
+}
+
+// seconds rounds ticks up.
+func seconds(ticks int) int {
+	return (max(0, ticks) + scenario.TicksPerSecond - 1) / scenario.TicksPerSecond
 }
 
 // countered reports whether the entries against a rival are counters, which no gate withholds.
@@ -100,11 +124,16 @@ func (m *Menu) offerRoutes(base move, landKind, seaKind, landVerb, seaVerb strin
 		byLand.category, byLand.id, byLand.label = "attack", landKind+":"+m.ref(p), landVerb+" "+p.Name+" by land"
 		m.offer(byLand)
 	}
-	if landing, ok := m.answers.Landings[p.ID]; ok {
+	landings := m.answers.Landings[p.ID]
+	for i, landing := range landings {
 		bySea := base
-		bySea.category, bySea.id, bySea.label, bySea.landing = "boat", seaKind+":"+m.ref(p), seaVerb+" "+p.Name+" by sea", &landing
-		if m.rules.Explain {
-			bySea.note = m.voyage(landing)
+		bySea.category, bySea.id, bySea.label = "boat", seaKind+":"+m.ref(p), seaVerb+" "+p.Name+" by sea"
+		bySea.landing, bySea.note = &landing, m.voyage(landing)
+		switch {
+		case i == 1 && landings[0].Outlying && !landing.Outlying:
+			bySea.id, bySea.label, bySea.shares = bySea.id+"-mainland", bySea.label+" on its main land", []int{100}
+		case i > 0:
+			bySea.id, bySea.label, bySea.shares = bySea.id+"-structures", bySea.label+" near its structures", []int{100}
 		}
 		m.offer(bySea)
 	}
@@ -119,6 +148,9 @@ func (m *Menu) offer(mv move) {
 	if mv.landing != nil {
 		intent, shares = engine.Intent{Type: engine.IntentBoat, Dst: &mv.landing.Tile}, m.rules.BoatShares
 	}
+	if mv.shares != nil {
+		shares = mv.shares
+	}
 	for _, a := range m.Policy.amounts(shares, mv.least, mv.ceiling) {
 		intent.Troops = a.troops
 		size, note := fmt.Sprintf("%d%% of the slot's budget", a.share), mv.note
@@ -128,11 +160,26 @@ func (m *Menu) offer(mv move) {
 		label := fmt.Sprintf("%s with %s troops (%s; %s reserve)", mv.label, humanize.Comma(engine.Shown(a.troops)), size, percent(m.Policy.Reserve))
 		e := m.add(mv.category, mv.id+":"+strconv.Itoa(a.share), label, &intent)
 		e.Note, e.target, e.troops, e.landing = note, target, a.troops, mv.landing
+		e.Troops, e.spare = engine.Shown(a.troops), m.spare(mv, a.share)
+		if mv.landing != nil {
+			e.Seconds = seconds(mv.landing.Ticks)
+		}
 		e.Repeatable = mv.landing == nil || !m.rules.CheckPairs
 		if mv.target != nil {
 			e.stance = opposes
 		}
 	}
+}
+
+// spare ranks a move's entry: its whole budget is no variant.
+func (m *Menu) spare(mv move, share int) int {
+	switch {
+	case !m.rules.AllOrders || share == 100 && mv.shares == nil:
+		return 0
+	case mv.landing == nil && share == 25:
+		return 1
+	}
+	return 2
 }
 
 func (m *Menu) offerWithdrawals() {

@@ -14,10 +14,7 @@ func Defaults() Scenario {
 	return Scenario{
 		Size: "Normal", Seed: "OFBSEED1", Difficulty: "Medium", Nations: 3, Minutes: 20, Interval: 100,
 		Rules: Full, Player: "Agent",
-		Troops: TroopPolicy{
-			ExpansionReserve: 0.15, CombatReserve: 0.35, EmergencyReserve: 0.15,
-			MinCapacity: 0.55, WeakerOnly: true, MinForce: 0.2,
-		},
+		Troops: TroopPolicy{ExpansionReserve: 0.15, CombatReserve: 0.35, EmergencyReserve: 0.15},
 	}
 }
 
@@ -25,13 +22,24 @@ func Defaults() Scenario {
 func Builtins() []Scenario {
 	japan := match("Japan", "JAPAN01A", 1613, 1133, "Medium", 3, 0, "Hokkaido, Shikoku, Kansai")
 	japan.Name = "japan"
-	published := japan
-	published.Name, published.Rules = "japan-v5", Published
+	published := japan.Under(Published)
+	published.Name = "japan-v5"
 	practice := Defaults()
 	practice.Name, practice.Map, practice.Minutes = "practice", PracticeMap, 5
 	smoke := japan
 	smoke.Name, smoke.Minutes = "smoke", 2
-	return append([]Scenario{japan, published, practice, smoke}, Twelve()...)
+	return slices.Concat([]Scenario{japan, published, practice, smoke}, Twelve(), versus())
+}
+
+// versus lists short matches for several seats, on maps that differ in how much sea parts them.
+func versus() (all []Scenario) {
+	for i, gameMap := range []string{"Pangaea", "Australia", "Four Islands", "Iceland"} {
+		s := Defaults()
+		s.Name, s.Seed = fmt.Sprintf("versus-%d", i+1), fmt.Sprintf("VERSUS%02d", i+1)
+		s.Map, s.Size, s.Nations, s.Bots, s.Minutes, s.Talk = gameMap, "Compact", 0, 8, 6, true
+		all = append(all, s)
+	}
+	return all
 }
 
 // Builtin finds a scenario by name.
@@ -80,7 +88,7 @@ func match(gameMap, seed string, x, y int, difficulty string, nations, bots int,
 // OnPracticeMap moves s to the practice arena, which has room for few rivals.
 func (s Scenario) OnPracticeMap() Scenario {
 	if s.Map != PracticeMap {
-		s.Map, s.Spawn, s.Opponents = PracticeMap, nil, nil
+		s.Map, s.Spawn, s.Spawns, s.Opponents = PracticeMap, nil, nil, nil
 	}
 	s.Size, s.Nations, s.Bots = "Normal", min(s.Nations+s.Bots, 5), 0
 	return s

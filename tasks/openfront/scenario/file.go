@@ -52,6 +52,12 @@ func Parse(path, text string) (File, error) {
 	if f.values, err = root.Decode(&f.Scenario); err != nil {
 		return File{}, err
 	}
+	if strings.EqualFold(f.Rules, Published) { // it has other defaults
+		name := f.Name
+		f.Scenario = Defaults().Under(Published)
+		f.Name = name
+		_, _ = root.Decode(&f.Scenario) // it has just been decoded
+	}
 	f.Size, f.Difficulty, f.Rules = spelled(f.Size, Sizes), spelled(f.Difficulty, Difficulties), strings.ToLower(f.Rules)
 	_, x := f.values["spawn.x"]
 	_, y := f.values["spawn.y"]

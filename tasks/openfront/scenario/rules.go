@@ -23,24 +23,30 @@ type Rules struct {
 	LandShares, BoatShares []int
 	// TokenAttack is the share of own troops under which incoming attacks are no emergency.
 	TokenAttack float64
+	// DefendOnly has an emergency withhold expansion and offence, whatever the scenario says.
+	DefendOnly bool
 	// CapCounters keeps a counter at or under the incoming force.
 	CapCounters bool
 	// Build anchors are taken at these quantiles of the agent's tiles, border and shore.
 	LandAnchors, BorderAnchors, ShoreAnchors []float64
 
-	// AnyShore sends boats to empty land and bordering rivals too, and tries several landing sites.
+	// AnyShore sends boats to empty land and bordering rivals too, and offers several landing sites.
 	AnyShore bool
-	// Aimed puts Defense Posts at a front and nukes on a target of value.
+	// Aimed puts Defense Posts at a front, other structures there or in the rear, and nukes on a target of value.
 	Aimed bool
 	// AllOrders adds answering a request, lifting an embargo, recalling a boat
 	// and moving a warship, and lets the second slot spend gold.
 	AllOrders bool
-	// Explain adds geography, prices, ships, treaties and what is withheld to the observation.
+	// Explain makes the observation what a player sees: no less, and no more.
 	Explain bool
 	// OneTarget refuses offence against two players in one decision.
 	OneTarget bool
 	// CheckPairs refuses pairs that the engine would not carry out in full.
 	CheckPairs bool
+	// WithFallout takes shares of all the land, although the game's rule for a win leaves out fallout.
+	WithFallout bool
+	// CountOnce credits each tile to one attack, and not to all that were under way.
+	CountOnce bool
 }
 
 // RuleSet returns the settings behind s.Rules.
@@ -50,14 +56,23 @@ func (s Scenario) RuleSet() Rules {
 			Version: "published-1", MaxEntries: 64, SortByID: true,
 			LandShares: []int{25, 50, 75, 100}, BoatShares: []int{25, 50, 75, 100},
 			LandAnchors: []float64{0, 0.25, 0.5, 0.75, 1}, BorderAnchors: []float64{0, 0.33, 0.66, 1},
-			CapCounters: true, OneTarget: true,
+			DefendOnly: true, CapCounters: true, OneTarget: true, WithFallout: true,
 		}
 	}
 	return Rules{
-		Version: "full-1", MaxEntries: 64, MaxRivals: 6, ShortIDs: true,
-		LandShares: []int{25, 50, 75, 100}, BoatShares: []int{25, 100},
+		Version: "full-2", MaxEntries: 64, MaxRivals: 6, ShortIDs: true,
+		LandShares: []int{25, 50, 100}, BoatShares: []int{25, 100},
 		LandAnchors:  []float64{0.05, 0.15, 0.25, 0.35, 0.45, 0.55, 0.65, 0.75, 0.85, 0.95},
 		ShoreAnchors: []float64{0, 0.2, 0.4, 0.6, 0.8, 1},
-		TokenAttack:  0.1, AnyShore: true, Aimed: true, AllOrders: true, Explain: true, CheckPairs: true,
+		TokenAttack:  0.1, AnyShore: true, Aimed: true, AllOrders: true, Explain: true, CheckPairs: true, CountOnce: true,
 	}
+}
+
+// Under returns s under a rule set, with the gates that the set has by default.
+func (s Scenario) Under(rules string) Scenario {
+	s.Rules, s.Troops.MinCapacity, s.Troops.WeakerOnly, s.Troops.MinForce = rules, 0, false, 0
+	if rules == Published {
+		s.Troops.MinCapacity, s.Troops.WeakerOnly, s.Troops.MinForce = 0.55, true, 0.2
+	}
+	return s
 }

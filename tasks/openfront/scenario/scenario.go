@@ -15,8 +15,13 @@ type Scenario struct {
 	Size string `json:"size"`
 	// Seed is the game's ID, which seeds the engine.
 	Seed string `json:"seed"`
-	// Spawn is chosen from the seed when nil.
-	Spawn        *Point `json:"spawn,omitempty"`
+	// Spawn is the first seat's. It is chosen from the seed when nil.
+	Spawn *Point `json:"spawn,omitempty"`
+	// Seats is the number of agents, or 0 for one. Spawns has a place for each, or else they are chosen from the seed.
+	Seats  int     `json:"seats,omitempty"`
+	Spawns []Point `json:"spawns,omitempty"`
+	// Talk lets the seats send each other messages.
+	Talk         bool   `json:"talk,omitempty"`
 	Difficulty   string `json:"difficulty"`
 	Nations      int    `json:"nations"`
 	Bots         int    `json:"bots"`
@@ -28,7 +33,7 @@ type Scenario struct {
 	Troops   TroopPolicy `json:"troops"`
 	// Opponents, if given, are the names that the engine must produce.
 	Opponents []string `json:"opponents,omitempty"`
-	// Player is the agent's name in the game. It does not affect play.
+	// Player is the name of an agent that plays alone. It does not affect play.
 	Player string `json:"player"`
 }
 
@@ -50,6 +55,8 @@ type TroopPolicy struct {
 	WeakerOnly bool `json:"weaker_only"`
 	// MinForce withholds an attack smaller than this share of the defender's troops. 0 turns it off.
 	MinForce float64 `json:"min_force"`
+	// DefendOnly withholds expansion and offence in an emergency.
+	DefendOnly bool `json:"defend_only,omitempty"`
 }
 
 // WithSeed returns s under another seed, for which its roster is unknown.
@@ -85,7 +92,10 @@ func (s Scenario) Validate() error {
 		{"difficulty", oneOf(s.Difficulty, Difficulties)},
 		{"nations", between(s.Nations, 0, 400)},
 		{"bots", between(s.Bots, 0, 400)},
-		{"nations", unless(s.Nations+s.Bots > 0, "a match needs at least one nation or bot")},
+		{"seats", between(s.Seats, 0, MaxSeats)},
+		{"seats", unless(s.Seats <= 1 || s.Rules != Published, "the published rules are for one seat")},
+		{"spawns", unless(s.Spawns == nil || s.Spawn == nil, "give either spawn or spawns")},
+		{"spawns", unless(s.Spawns == nil || s.Seats == 0 || len(s.Spawns) == s.Seats, "there are %d for %d seats", len(s.Spawns), s.Seats)},
 		{"minutes", between(s.Minutes, 1, 120)},
 		{"starting_gold", between(s.StartingGold, 0, 1_000_000_000)},
 		{"interval", between(s.Interval, 10, 1200)},

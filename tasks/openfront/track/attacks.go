@@ -41,6 +41,7 @@ func (a *action) beginAttack(s *scene) {
 		return
 	}
 	a.attack = attack.ID
+	a.beginCount(s, a.gained)
 	a.start(s, (*action).followAttack, "", "attack %s", attack.ID)
 }
 
@@ -50,7 +51,12 @@ func (a *action) followAttack(s *scene) {
 		return
 	}
 	// A new attack over land absorbs all others on its target.
-	if heir := s.newAttack(a.target, nil); heir != nil {
+	heir := s.newAttack(a.target, nil)
+	if s.counted != nil {
+		a.credit(s, heir)
+		return
+	}
+	if heir != nil {
 		a.attack = heir.ID
 		a.start(s, (*action).followAttack, "merged", "merged into attack %s", heir.ID)
 		return
@@ -60,6 +66,36 @@ func (a *action) followAttack(s *scene) {
 		a.complete(s, "retreated after taking %d tiles", taken)
 	case taken > 0:
 		a.complete(s, "took %d tiles", taken)
+	default:
+		a.destroy(s, "ended with no land taken")
+	}
+}
+
+// beginCount leaves out of the count what was taken from the target while no attack on it was under way.
+func (a *action) beginCount(s *scene, earlier int) {
+	if s.counted != nil && !slices.ContainsFunc(s.was.Attacks, func(other engine.Attack) bool { return other.Target == a.target }) {
+		s.counted[a.target] = max(earlier, s.counted[a.target])
+	}
+}
+
+// credit ends an attack with the tiles that no other has been given. The engine does not say which of
+// two attacks on one target took a tile, so they go to the last to end.
+func (a *action) credit(s *scene, heir *engine.Attack) {
+	ending := "ended"
+	if heir != nil {
+		ending = "merged into attack " + heir.ID
+	} else if a.retreated {
+		ending = "retreated"
+	}
+	goesOn := slices.ContainsFunc(s.now.Attacks, func(other engine.Attack) bool { return other.Target == a.target && s.was.Attack(other.ID) != nil })
+	switch taken := s.now.Gained[a.target] - s.counted[a.target]; {
+	case taken > 0 && goesOn || slices.Contains(s.credited, a.target):
+		a.complete(s, "%s; its tiles are counted with another attack", ending)
+	case taken > 0:
+		s.counted[a.target], s.credited = s.now.Gained[a.target], append(s.credited, a.target)
+		a.complete(s, "took %d tiles and %s", taken, ending)
+	case ending != "ended":
+		a.complete(s, "took no land and %s", ending)
 	default:
 		a.destroy(s, "ended with no land taken")
 	}
@@ -122,6 +158,7 @@ func (a *action) followBoat(s *scene) {
 		a.complete(s, "boat %d came home", ship.ID)
 	case invasion != nil:
 		a.attack, a.gained, s.invasions = invasion.ID, s.now.Gained[a.target], append(s.invasions, invasion.ID)
+		a.beginCount(s, a.gained-1) // the beach is its first tile
 		a.start(s, (*action).followAttack, "landed", "landed, attack %s", invasion.ID)
 	case ship.TargetOwner == s.state.Self().ID:
 		a.complete(s, "no invasion: the shore was already yours, or an attack met the landing")

@@ -4,7 +4,11 @@ import (
 	"slices"
 
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/openfront/engine"
 )
+
+// nearlyFull is the share of its capacity from which an ally may have no room for troops a tick later.
+const nearlyFull = 0.95
 
 // The answers to a request for an alliance, as the codes of its final verdict.
 const (
@@ -73,5 +77,24 @@ func (a *action) beginEmbargo(s *scene) {
 		a.complete(s, "lifted, and set again by their attack")
 	default:
 		a.failAfter(s, 2)
+	}
+}
+
+func (a *action) beginGift(s *scene) {
+	to := a.intent.Recipient
+	i := slices.IndexFunc(s.state.Events, func(e engine.Event) bool {
+		return e.Kind == engine.Gift && e.From == s.state.Self().ID && e.To == to && e.Tick <= s.now.Tick
+	})
+	if i < 0 {
+		gone := slices.ContainsFunc(s.state.Events, func(e engine.Event) bool { return e.Kind == engine.Eliminated && e.To == to })
+		a.failAfter(s, 2, cause{s.now.Alliance(to) == nil || gone, "alliance_ended", "the alliance had already ended"},
+			cause{a.intent.Type == engine.IntentGiveTroops && a.allyNearlyFull, "ally_full", "they had no room left"})
+		return
+	}
+	if gift := s.state.Events[i]; gift.Unit == engine.Troops {
+		s.report.Committed += gift.Amount
+		a.complete(s, "gave %d troops", engine.Shown(gift.Amount))
+	} else {
+		a.complete(s, "gave %.0f gold", gift.Amount)
 	}
 }

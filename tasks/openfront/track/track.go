@@ -19,8 +19,13 @@ const NoEffect = "no_effect"
 
 // Tracker follows one match's actions. The zero Tracker is ready to use.
 type Tracker struct {
-	ledger verify.Ledger
-	open   []*action
+	// CountOnce credits each tile to one action. Without it, each claims all that was taken from its target meanwhile.
+	CountOnce bool
+
+	// counted is how many of the tiles taken from each target have been credited, or were no attack's.
+	counted map[string]int
+	ledger  verify.Ledger
+	open    []*action
 	// last is the latest moment seen.
 	last engine.Moment
 }
@@ -38,9 +43,10 @@ type action struct {
 	target string
 	gained int
 	// attack and unit are the engine's objects that carry it out.
-	attack    string
-	unit      int
-	retreated bool
+	attack         string
+	unit           int
+	retreated      bool
+	allyNearlyFull bool
 }
 
 // beginnings says how each type of intent first shows.
@@ -50,6 +56,7 @@ var beginnings = map[string]func(*action, *scene){
 	engine.IntentBuild: (*action).beginBuild, engine.IntentUpgrade: (*action).beginUpgrade, engine.IntentMove: (*action).beginMove,
 	engine.IntentRequest: (*action).beginRequest, engine.IntentReject: (*action).beginReject,
 	engine.IntentBreak: (*action).beginBreak, engine.IntentExtend: (*action).beginExtend, engine.IntentEmbargo: (*action).beginEmbargo,
+	engine.IntentGiveTroops: (*action).beginGift, engine.IntentGiveGold: (*action).beginGift,
 }
 
 // Submit opens a case for each action of a step, ordered in the given state.
@@ -70,6 +77,9 @@ func (t *Tracker) Submit(step int, actions []record.Action, state *engine.State)
 			a.Find(record.Started, state.Tick, "not_followed", "ofb does not follow this type of intent")
 			continue
 		}
+		if ally := state.Player(a.intent.Recipient); ally != nil {
+			a.allyNearlyFull = ally.Troops >= nearlyFull*ally.MaxTroops
+		}
 		t.open = append(t.open, a)
 	}
 	return cases
@@ -78,7 +88,7 @@ func (t *Tracker) Submit(step int, actions []record.Action, state *engine.State)
 // Report is what a stretch of play showed.
 type Report struct {
 	Verdicts []record.Verdict
-	// Committed is the troops that the engine took for new attacks and boats.
+	// Committed is the troops that the engine took for new attacks, boats and gifts.
 	Committed float64
 	// Ignored lists the approved actions that changed nothing without a cause,
 	// and Unordered the changes that no approved action asked for.
@@ -88,9 +98,12 @@ type Report struct {
 // Follow reads the journal of the state that play has reached.
 func (t *Tracker) Follow(state *engine.State) Report {
 	var report Report
+	if t.CountOnce && t.counted == nil {
+		t.counted = map[string]int{}
+	}
 	for i := range state.Journal.Moments {
 		now := &state.Journal.Moments[i]
-		s := &scene{state: state, was: &t.last, now: now, open: t.open, report: &report, sent: now.Sent - t.last.Sent}
+		s := &scene{state: state, was: &t.last, now: now, open: t.open, counted: t.counted, report: &report, sent: now.Sent - t.last.Sent}
 		for _, a := range t.open {
 			a.next(a, s)
 		}
@@ -118,6 +131,9 @@ type scene struct {
 	was, now *engine.Moment
 	open     []*action
 	report   *Report
+	// counted is the Tracker's, or nil. credited lists the targets whose tiles were credited at this moment.
+	counted  map[string]int
+	credited []string
 	// sent is the troops that went into attacks between the two and that no action has yet accounted for.
 	sent float64
 	// landed is the most that boats can have added to it.

@@ -87,7 +87,7 @@ const api = {
   async launch(launch) {
     await (launch.view ? joinLobby(launch) : startWorker(launch));
     const { view, unseen } = launch;
-    await Promise.all([ofb.call("attach", { clientID: launch.start.players[0].clientID, view, unseen }), viewReady.promise]);
+    await Promise.all([ofb.call("attach", { clientIDs: launch.start.players.map((player) => player.clientID), view, unseen }), viewReady.promise]);
     if (launch.view && !ofb.view()) throw new Error("this client's build-menu element holds no view of the game");
   },
 
@@ -102,11 +102,11 @@ const api = {
 
   async state(wanted) {
     // The worker sends its updates before its answer, so the page has applied all that it was fed.
-    const state = await ofb.call("state", wanted);
+    const seats = await ofb.call("state", wanted);
     const view = ofb.view();
-    if (!view) return state;
+    if (!view) return { seats };
     const players = view.players().map((p) => ({ id: p.id(), tiles: p.numTilesOwned(), troops: p.troops(), gold: Number(p.gold()) }));
-    return { ...state, view: { tick: view.ticks(), players } };
+    return { seats, view: { tick: view.ticks(), players } };
   },
 
   view: () => /** @type {{game?: GameView} | null} */ (document.querySelector("build-menu"))?.game,

@@ -4,18 +4,19 @@
 /** A page that is seen gets its updates in batches of this many ticks, so that it works while the engine does. */
 const BATCH_TICKS = 10;
 
-/** @typedef {{clientID: string, view: boolean, unseen: boolean}} Match */
+/** @typedef {{clientIDs: string[], view: boolean, unseen: boolean}} Match */
 /** @typedef {{turns: Turn[] | null, until: number}} Order */
+/** @typedef {{turnPage(): void, afterTick(update: TickUpdate): void}} Watcher */
 
 class Clock {
   /**
    * @param {Runner} runner
-   * @param {Journal} journal
+   * @param {Watcher[]} watchers
    * @param {Match} match
    */
-  constructor(runner, journal, match) {
+  constructor(runner, watchers, match) {
     this.runner = runner;
-    this.journal = journal;
+    this.watchers = watchers;
     this.match = match;
     /** @type {TickUpdate[]} */
     this.backlog = [];
@@ -26,13 +27,13 @@ class Clock {
    * @param {Order} order
    */
   play(order) {
-    const { journal, runner } = this;
+    const { watchers, runner } = this;
     const { view, unseen } = this.match;
     const winner = runner.game.getWinner();
-    journal.turnPage();
+    for (const watcher of watchers) watcher.turnPage();
     this.feed();
     for (const update of this.ticks(order)) {
-      journal.afterTick(update);
+      for (const watcher of watchers) watcher.afterTick(update);
       if (view && this.backlog.push(update) === BATCH_TICKS && !unseen) this.feed();
       if (runner.game.getWinner() !== winner) break;
     }
@@ -60,13 +61,12 @@ class Clock {
   /** @param {Order} order */
   *ticks({ turns, until }) {
     const { runner } = this;
-    const { clientID } = this.match;
     const listed = new Map(turns?.map((turn) => [turn.turnNumber, turn.intents]));
     for (let turnNumber = runner.game.ticks(); turnNumber < until; turnNumber++) {
       /** @type {Parameters<Runner["callBack"]>[0]} */
       let update = { errMsg: "it did not run" };
       runner.callBack = (result) => (update = result);
-      runner.addTurn({ turnNumber, intents: listed.get(turnNumber)?.map((intent) => ({ ...intent, clientID })) ?? [] });
+      runner.addTurn({ turnNumber, intents: listed.get(turnNumber) ?? [] });
       runner.executeNextTick();
       if ("errMsg" in update) throw new Error(`the engine failed in turn ${turnNumber}: ${update.errMsg}`);
       yield /** @type {TickUpdate} */ (update);

@@ -11,6 +11,7 @@ interface Player extends Owner {
   type(): string;
   isAlive(): boolean;
   isTraitor(): boolean;
+  betrayals(): number;
   isImmune(): boolean;
   numTilesOwned(): number;
   troops(): number;
@@ -23,11 +24,13 @@ interface Player extends Owner {
   outgoingAttacks(): Attack[];
   relation(other: Player): number;
   allies(): Player[];
-  allianceInfo(other: Player): { expiresAt: number; myPlayerAgreedToExtend: boolean; canExtend: boolean } | null;
+  allianceInfo(other: Player): { expiresAt: number; myPlayerAgreedToExtend: boolean; otherAgreedToExtend: boolean; canExtend: boolean } | null;
   incomingAllianceRequests(): AllianceRequest[];
   outgoingAllianceRequests(): AllianceRequest[];
   pastOutgoingAllianceRequests: AllianceRequest[];
   getEmbargoes(): { target: Player; createdAt: number; isTemporary: boolean }[];
+  hasEmbargoAgainst(other: Player): boolean;
+  canDonateTroops(other: Player): boolean;
   canAttackPlayer(other: Player): boolean;
   canSendAllianceRequest(other: Player): boolean;
   canBuild(type: string, tile: number): number | false;
@@ -55,6 +58,7 @@ interface Unit {
   isUnderConstruction(): boolean;
   reachedTarget(): boolean;
   wasDestroyedByEnemy(): boolean;
+  destroyer(): Player | undefined;
   transportShipState(): { isRetreating: boolean };
   warshipState(): { patrolTile?: number };
 }
@@ -74,18 +78,22 @@ interface Game {
   numLandTiles(): number;
   numTilesWithFallout(): number;
   map(): { terrain: Uint8Array };
+  miniMap(): { ref(x: number, y: number): number; neighbors(tile: number): number[]; isWater(tile: number): boolean };
+  miniWaterHPA(): { findPath(from: number, to: number): number[] | null } | null;
   tileStateBuffer(): Uint16Array;
   getWaterComponent(tile: number): number | null;
   allPlayers(): Player[];
   player(id: string): Player;
+  playerBySmallID(number: number): Player;
   owner(tile: number): Owner;
   unit(id: number): Unit | undefined;
   unitInfo(type: string): { cost(game: Game, player: Player): bigint };
   getWinner(): Player | null;
-  stats(): { getPlayerStats(player: Player): { attacks?: bigint[]; finalTiles?: bigint } | undefined };
+  stats(): { getPlayerStats(player: Player): { attacks?: bigint[]; gold?: bigint[]; finalTiles?: bigint } | undefined };
   config(): {
     maxTroops(player: Player): number;
     troopIncreaseRate(player: Player): number;
+    goldAdditionRate(player: Player): bigint;
     radiusPortSpawn(): number;
     nukeMagnitudes(type: string): { outer: number };
   };
@@ -102,12 +110,17 @@ interface Turn {
   intents: Intent[];
 }
 
+/** One of the game's updates. Each type has fields of its own. */
+type Update = Record<string, any>;
+
 /** What the runner reports after a tick. `updates` has a list for each type of update. */
 interface TickUpdate {
   tick: number;
-  updates: Record<number, { tick?: number; hash?: number }[]>;
+  updates: Record<number, Update[]>;
   /** Pairs of a tile and its new state. */
   packedTileUpdates: Uint32Array;
+  /** The routes on which units have set out. */
+  packedMotionPlans?: Uint32Array;
 }
 
 interface Runner {

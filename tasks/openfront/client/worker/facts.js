@@ -1,5 +1,5 @@
 // Turns the engine's objects into the plain facts of Go's engine package. Reads only.
-/* exported STRUCTURES, FOLLOWED, playerFacts, momentFacts */
+/* exported STRUCTURES, FOLLOWED, earned, playerFacts, momentFacts */
 
 const STRUCTURES = ["City", "Defense Post", "Port", "Factory", "SAM Launcher", "Missile Silo"];
 const FOR_SALE = [...STRUCTURES, "Warship", "Atom Bomb", "Hydrogen Bomb", "MIRV"];
@@ -9,6 +9,13 @@ const FOLLOWED = new Set([...FOR_SALE, "Transport"]);
 /** Places in the engine's attack statistics. It takes what a retreat brings home off the troops sent. */
 const SENT = 0;
 const CANCELLED = 2;
+/** The place in its gold statistics from which trade ships and trains are counted. */
+const TRADE = 2;
+
+/** All the gold that the agent has had from trade. @param {Land} land */
+function earned({ game, me }) {
+  return (game.stats().getPlayerStats(me)?.gold ?? []).slice(TRADE).reduce((sum, gold) => sum + Number(gold), 0);
+}
 
 /**
  * @param {Land} land
@@ -27,19 +34,31 @@ function playerFacts(land, player) {
   if (!player.isAlive()) return known;
   /** @type {Record<string, number>} */
   const units = {};
-  for (const unit of player.units()) units[unit.type()] = (units[unit.type()] ?? 0) + unit.level();
+  /** @type {Record<string, number>} */
+  const building = {};
+  for (const unit of player.units()) {
+    units[unit.type()] = (units[unit.type()] ?? 0) + unit.level();
+    if (unit.isUnderConstruction()) building[unit.type()] = (building[unit.type()] ?? 0) + unit.level();
+  }
   return {
     ...known,
     tiles: player.numTilesOwned(),
     maxTroops: game.config().maxTroops(player),
     growth: game.config().troopIncreaseRate(player),
     units,
+    building,
+    traitor: player.isTraitor(),
+    betrayals: player.betrayals(),
+    allies: player.allies().map((ally) => ally.smallID()),
     incoming: player.incomingAttacks().map(attackFacts),
     outgoing: player.outgoingAttacks().map(attackFacts),
     center: land.center(player),
     ...(player !== me && {
       contact: land.border().fronts.get(player.smallID())?.length ?? 0,
       relation: me.relation(player),
+      attitude: player.relation(me),
+      embargoes: player.hasEmbargoAgainst(me),
+      takesGifts: me.canDonateTroops(player),
       attackable: me.canAttackPlayer(player),
       canRequest: me.canSendAllianceRequest(player),
     }),
@@ -94,18 +113,13 @@ function unitFacts({ game, me }, unit, firstNew) {
 function momentFacts(land, units, requests, firstNew) {
   const { game, me } = land;
   const attacks = game.stats().getPlayerStats(me)?.attacks ?? [];
-  /** @type {Record<string, number>} */
-  const gained = { "": land.gained[0] };
-  for (const player of game.allPlayers()) {
-    if (land.gained[player.smallID()] > 0) gained[player.id()] = land.gained[player.smallID()];
-  }
   return {
     tick: game.ticks(),
     alive: me.isAlive(),
     troops: me.troops(),
     gold: Number(me.gold()),
     sent: Number(attacks[SENT] ?? 0) + Number(attacks[CANCELLED] ?? 0),
-    gained,
+    gained: land.byID(land.gained),
     attacks: me.outgoingAttacks().map(attackFacts),
     attackers: me.incomingAttacks().map((attack) => attack.attacker().id()),
     units: units.map((unit) => unitFacts(land, unit, firstNew)),
@@ -113,7 +127,7 @@ function momentFacts(land, units, requests, firstNew) {
     prices: Object.fromEntries(FOR_SALE.map((type) => [type, Number(game.unitInfo(type).cost(game, me))])),
     alliances: me.allies().map((ally) => {
       const info = me.allianceInfo(ally);
-      return { with: ally.id(), ends: info?.expiresAt, agreed: info?.myPlayerAgreedToExtend, canExtend: info?.canExtend };
+      return { with: ally.id(), ends: info?.expiresAt, agreed: info?.myPlayerAgreedToExtend, asked: info?.otherAgreedToExtend, canExtend: info?.canExtend };
     }),
     requests: requests.map((request) => ({ to: request.recipient().id(), status: request.status() })),
     requesters: me.incomingAllianceRequests().map((request) => request.requestor().id()),

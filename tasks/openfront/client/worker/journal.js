@@ -1,4 +1,4 @@
-// Watches each tick for evidence of what became of the agent's intents. Reads only.
+// Watches each tick for evidence of what became of one seat's intents. Reads only.
 /* global STRUCTURES, FOLLOWED, momentFacts */
 /* exported Journal */
 
@@ -8,17 +8,19 @@ class Journal {
   /**
    * @param {Runner} runner
    * @param {Land} land
+   * @param {string} clientID
    */
-  constructor(runner, land) {
+  constructor(runner, land, clientID) {
     this.runner = runner;
     this.land = land;
+    this.clientID = clientID;
     this.hash = { turn: 0, value: 0 };
     this.outlived = 0;
     /** Units that have yet to arrive, be finished or be lost. @type {Unit[]} */
     this.units = [];
     /** @type {AllianceRequest[]} */
     this.requests = [];
-    /** The last turn that held intents. @type {Turn} */
+    /** The last turn that held intents of the seat's, with those alone. @type {Turn} */
     this.turn = { turnNumber: -Infinity, intents: [] };
     this.nextUnit = runner.game._nextUnitID;
     /** What was under way after the last tick. @type {unknown[]} */
@@ -42,7 +44,6 @@ class Journal {
   /** @param {TickUpdate} update */
   afterTick(update) {
     const { game, me } = this.land;
-    this.land.follow(update.packedTileUpdates);
     if (update.tick % 10 === 1) this.noteHash(update);
     const received = this.runner.turns[update.tick - 1];
     if (received.intents.length > 0) this.noteTurn(received);
@@ -78,11 +79,14 @@ class Journal {
   /** @param {Turn} turn */
   noteTurn(turn) {
     const { game, me } = this.land;
-    this.entries.turns.push((this.turn = turn));
+    this.entries.turns.push(turn);
+    const intents = turn.intents.filter((intent) => intent.clientID === this.clientID);
+    if (intents.length === 0) return;
+    this.turn = { ...turn, intents };
     // An attack or a boat of the recipient's rejects a request, even in the tick that made it.
     const rejected = me.pastOutgoingAllianceRequests.filter((request) => request.createdAt() === turn.turnNumber && request.status() === "rejected");
     this.requests = [...new Set([...this.requests, ...me.outgoingAllianceRequests(), ...rejected])];
-    const named = turn.intents.flatMap((intent) => intent.unitIds ?? intent.unitId ?? []).flatMap((id) => game.unit(id) ?? []);
+    const named = intents.flatMap((intent) => intent.unitIds ?? intent.unitId ?? []).flatMap((id) => game.unit(id) ?? []);
     this.units = [...new Set([...this.units, ...named])];
   }
 

@@ -1,4 +1,4 @@
-// Geometry: who owns what, and what touches the agent. Reads only.
+// Geometry for one seat: who owns what, and what touches its agent. Reads only.
 /* exported Land */
 
 const OWNER_BITS = 0xfff;
@@ -17,33 +17,47 @@ class Land {
     this.height = game.height();
     this.terrain = game.map().terrain;
     this.state = game.tileStateBuffer();
-    // The engine reports only a tile's new owner, so the last one is kept here.
-    this.lastOwner = new Uint16Array(this.state.length);
     this.ownedInRow = new Int32Array(this.height);
-    /** Tiles that the agent has taken, by the number of their last owner. */
+    /** Tiles that the agent has taken, by the number of their last owner, and lost, by that of their next. */
     this.gained = new Int32Array(OWNER_BITS + 1);
+    this.lost = new Int32Array(OWNER_BITS + 1);
     /** @type {ReturnType<Land["survey"]> | undefined} */
     this.surveyed = undefined;
   }
 
-  /** @param {Uint32Array} changes Pairs of a tile and its new state. */
-  follow(changes) {
-    const { lastOwner, ownedInRow, gained, width } = this;
-    const mine = this.me.smallID();
+  /**
+   * @param {Land[]} seats The seats are the first players, in their order.
+   * @param {Uint16Array} lastOwner The engine reports only a tile's new owner.
+   * @param {Uint32Array} changes Pairs of a tile and its new state.
+   */
+  static follow(seats, lastOwner, changes) {
+    const { width } = seats[0];
     for (let i = 0; i < changes.length; i += 2) {
       const tile = changes[i];
       const was = lastOwner[tile];
       const now = changes[i + 1] & OWNER_BITS;
       if (was === now) continue;
       lastOwner[tile] = now;
-      if (now === mine) {
-        gained[was]++;
-        ownedInRow[(tile / width) | 0]++;
-      } else if (was === mine) {
-        ownedInRow[(tile / width) | 0]--;
+      if (now > 0 && now <= seats.length) {
+        seats[now - 1].gained[was]++;
+        seats[now - 1].ownedInRow[(tile / width) | 0]++;
+      }
+      if (was > 0 && was <= seats.length) {
+        seats[was - 1].lost[now]++;
+        seats[was - 1].ownedInRow[(tile / width) | 0]--;
       }
     }
-    this.surveyed = undefined;
+    for (const seat of seats) seat.surveyed = undefined;
+  }
+
+  /** Counts of tiles by a player's number, as counts by ID. Nobody's is "". @param {Int32Array} counts */
+  byID(counts) {
+    /** @type {Record<string, number>} */
+    const named = { "": counts[0] };
+    for (const player of this.game.allPlayers()) {
+      if (counts[player.smallID()] > 0) named[player.id()] = counts[player.smallID()];
+    }
+    return named;
   }
 
   /** @param {number} tile @returns {number} The owner's number, 0 for nobody. */
@@ -155,6 +169,21 @@ class Land {
       }
     }
     return { shore, empty, fronts };
+  }
+
+  /** The numbers of the players that touch one, lowest first. @param {Player} player */
+  touching(player) {
+    const own = player.smallID();
+    const owners = new Set();
+    const around = [0, 0, 0, 0];
+    for (const tile of player.borderTiles()) {
+      this.neighbours(tile, around);
+      for (let i = 0; i < 4; i++) {
+        const owner = this.owner(around[i]);
+        if (owner !== 0 && owner !== own) owners.add(owner);
+      }
+    }
+    return [...owners].sort((a, b) => a - b);
   }
 
   /** The agent's tile of this rank by number, from 0. @param {number} rank */

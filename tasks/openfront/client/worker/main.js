@@ -1,11 +1,11 @@
 // Runs in the game's worker before the game's own code, and answers the page script's calls.
-/* global Clock, Journal, Land, Reader */
+/* global Clock, Journal, Land, News, Reader */
 
 /** What the other files need of the engine and a client might lack. */
 const NEEDS = {
   runner: ["turns", "addTurn", "callBack"],
-  game: ["_nextUnitID", "allPlayers", "getWaterComponent", "getWinner", "map", "stats", "tileStateBuffer", "unit", "unitInfo"],
-  player: ["allianceInfo", "borderTiles", "canAttackPlayer", "canBuild", "canUpgradeUnit", "getEmbargoes", "isImmune", "pastOutgoingAllianceRequests", "spawnTile"],
+  game: ["_nextUnitID", "allPlayers", "getWaterComponent", "getWinner", "map", "miniWaterHPA", "playerBySmallID", "stats", "tileStateBuffer", "unit", "unitInfo"],
+  player: ["allianceInfo", "borderTiles", "canAttackPlayer", "canBuild", "canDonateTroops", "canUpgradeUnit", "getEmbargoes", "isImmune", "pastOutgoingAllianceRequests", "spawnTile"],
 };
 
 /** The runner is private to the game's module. It is caught as the promise that makes it resolves. @type {Promise<Runner>} */
@@ -40,17 +40,22 @@ const methods = {
     const runner = await caught;
     need("runner", runner);
     need("game", runner.game);
-    const [me] = runner.game.allPlayers();
-    need("player", me);
-    const land = new Land(runner.game, me);
-    const journal = new Journal(runner, land);
-    const clock = new Clock(runner, journal, match);
-    const reader = new Reader(land, journal);
+    const { game } = runner;
+    const seats = game.allPlayers().slice(0, match.clientIDs.length);
+    need("player", seats[0]);
+    const lands = seats.map((me) => new Land(game, me));
+    const lastOwner = new Uint16Array(lands[0].state.length);
+    /** @type {Watcher} */
+    const tiles = { turnPage() {}, afterTick: (update) => Land.follow(lands, lastOwner, update.packedTileUpdates) };
+    const news = new News(game);
+    const journals = lands.map((land, seat) => new Journal(runner, land, match.clientIDs[seat]));
+    const readers = lands.map((land, seat) => new Reader(land, journals[seat], news));
+    const clock = new Clock(runner, [tiles, news, ...journals], match);
     methods.play = (order) => clock.play(order);
     methods.feed = () => clock.feed();
     methods.race = (order) => clock.race(order);
-    methods.state = (wanted) => reader.state(wanted);
-    methods.answer = (query) => reader.answer(query);
+    methods.state = ({ frame }) => readers.map((reader, seat) => reader.state(frame && seat === 0));
+    methods.answer = (queries) => readers.map((reader, seat) => reader.answer(queries[seat]));
   },
 };
 

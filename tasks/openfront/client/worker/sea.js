@@ -1,4 +1,5 @@
 // Where boats can land and warships can go. Reads only.
+/* global STRUCTURES */
 /* exported Sea */
 
 /** How many tiles of a coast stand in for it when distances are compared. */
@@ -6,7 +7,10 @@ const COAST_SAMPLE = 200;
 /** A second landing site is tried only this far from one that failed. */
 const RETRY_GAP = 30;
 
-/** @typedef {{tile: number, distance: number, tiles?: number}} Landing */
+/** The structures within this distance of a landing site are what it leads to. A Defense Post's range is 30. */
+const LANDING_REACH = 30;
+
+/** @typedef {{tile: number, distance: number, tiles?: number, outlying?: boolean, structures?: Record<string, number>, ticks?: number}} Landing */
 /** @typedef {{target: string, sweep?: boolean, tries?: number, minDistance?: number, minTiles?: number}} LandingQuery */
 
 class Sea {
@@ -17,6 +21,8 @@ class Sea {
     this.me = land.me;
     /** For each landing site that the engine has found a route to, the agent's tile that it starts from. @type {Map<number, number>} */
     this.routes = new Map();
+    /** The ticks that the voyage to each of those takes. @type {Map<number, number>} */
+    this.voyages = new Map();
     /** The last answers of ownCoasts and emptyShores, with what they were worked out from. */
     this.coasts = { shore: /** @type {number[]} */ ([]), seas: /** @type {Map<number | null, number[]>} */ (new Map()) };
     this.shores = { pieces: /** @type {Piece[]} */ ([]), minTiles: 0, sites: /** @type {Landing[]} */ ([]) };
@@ -33,7 +39,31 @@ class Sea {
     if (known !== undefined && this.land.owner(known) === this.me.smallID()) return true;
     const start = this.me.canBuild("Transport", tile);
     if (start !== false) this.routes.set(tile, start);
+    this.voyages.delete(tile);
     return start !== false;
+  }
+
+  /**
+   * About how many ticks a boat takes to a site that it reaches. It moves a tile a tick, along a route found on a map of half the size.
+   * @param {number} site
+   */
+  voyage(site) {
+    const { game, land } = this;
+    const start = this.routes.get(site) ?? site;
+    if (!this.voyages.has(site)) {
+      const finder = game.miniWaterHPA();
+      const [from, to] = finder ? [start, site].map((tile) => this.smallWater(tile)) : [];
+      const route = from !== undefined && to !== undefined ? finder?.findPath(from, to) : null;
+      this.voyages.set(site, Math.max(land.distance(start, site), 2 * (route?.length ?? 0)));
+    }
+    return this.voyages.get(site);
+  }
+
+  /** The water at or beside a shore, on the map of half the size. @param {number} tile */
+  smallWater(tile) {
+    const small = this.game.miniMap();
+    const at = small.ref(this.land.x(tile) >> 1, this.land.y(tile) >> 1);
+    return [at, ...small.neighbors(at)].find((near) => small.isWater(near));
   }
 
   /**
@@ -54,15 +84,47 @@ class Sea {
   /**
    * @param {LandingQuery} query
    * @param {() => Piece[]} pieces
-   * @returns {Landing | undefined}
+   * @returns {Landing[]}
    */
-  landing(query, pieces) {
-    if (!query.target.startsWith("neutral")) {
-      const shore = this.land.shore(this.game.player(query.target));
-      return this.firstReachable(query.sweep ? this.sweep(shore) : this.byDistance(shore), query);
-    }
-    const sites = this.emptyShores(pieces(), query.minTiles ?? 0);
+  landings(query, pieces) {
+    if (query.sweep) return this.firstReachable(this.sweep(this.land.shore(this.game.player(query.target))), query);
+    const found = query.target.startsWith("neutral") ? this.onEmpty(query, pieces()) : this.onPlayer(query);
+    return found.map((site) => ({ ...site, ticks: this.voyage(site.tile) }));
+  }
+
+  /**
+   * @param {LandingQuery} query
+   * @param {Piece[]} pieces
+   */
+  onEmpty(query, pieces) {
+    const sites = this.emptyShores(pieces, query.minTiles ?? 0);
     return this.firstReachable(query.target === "neutral" ? sites.toSorted((a, b) => a.distance - b.distance) : sites, query);
+  }
+
+  /**
+   * A player's nearest shore; that of its main land, if the nearest is none; and the one by most of its structures, if that has more.
+   * @param {LandingQuery} query
+   */
+  onPlayer(query) {
+    const { land } = this;
+    const player = this.game.player(query.target);
+    const structures = player.units(...STRUCTURES);
+    const box = player.largestClusterBoundingBox;
+    const sites = this.byDistance(land.shore(player)).map((site) => {
+      const [x, y] = [land.x(site.tile), land.y(site.tile)];
+      /** @type {Record<string, number>} */
+      const near = {};
+      for (const unit of structures) {
+        if (Math.hypot(land.x(unit.tile()) - x, land.y(unit.tile()) - y) <= LANDING_REACH) near[unit.type()] = (near[unit.type()] ?? 0) + unit.level();
+      }
+      return { ...site, structures: near, outlying: !!box && (x < box.min.x || x > box.max.x || y < box.min.y || y > box.max.y) };
+    });
+    const found = this.firstReachable(sites, query);
+    if (found[0]?.outlying) found.push(...this.firstReachable(sites.filter((site) => !site.outlying), query));
+    // A Defense Post is destroyed, and any other structure changes hands.
+    const prize = (/** @type {Landing} */ site) => Object.entries(site.structures ?? {}).reduce((sum, [type, n]) => sum + (type === "Defense Post" ? 0 : n), 0);
+    const richer = sites.filter((site) => found.length > 0 && found.every((other) => prize(site) > prize(other) && land.distance(site.tile, other.tile) >= RETRY_GAP));
+    return [...found, ...this.firstReachable(richer.sort((a, b) => prize(b) - prize(a)), query)];
   }
 
   /**
@@ -85,16 +147,17 @@ class Sea {
   /**
    * @param {Landing[]} sites
    * @param {LandingQuery} query
+   * @returns {Landing[]} The first that a boat reaches, or none.
    */
   firstReachable(sites, { tries = 1, minDistance = 0 }) {
     /** @type {number[]} */
     const failed = [];
     for (const site of sites) {
       if (site.distance < minDistance || this.land.nearest(site.tile, failed).distance < RETRY_GAP) continue;
-      if (this.reaches(site.tile)) return site;
+      if (this.reaches(site.tile)) return [site];
       if (failed.push(site.tile) >= tries) break;
     }
-    return undefined;
+    return [];
   }
 
   /**

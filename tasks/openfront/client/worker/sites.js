@@ -7,7 +7,7 @@ const POST_SETBACK = 10;
 /** How many places along a front are tried for a post. */
 const POST_TRIES = 5;
 
-/** @typedef {{types: string[], land: number[] | null, border: number[] | null, shore: number[] | null}} SiteQuery */
+/** @typedef {{types: string[], land: number[] | null, border: number[] | null, shore: number[] | null, front?: boolean}} SiteQuery */
 
 class Sites {
   /** @param {Land} land */
@@ -24,7 +24,23 @@ class Sites {
     const anchors = this.anchors(query)
       .map((anchor, order) => ({ anchor, order, depth: depth(anchor) }))
       .sort((a, b) => b.depth - a.depth);
-    return Object.fromEntries(query.types.map((type) => [type, this.deepest(type, anchors, depth)]));
+    const sites = Object.fromEntries(query.types.map((type) => [type, this.deepest(type, anchors, depth)]));
+    if (!query.front || front.length === 0) return { sites };
+    const forward = [...this.behindFront(front), ...anchors.map(({ anchor }) => anchor).reverse()];
+    return { sites, frontSites: Object.fromEntries(query.types.map((type) => [type, this.firstFit(type, forward, depth)])) };
+  }
+
+  /**
+   * @param {string} type
+   * @param {number[]} anchors
+   * @param {(tile: number) => number} depth
+   */
+  firstFit(type, anchors, depth) {
+    for (const anchor of anchors) {
+      const tile = (type !== "Port" || this.nearShore(anchor)) && this.me.canBuild(type, anchor);
+      if (tile !== false) return { anchor, tile, depth: depth(tile) };
+    }
+    return undefined;
   }
 
   /** @param {SiteQuery} query */
@@ -74,15 +90,16 @@ class Sites {
    * @param {string} id
    */
   post(id) {
-    const { land, me } = this;
-    const front = Land.sample(land.border().fronts.get(land.game.player(id).smallID()) ?? [], 4 * POST_TRIES);
-    const spread = (/** @type {number} */ tile) => front.reduce((sum, other) => sum + land.distance(tile, other), 0);
+    const { land } = this;
+    return this.firstFit("Defense Post", this.behindFront(land.border().fronts.get(land.game.player(id).smallID()) ?? []), () => 0)?.tile;
+  }
+
+  /** A few places a setback behind a front, the nearest to its middle first. @param {number[]} tiles */
+  behindFront(tiles) {
+    const front = Land.sample(tiles, 4 * POST_TRIES);
+    const spread = (/** @type {number} */ tile) => front.reduce((sum, other) => sum + this.land.distance(tile, other), 0);
     const central = front.toSorted((a, b) => spread(a) - spread(b) || a - b);
-    for (const tile of Land.sample(central, POST_TRIES)) {
-      const site = me.canBuild("Defense Post", this.behind(tile, front));
-      if (site !== false) return site;
-    }
-    return undefined;
+    return Land.sample(central, POST_TRIES).map((tile) => this.behind(tile, front));
   }
 
   /**

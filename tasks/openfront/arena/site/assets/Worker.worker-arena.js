@@ -7,17 +7,18 @@ export default function GameWorker() {
 function engine() {
   const NAMES = ["Alder", "Birch", "Cedar", "Damson", "Elm"];
   const CITY_GAP = 15;
+  const WAGES = 100;
   const NOBODY = { id: () => null, smallID: () => 0 };
   const [no, none] = [() => false, () => []];
 
   /** @typedef {{type: string, [field: string]: any}} Intent */
 
   /**
-   * @param {{gameID: string, config: any, players: {username: string}[]}} start
+   * @param {{gameID: string, config: any, players: {username: string, clientID: string}[]}} start
    * @param {{width: number, height: number}} size
    * @param {Uint8Array} terrain
    */
-  function createRunner({ gameID, config, players: [human] }, { width, height }, terrain) {
+  function createRunner({ gameID, config, players: humans }, { width, height }, terrain) {
     const owners = new Uint16Array(terrain.length);
     const land = [...terrain.keys()].filter((tile) => terrain[tile]);
     const around = (/** @type {number} */ t) => [t - width, t - 1, t + 1, t + width];
@@ -39,9 +40,9 @@ function engine() {
       /** @param {number} number @param {string} name */
       constructor(number, name) {
         this.smallID = () => number;
-        this.id = () => `arena00${number}`;
+        this.id = () => `arena${String(number).padStart(3, "0")}`;
         this.name = () => name;
-        this.type = () => (number === 1 ? "HUMAN" : "NATION");
+        this.type = () => (number <= humans.length ? "HUMAN" : "NATION");
       }
       men = 25_000;
       money = config.startingGold ?? 0;
@@ -81,7 +82,10 @@ function engine() {
       canAttackPlayer = () => true;
       relation = () => 2;
       isTraitor = no;
+      betrayals = () => 0;
       isImmune = no;
+      hasEmbargoAgainst = (/** @type {Side} */ other) => this.embargoes.some((embargo) => embargo.target === other);
+      canDonateTroops = no;
       canSendAllianceRequest = no;
       allianceInfo = () => null;
       allies = none;
@@ -165,7 +169,7 @@ function engine() {
       }
     }
 
-    const sides = [human.username, ...NAMES.slice(0, config.nations)].map((name, i) => new Side(i + 1, name));
+    const sides = [...humans.map((human) => human.username), ...NAMES.slice(0, config.nations)].map((name, i) => new Side(i + 1, name));
 
     /** @param {Side} side @param {number} tile */
     function conquer(side, tile) {
@@ -220,7 +224,8 @@ function engine() {
     /** A rival expands while it can, then turns on a neighbour. @param {Side} side @returns {Intent[]} */
     function think(side) {
       if (tick === 1) {
-        const free = land.filter((t) => sides.every((other) => other.home === undefined || gap(t, other.home) > 50));
+        const away = (/** @type {number} */ room) => land.filter((t) => sides.every((other) => other.home === undefined || gap(t, other.home) > room));
+        const free = [50, 25, 10].map(away).find((tiles) => tiles.length > 0) ?? land;
         return [{ type: "spawn", tile: free[random(free.length)] }];
       }
       if ((tick + 30 * side.smallID()) % 250 !== 0) return [];
@@ -239,14 +244,20 @@ function engine() {
       map: () => ({ terrain }),
       tileStateBuffer: () => owners,
       getWaterComponent: () => 0,
+      miniWaterHPA: () => null,
       getWinner: () => winner,
       allPlayers: () => sides,
-      player: (/** @type {string} */ id) => sides[Number(id.at(-1)) - 1],
+      player: (/** @type {string} */ id) => sides[Number(id.slice(-3)) - 1],
+      playerBySmallID: (/** @type {number} */ number) => sides[number - 1],
       owner: (/** @type {number} */ tile) => /** @type {Side | typeof NOBODY} */ (sides[owners[tile] - 1] ?? NOBODY),
       unit: (/** @type {number} */ id) => pieces.find((piece) => piece.id() === id),
       unitInfo: (/** @type {string} */ type) => ({ cost: (/** @type {unknown} */ _, /** @type {Side} */ side) => side.price(type) }),
       stats: () => ({ getPlayerStats: (/** @type {Side} */ side) => ({ attacks: [side.sent] }) }),
-      config: () => ({ maxTroops: (/** @type {Side} */ s) => s.capacity(), troopIncreaseRate: (/** @type {Side} */ s) => s.growth() }),
+      config: () => ({
+        maxTroops: (/** @type {Side} */ s) => s.capacity(),
+        troopIncreaseRate: (/** @type {Side} */ s) => s.growth(),
+        goldAdditionRate: () => WAGES,
+      }),
     };
 
     const runner = {
@@ -259,11 +270,17 @@ function engine() {
       executeNextTick() {
         armies = armies.filter((army) => army.advance());
         pieces = pieces.filter((piece) => piece.advance());
-        for (const side of sides) {
+        const pay = (/** @type {Side} */ side) => {
           side.men += Math.floor(side.growth());
-          side.money += 100;
-          const intents = side === sides[0] ? runner.execManager.createExecs(runner.turns[tick]) : think(side);
-          for (const intent of intents) orders[intent.type]?.(side, intent);
+          side.money += WAGES;
+        };
+        sides.slice(0, humans.length).forEach(pay);
+        for (const intent of runner.execManager.createExecs(runner.turns[tick])) {
+          orders[intent.type]?.(sides[humans.findIndex((human) => human.clientID === intent.clientID)], intent);
+        }
+        for (const side of sides.slice(humans.length)) {
+          pay(side);
+          for (const intent of think(side)) orders[intent.type]?.(side, intent);
         }
         const hash = sides.reduce((sum, side) => sum + side.smallID() * 7919 * (side.men + side.tiles), pieces.length);
         const leader = sides.reduce((a, b) => (b.tiles > a.tiles ? b : a));

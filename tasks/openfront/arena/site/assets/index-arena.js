@@ -2,7 +2,7 @@
 import GameWorker from "./Worker.worker-arena.js";
 
 const WATER = [22, 50, 74];
-/** Empty land, the agent, then its rivals. */
+/** Empty land, then the players. Past these, their colours come round again. */
 const COLOURS = [[190, 180, 150], [0, 200, 80], [213, 94, 0], [86, 180, 233], [204, 121, 167], [240, 228, 66], [120, 94, 240]];
 
 /** @typedef {{id: string, name: string, tiles: number, troops: number, gold: number}} Row */
@@ -36,7 +36,7 @@ document.addEventListener("join-lobby", async (event) => {
 
   const draw = () => {
     const image = new ImageData(width, height);
-    terrain.forEach((land, tile) => image.data.set([...(land ? COLOURS[owners[tile]] : WATER), 255], 4 * tile));
+    terrain.forEach((land, tile) => image.data.set([...(land ? COLOURS[owners[tile] && 1 + ((owners[tile] - 1) % (COLOURS.length - 1))] : WATER), 255], 4 * tile));
     for (const tile of latest.units) image.data.fill(255, 4 * tile, 4 * tile + 4);
     canvas.getContext("2d")?.putImageData(image, 0, 0);
     const rows = latest.players.map((p) => `${p.name.padEnd(10)} ${p.tiles} tiles, ${Math.floor(p.troops / 10)} troops, ${p.gold} gold`);
