@@ -23,6 +23,9 @@ func (m *match) inherit(ctx context.Context, session tasks.Session) (err error) 
 	if len(parent) != len(m.ws) {
 		return record.BadInput("run %s has %d seats, and its fork has %d", fork.Parent, len(parent), len(m.ws))
 	}
+	if parent[0].Run.Setup.Rules != m.ws[0].Run.Setup.Rules {
+		parent = markRules(parent)
+	}
 	if err := Replay(ctx, session, parent, m.verified(), fork.At, m.inheritStep); err != nil {
 		return err
 	}
@@ -30,6 +33,21 @@ func (m *match) inherit(ctx context.Context, session tasks.Session) (err error) 
 		return record.BadInput("run %s has only %d decisions", fork.Parent, have)
 	}
 	return nil
+}
+
+// markRules returns seats whose plans say under which rules they were made.
+func markRules(seats []record.Bundle) []record.Bundle {
+	seats = slices.Clone(seats)
+	for i, b := range seats {
+		seats[i].Steps = slices.Clone(b.Steps)
+		for j, step := range b.Steps {
+			if step.Plan != nil {
+				plan := *step.Plan
+				plan.Rules, seats[i].Steps[j].Plan = cmp.Or(plan.Rules, b.Run.Setup.Rules), &plan
+			}
+		}
+	}
+	return seats
 }
 
 func (m *match) inheritStep(stored, fresh []record.Step) error {

@@ -98,7 +98,10 @@ func (a *Run) Step(stored, fresh record.Step) {
 	if stored.Index < a.Stored.Run.Inherited() {
 		a.inherited(stored)
 	}
-	if a.OtherRules() && len(stored.Offer.Menu) > 0 {
+	if rules := stored.Plan.Rules; rules != "" {
+		a.Same(name+": being inherited", true, stored.Index < a.Stored.Run.Inherited())
+		a.Skip("that the picks which it took from its parent were on their menus, since this ofb does not have the rules %.40q", rules)
+	} else if a.OtherRules() && len(stored.Offer.Menu) > 0 {
 		a.picked(stored)
 	}
 	for _, check := range fresh.Outcome.Checks {

@@ -15,7 +15,7 @@ import (
 func Export(db *store.Store, id string) (record.Export, error) {
 	export, err := db.Export(id)
 	if err == nil {
-		export.GameRecord, err = archive.GameRecord(export.Bundle())
+		export.GameRecord, err = archive.GameRecord(export.Seats()...)
 	}
 	return export, err
 }

@@ -11,6 +11,8 @@ import (
 
 const (
 	protocolTerm = "protocol."
+	// RulesTerm names the version of the rules.
+	RulesTerm = gameTerm + "rules"
 	readerTerm   = protocolTerm + "reader"
 )
 
@@ -43,7 +45,10 @@ func (d Definition) Value(name string) string {
 // firstReaderLimits are the output limits that definitions of reader 1 name although the user gave none.
 var firstReaderLimits = map[string]string{"none": "512", "minimal": "4096", "low": "4096", "medium": "8192", "high": "16384", "xhigh": "32768", "max": "32768"}
 
-// Precedes reports whether d is what the command that now gives next gave under reader 1.
+// firstGates are the gates that the rules full-1 had by default, beside what those are now.
+var firstGates = map[string][2]string{"min_capacity": {"0.55", "0"}, "weaker_only": {"true", "false"}, "min_force": {"0.2", "0"}}
+
+// Precedes reports whether d is what the command that now gives next gave in the first release, and differs from it.
 func (d Definition) Precedes(next Definition) bool {
 	then := maps.Clone(next)
 	delete(then, readerTerm)
@@ -53,5 +58,16 @@ func (d Definition) Precedes(next Definition) bool {
 	if then["model.name"] != "" && then["model.max_output_tokens"] == "" {
 		then["model.max_output_tokens"] = firstReaderLimits[then["model.reasoning"]]
 	}
-	return next[readerTerm] == "2" && maps.Equal(d, then)
+	if then[RulesTerm] == "full-2" {
+		then[RulesTerm] = "full-1"
+		if _, prompted := then[gameTerm+"prompt"]; prompted && then["mode"] == record.HarnessMode {
+			then[gameTerm+"prompt"] = d[gameTerm+"prompt"] // the user's own is another term
+		}
+		for gate, values := range firstGates {
+			if term := scenarioTerm + "troops." + gate; d[term] == values[0] && then[term] == values[1] {
+				then[term] = values[0]
+			}
+		}
+	}
+	return maps.Equal(d, then) && !maps.Equal(d, next)
 }
