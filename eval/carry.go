@@ -15,8 +15,9 @@ func (p Plan) Carry(stored record.Evaluation, standing Standing) Plan {
 	for _, cell := range p.Evaluation.Cells {
 		if i := slices.IndexFunc(stored.Cells, func(old record.Cell) bool { return precedes(old, cell) }); i >= 0 {
 			old := stored.Cells[i]
+			resumable := old.Definition[trial.RulesTerm] == cell.Definition[trial.RulesTerm]
 			for _, t := range old.Trials {
-				if standing.Scored(t.ID) || standing.Capped(t.ID) || standing.unfinished(t.ID).Totals.Decisions > 0 {
+				if standing.Scored(t.ID) || standing.Capped(t.ID) || resumable && standing.unfinished(t.ID).Totals.Decisions > 0 {
 					carried[trial.Definition(cell.Definition).ID(t.Seed, t.Repeat)] = t.ID
 				}
 			}

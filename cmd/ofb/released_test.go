@@ -88,7 +88,7 @@ func TestAReleasedStoreOpensWhole(t *testing.T) {
 		t.Errorf("the upvote run lacks its conversation: %s", out)
 	}
 	out, _ := wantExit(t, exitOK, env, "verify", "--json", "released", runs.Get("1.run_id").Str, runs.Get("2.run_id").Str)
-	wantFields(t, out, map[string]string{"..#.ok": "[true,true,true]", "..1.menus_matched": "3"})
+	wantFields(t, out, map[string]string{"..#.[ok,verification]": "[" + strings.Repeat(`[true,"partly verified"],`, 2) + `[true,"partly verified"]]`, "..1.hashes_matched": "7"})
 }
 
 func TestReleasedExportsOpenWhole(t *testing.T) {
@@ -108,5 +108,18 @@ func TestReleasedExportsOpenWhole(t *testing.T) {
 func TestAReleasedMatchVerifiesOnTheRealClient(t *testing.T) {
 	t.Parallel()
 	out, _ := wantExit(t, exitOK, []string{"OFB_GAME=" + gametest.Real(t)}, "verify", "--json", releasedDir+"openfront.json.gz")
-	wantFields(t, out, map[string]string{"[ok,menus_matched,observations_matched]": "[true,3,3]"})
+	wantFields(t, out, map[string]string{"[ok,verification,hashes_checked,hashes_matched]": `[true,"partly verified",7,7]`})
+}
+
+func TestAReleasedMatchPlaysOnByForkUnderTheNewRules(t *testing.T) {
+	t.Parallel()
+	env := releasedStore(t)
+	parent := gjson.Get(released(t, "runs.json"), `#(agent=="random")#.run_id|@reverse|0`).Str
+	for _, args := range [][]string{{"--all"}, {"--agent", "greedy"}} {
+		wantExit(t, exitOK, env, append([]string{"fork", parent, "--at", "2"}, args...)...)
+	}
+	out, _ := wantExit(t, exitOK, env, "export", "last")
+	wantFields(t, out, map[string]string{"[run.setup.rules,run.spec.settings.troops.weaker_only,steps.#.plan.rules]": `["full-2",false,["full-1","full-1"]]`})
+	out, _ = wantExit(t, exitOK, env, "verify", "last", "--json")
+	wantFields(t, out, map[string]string{"[verification,menus_matched]": `["partly verified",3]`})
 }

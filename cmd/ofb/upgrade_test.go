@@ -42,14 +42,14 @@ func TestUpgradePlaysNothingAgain(t *testing.T) {
 	}
 	wantKept(t, report, out, "notes.")
 
-	// The interrupted trial goes on as it began, and a new seed gets a row of its own.
+	// The rules of the interrupted trial are gone, so it is played anew, as a new seed is.
 	stuck := []string{"eval", "brief.yaml", "--name", "released", "--model", "stuck", "--base-url", "http://127.0.0.1:18471/v1", "--input-price", "1", "--output-price", "4", "--seeds", "1", "--json"}
 	for _, want := range []string{"2 trials, 2 to play", "2 trials, 0 to play"} {
-		if out, log = wantExit(t, exitOK, env, stuck...); !strings.Contains(log, want) || len(server.Requests()) != 2+3 {
+		if out, log = wantExit(t, exitOK, env, stuck...); !strings.Contains(log, want) || len(server.Requests()) != 3+3 {
 			t.Fatalf("after %d requests it printed\n%s", len(server.Requests()), log)
 		}
 	}
-	wantFields(t, out, map[string]string{`conditions.#(model.name=="stuck")#.[trials_scored,trials_planned]`: "[[1,1],[1,1]]"})
+	wantFields(t, out, map[string]string{`conditions.#(model.name=="stuck")#.[trials_scored,trials_planned]`: "[[2,2]]"})
 	wantKept(t, gjson.Get(report, "conditions.1").Raw, gjson.Get(out, "conditions.1").Raw, "territory_over_time")
 	wantExit(t, exitOK, env, "verify", "released")
 

@@ -86,7 +86,7 @@ func (d Definition) flatten(name string, tree any) {
 
 // AddSetup adds what is known of a run before it opens.
 func (d Definition) AddSetup(spec record.Spec, setup record.Setup) {
-	d["game"], d[gameTerm+"rules"] = setup.Game, setup.Rules
+	d["game"], d[RulesTerm] = setup.Game, setup.Rules
 	d[gameTerm+"engine"], d[gameTerm+"map"] = Short(setup.Engine), Short(setup.Map)
 	if spec.Prompted() {
 		d[gameTerm+"prompt"] = Short(setup.PromptHash)

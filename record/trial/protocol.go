@@ -12,8 +12,8 @@ import (
 const (
 	protocolTerm = "protocol."
 	// RulesTerm names the version of the rules.
-	RulesTerm = gameTerm + "rules"
-	readerTerm   = protocolTerm + "reader"
+	RulesTerm  = gameTerm + "rules"
+	readerTerm = protocolTerm + "reader"
 )
 
 // defaultProtocol is the protocol that a definition means where it names no setting. Stored trials depend on it, so it never changes.
@@ -51,7 +51,11 @@ var firstGates = map[string][2]string{"min_capacity": {"0.55", "0"}, "weaker_onl
 // Precedes reports whether d is what the command that now gives next gave in the first release, and differs from it.
 func (d Definition) Precedes(next Definition) bool {
 	then := maps.Clone(next)
-	delete(then, readerTerm)
+	for _, term := range []string{readerTerm, protocolTerm + "command_schema"} {
+		if then[term] == "2" {
+			delete(then, term)
+		}
+	}
 	if then["model.name"] != "" && then["model.reasoning"] == "" {
 		then["model.reasoning"] = record.NoReasoning
 	}

@@ -32,6 +32,7 @@ func TestEachSettingOfTheProtocolIsPartOfATrial(t *testing.T) {
 	stored := maps.Clone(now)
 	delete(stored, "protocol.reader")
 	stored["model.reasoning"], stored["model.max_output_tokens"] = "none", "512"
+	stored["game.rules"], stored["game.prompt"], stored["scenario.troops.min_force"] = "full-1", "other", "0.2"
 	if !stored.Precedes(now) || setup.Protocol["retries"] == 0 || setup.Protocol["recent_decisions"] == 0 {
 		t.Fatalf("%v does not precede %v under %v", stored, now, setup.Protocol)
 	}

@@ -56,3 +56,12 @@ func Where(run record.Run, given string) (string, error) {
 	}
 	return given, nil
 }
+
+// ForkSettings returns a run's settings for a fork of it. One under full-1 with the gates of those rules gets those of today's.
+func ForkSettings(parent record.Run) (json.RawMessage, error) {
+	s, err := scenario.Of(parent.Spec)
+	if err != nil || parent.Setup.Rules != "full-1" || s.Troops != s.Under(scenario.Published).Troops {
+		return parent.Spec.Settings, err
+	}
+	return json.Marshal(s.Under(scenario.Full))
+}
