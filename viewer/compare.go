@@ -18,8 +18,9 @@ type comparison struct {
 	Unlike []string `json:"unlike"`
 }
 
+// compare leaves the timelines to its caller.
 func compare(a, b record.Bundle) comparison {
-	c := comparison{Runs: [2]timeline{newTimeline(a), newTimeline(b)}, Differ: []int{}, Unlike: []string{}}
+	c := comparison{Differ: []int{}, Unlike: []string{}}
 	for i := range min(len(a.Steps), len(b.Steps)) {
 		if p, q := a.Steps[i].Plan, b.Steps[i].Plan; p != nil && q != nil && !reflect.DeepEqual(effects(p), effects(q)) {
 			c.Differ = append(c.Differ, i)

@@ -100,6 +100,10 @@ func fallbackFlags(steps []record.Step) []flag {
 		if step.Plan == nil || !step.Plan.Fallback {
 			continue
 		}
+		if step.Plan.OverBudget != nil {
+			flags = append(flags, flagAt(i, byModel, "Fallback: budget spent", "The seat had reached its own limit, and holds from then on."))
+			continue
+		}
 		by, title := byModel, "Fallback"
 		if cause != nil {
 			by, title = blame(cause.Party), "Fallback: "+words(cause.Code)

@@ -52,7 +52,7 @@ func holdFlags(steps []record.Step) ([]flag, holds) {
 
 // heldWhileFull leaves out fallbacks, which have a cause and a flag of their own.
 func heldWhileFull(step record.Step) bool {
-	if step.Plan == nil || step.Plan.Fallback || len(step.Offer.Board.Standings) == 0 {
+	if step.Plan == nil || step.Plan.Fallback || step.Plan.Out || len(step.Offer.Board.Standings) == 0 {
 		return false
 	}
 	own := step.Offer.Board.Standings[0]

@@ -26,6 +26,7 @@ type row struct {
 	Provider  string         `json:"provider,omitempty"`
 	Task      string         `json:"task"`
 	Mode      string         `json:"mode"`
+	Memory    string         `json:"memory,omitempty"`
 	Game      string         `json:"game"`
 	Scenario  string         `json:"scenario"`
 	Seed      string         `json:"seed"`
@@ -34,11 +35,14 @@ type row struct {
 	Origin    string         `json:"origin,omitempty"`
 	Verified  *bool          `json:"verified,omitempty"`
 	Unchecked []string       `json:"unchecked,omitempty"`
+	Score     *float64       `json:"score,omitempty"`
 	Result    *record.Result `json:"result"`
 	Totals    record.Totals  `json:"totals"`
 	// Trouble counts failed attempts and failed actions by whose fault they were.
 	Trouble map[party]int `json:"trouble"`
 	Spark   []float64     `json:"spark"`
+	// Seats has a row for each agent of a shared match.
+	Seats []row `json:"seats,omitempty"`
 }
 
 func (s *Server) list(w http.ResponseWriter, _ *http.Request) {
@@ -51,16 +55,12 @@ func (s *Server) list(w http.ResponseWriter, _ *http.Request) {
 		fail(w, err)
 		return
 	}
-	l := listing{Dir: s.data.Dir, Runs: make([]row, len(all))}
-	for i, one := range all {
-		l.Runs[i] = newRow(one.Run, one.Summary)
-	}
-	fail(w, sendJSON(w, l))
+	fail(w, sendJSON(w, listing{Dir: s.data.Dir, Runs: byMatch(all)}))
 }
 
 func newRow(run record.Run, summary record.Summary) row {
 	r := row{
-		ID: run.ID, Started: run.Started, Agent: run.Spec.AgentName(), Task: run.Spec.Task, Mode: run.Spec.Mode,
+		ID: run.ID, Started: run.Started, Agent: agentOf(run), Memory: run.Spec.Memory, Score: finalScore(run), Task: run.Spec.Task, Mode: run.Spec.Mode,
 		Game: run.Setup.Game, Scenario: run.Setup.Scenario, Seed: run.Setup.Seed,
 		Status: run.Status, Origin: run.Origin, Verified: run.Verified, Unchecked: run.Unchecked, Result: run.Result, Totals: run.Totals,
 		Trouble: map[party]int{byGame: summary.FailedActions}, Spark: thin(summary.Territory),
@@ -72,8 +72,9 @@ func newRow(run record.Run, summary record.Summary) row {
 		r.Eval = run.Trial.Eval
 	}
 	if r.Result != nil {
-		r.Result.Detail = nil
-		if r.Result.Match != nil {
+		r.Result = new(*r.Result) // the score of another row may still need the board
+		if r.Result.Detail = nil; r.Result.Match != nil {
+			r.Result.Match = new(*r.Result.Match)
 			r.Result.Match.Board = record.Board{}
 		}
 	}

@@ -38,9 +38,14 @@ type page struct {
 
 // offline is every answer that the match page would get from the server.
 type offline struct {
-	Timeline timeline          `json:"timeline"`
-	Steps    []record.Step     `json:"steps"`
-	Images   map[string][]byte `json:"images"`
+	// Runs has one for each seat.
+	Runs   []offlineRun      `json:"runs"`
+	Images map[string][]byte `json:"images"`
+}
+
+type offlineRun struct {
+	Timeline timeline      `json:"timeline"`
+	Steps    []record.Step `json:"steps"`
 }
 
 func assets(pattern string) []string {
@@ -62,10 +67,14 @@ func servedPage() page {
 
 // WriteHTML writes a run's page as one file that opens offline.
 func WriteHTML(w io.Writer, e record.Export) error {
-	data := &offline{Timeline: newTimeline(record.Bundle{Run: e.Run, Steps: e.Steps}), Images: e.Images}
-	for _, step := range e.Steps {
-		step.Offer.Board = record.Board{} // the timeline has it
-		data.Steps = append(data.Steps, step)
+	data, seats := &offline{Images: e.Images}, e.Seats()
+	for _, b := range seats {
+		run := offlineRun{Timeline: newTimeline(b).among(seats)}
+		for _, step := range b.Steps {
+			step.Offer.Board = record.Board{} // the timeline has it
+			run.Steps = append(run.Steps, step)
+		}
+		data.Runs = append(data.Runs, run)
 	}
 	p := page{Icon: inline("web/icon.svg"), Nonce: rand.Text(), Data: data}
 	p.Policy = lockdown + "script-src 'nonce-" + p.Nonce + "'; style-src data:; img-src data:"

@@ -127,11 +127,10 @@ func serveAsset(w http.ResponseWriter, r *http.Request) {
 
 // serveTimeline leaves out the frames before ?frames_from, which a page that follows a live run already has.
 func serveTimeline(st *store.Store, w http.ResponseWriter, r *http.Request) error {
-	b, err := st.Bundle(r.PathValue("run"))
+	_, t, err := load(st, r.PathValue("run"))
 	if err != nil {
 		return err
 	}
-	t := newTimeline(b)
 	from, _ := strconv.Atoi(r.URL.Query().Get("frames_from"))
 	for i := range min(from, len(t.Decisions)) {
 		t.Decisions[i].Board.Frame = nil
@@ -170,15 +169,17 @@ func serveFile(st *store.Store, w http.ResponseWriter, r *http.Request) error {
 }
 
 func serveComparison(st *store.Store, w http.ResponseWriter, r *http.Request) error {
-	a, err := st.Bundle(r.PathValue("a"))
+	a, first, err := load(st, r.PathValue("a"))
 	if err != nil {
 		return err
 	}
-	b, err := st.Bundle(r.PathValue("b"))
+	b, second, err := load(st, r.PathValue("b"))
 	if err != nil {
 		return err
 	}
-	return sendJSON(w, compare(a, b))
+	c := compare(a, b)
+	c.Runs = [2]timeline{first, second}
+	return sendJSON(w, c)
 }
 
 func serveImage(st *store.Store, w http.ResponseWriter, r *http.Request) error {

@@ -89,7 +89,9 @@ func (t tab) seesOnly(selector, want string) {
 
 func (t tab) isAt(address string) {
 	t.Helper()
-	t.until(address, `() => location.pathname + location.hash`, "address", func(got string) bool { return strings.HasSuffix(got, "#/"+address) && !strings.Contains(got, tokenPath) })
+	t.until(address, `() => location.pathname + location.hash`, "address", func(got string) bool {
+		return strings.HasSuffix(got, "#/"+address) && !strings.Contains(got, tokenPath)
+	})
 }
 
 // spot waits for an element, and returns the point at these shares of its width and height.

@@ -17,6 +17,11 @@ type timeline struct {
 	Decisions []decision `json:"decisions"`
 	Flags     []flag     `json:"flags"`
 	Holds     holds      `json:"holds"`
+	// Score is where the match stood when the run ended.
+	Score *float64 `json:"score,omitempty"`
+	// Seats and Messages are those of a shared match, the run's own among them.
+	Seats    []contestant `json:"seats,omitempty"`
+	Messages []said       `json:"messages,omitempty"`
 }
 
 type decision struct {
@@ -25,6 +30,8 @@ type decision struct {
 	// Planned is false while the agent is still choosing.
 	Planned   bool           `json:"planned"`
 	Claim     string         `json:"claim"`
+	Notes     *string        `json:"notes,omitempty"`
+	Out       bool           `json:"out,omitempty"`
 	Fallback  bool           `json:"fallback"`
 	Repairs   record.Repairs `json:"repairs,omitempty"`
 	Actions   []played       `json:"actions"`
@@ -69,9 +76,15 @@ func newShot(a record.Attempt, plan *record.Plan) shot {
 }
 
 func newTimeline(b record.Bundle) timeline {
-	t := timeline{Run: b.Run, Agent: b.Run.Spec.AgentName(), Decisions: make([]decision, len(b.Steps))}
+	t := timeline{Run: b.Run, Agent: agentOf(b.Run), Score: b.Run.Score(), Decisions: newDecisions(b)}
+	t.Flags, t.Holds = findFlags(b, t.Decisions)
+	return t
+}
+
+func newDecisions(b record.Bundle) []decision {
+	all := make([]decision, len(b.Steps))
 	for i, step := range b.Steps {
-		t.Decisions[i] = newDecision(step, b.Run.Setup.Players)
+		all[i] = newDecision(step, b.Run.Setup.Players)
 	}
 	for _, step := range b.Steps {
 		if step.Outcome == nil {
@@ -79,14 +92,13 @@ func newTimeline(b record.Bundle) timeline {
 		}
 		for _, v := range step.Outcome.Verdicts {
 			// An imported file may point anywhere.
-			if v.Step >= 0 && v.Step < len(t.Decisions) && v.Slot >= 0 && v.Slot < len(t.Decisions[v.Step].Actions) {
-				a := &t.Decisions[v.Step].Actions[v.Slot]
+			if v.Step >= 0 && v.Step < len(all) && v.Slot >= 0 && v.Slot < len(all[v.Step].Actions) {
+				a := &all[v.Step].Actions[v.Slot]
 				a.Verdicts = append(a.Verdicts, v)
 			}
 		}
 	}
-	t.Flags, t.Holds = findFlags(b, t.Decisions)
-	return t
+	return all
 }
 
 func newDecision(step record.Step, players []record.Player) decision {
@@ -104,6 +116,7 @@ func newDecision(step record.Step, players []record.Player) decision {
 		return d
 	}
 	d.Planned, d.Claim, d.Fallback, d.Repairs = true, step.Plan.Claim, step.Plan.Fallback, step.Plan.Repairs
+	d.Notes, d.Out = step.Plan.Notes, step.Plan.Out
 	for _, a := range step.Plan.Actions {
 		d.Actions = append(d.Actions, played{
 			ID: a.ID, Means: action.Means(a.ID), Label: cmp.Or(a.Label, a.ID),

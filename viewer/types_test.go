@@ -49,6 +49,7 @@ func (d declarations) name(t reflect.Type) string {
 	case reflect.Struct:
 		name := strings.ToUpper(t.Name()[:1]) + t.Name()[1:]
 		if d[name] == "" {
+			d[name] = "begun" // a type may hold itself
 			d[name] = fmt.Sprintf("export type %s = { %s };\n", name, strings.Join(d.fields(t), "; "))
 		}
 		return name

@@ -24,7 +24,8 @@ func Audit(q *tasks.Question, a record.Attempt) error {
 		asked = asked.asReleased()
 	}
 	due, _ := json.Marshal(decideLine{"decide", id, asked}) // records always marshal
-	if a.Called || !sameJSON(a.Request, string(due)) {
+	// An export cuts what looks like a path, as notes may once they are quoted: "Plan A:\nexpand\nattack".
+	if a.Called || !sameJSON(a.Request, string(due)) && !sameJSON(a.Request, record.EditStrings(string(due), record.WithoutFolders)) {
 		return errors.New("its request is not the question that was due")
 	}
 	reply, used, fault := parseAnswer(a.Response, id)

@@ -9,6 +9,7 @@ import { stateOf } from "./story.js";
 /**
  * @typedef {object} Scene
  * @property {Grid} grid
+ * @property {number} own the cell value of the player who acts
  * @property {Map<number, Point>} centres by cell value
  * @property {(tile: number) => Point} locate
  * @property {(point: Point) => Point} project from tiles to pixels
@@ -29,14 +30,14 @@ export function arrow(from, to, style = "", bend = 0) {
 }
 
 /** An attack pushes along the whole front, so the front is lit, with one arrow across it. @param {Scene} scene @param {number} other */
-function push({ grid, centres, project }, other) {
-  const edges = grid.front(firstPlayer, other);
+function push({ grid, own, centres, project }, other) {
+  const edges = grid.front(own, other);
   const mean = (/** @type {number[]} */ values) => values.reduce((sum, value) => sum + value, 0) / values.length;
   // Leaning east keeps the arrow of a tiny territory clear of the name above it.
   const middle = nearest(edges, { x: mean(edges.map((e) => e.x)) + grid.cell, y: mean(edges.map((e) => e.y)) });
   if (!middle) {
     // A front can be thinner than a cell.
-    const [from, to] = [centres.get(firstPlayer), centres.get(other)];
+    const [from, to] = [centres.get(own), centres.get(other)];
     return from && to && other !== emptyLand ? arrow(project(from), project(to), "", 0.15) : [];
   }
   const near = edges.filter((e) => Math.hypot(e.x - middle.x, e.y - middle.y) < 8 * grid.cell);
@@ -63,15 +64,15 @@ function voyage(from, to) {
 
 /** @param {Played} action @param {Scene} scene */
 function aim(action, scene) {
-  const { grid, centres, locate, project } = scene;
+  const { grid, own, centres, locate, project } = scene;
   const kind = action.means;
   if (kind === "land") return push(scene, action.player === undefined ? emptyLand : firstPlayer + action.player);
   if (action.tile !== undefined) {
     const site = locate(action.tile);
-    const shore = kind === "sea" && nearest(grid.front(firstPlayer, water), site);
+    const shore = kind === "sea" && nearest(grid.front(own, water), site);
     return shore ? voyage(project(shore), project(site)) : stroke(ring(project(site), 11));
   }
-  const [from, to] = [centres.get(firstPlayer), centres.get(firstPlayer + (action.player ?? NaN))];
+  const [from, to] = [centres.get(own), centres.get(firstPlayer + (action.player ?? NaN))];
   return from && to ? arrow(...inset(project(from), project(to)), "dotted", -0.25) : [];
 }
 

@@ -4,7 +4,7 @@
 /** @import { Row } from "./types.js" */
 import { link } from "./address.js";
 import { h, s } from "./dom.js";
-import { cost, count, date, number, parties, partyName, percent, shortID } from "./format.js";
+import { cost, count, date, number, parties, partyName, percent, score, shortID } from "./format.js";
 import { ending, glyph, icon, resultPill } from "./widgets.js";
 
 /** @typedef {{key: string, label: string, style: string, value: (row: Row) => string | number, cell: (row: Row) => Child}} Column */
@@ -37,15 +37,28 @@ function proof(row) {
   return h(row.verified ? "span.proof.good" : "span.proof.bad", {}, icon(row.verified ? "check" : "cross"), row.verified ? "verified" : "failed verification");
 }
 
+/** The seat whose figures the row shows stands out from its rivals. @param {Row} row */
+const agents = (row) => (row.seats ?? [row]).flatMap(({ id, agent }, i) =>
+  [i > 0 && h("span.muted", {}, " vs "), h(id === row.id ? "a" : "a.rival", { href: link(["run", id]) }, agent)]);
+
 /** @type {[Column, ...Column[]]} */
 export const columns = [
   {
     key: "agent", label: "Agent", style: "lead", value: (row) => row.agent.toLowerCase(),
-    cell: (row) => [h("a", { href: link(["run", row.id]) }, row.agent), below(shortID(row.id), row.provider, row.mode !== "harness" && row.mode, row.eval)],
+    cell: (row) => [
+      agents(row),
+      row.seats
+        ? below(shortID(row.seats[0]?.id ?? ""), count(row.seats.length, "seat"), row.eval)
+        : below(shortID(row.id), row.provider, row.mode !== "harness" && row.mode, row.memory && `memory ${row.memory}`, row.eval),
+    ],
   },
   {
     key: "scenario", label: "Scenario", style: "optional", value: (row) => `${row.scenario} ${row.seed}`,
     cell: (row) => [row.scenario || row.task, below(row.seed, row.game === "practice" && "practice")],
+  },
+  {
+    key: "score", label: "Score", style: "figure.scored", value: (row) => row.score ?? -1,
+    cell: (row) => (row.score === undefined ? h("span.muted", {}, "–") : h("b", {}, score(row.score))),
   },
   {
     key: "result", label: "Result", style: "result",

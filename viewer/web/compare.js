@@ -36,7 +36,7 @@ function column(story, side, cursor, camera, signal) {
 /** @param {Story[]} stories @param {number[]} differ */
 function tracks(stories, differ) {
   const lines = (/** @type {"territory_percent" | "troops"} */ field) =>
-    stories.map((story, side) => ({ style: `side${side}`, values: valuesOf(story, 0, field), filled: true }));
+    stories.map((story, side) => ({ style: `side${side}`, values: valuesOf(story, story.own, field), filled: true }));
   return [
     chart("Territory", 66, lines("territory_percent"), percent),
     chart("Troops", 58, lines("troops"), compact),

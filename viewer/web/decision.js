@@ -1,10 +1,11 @@
 // One decision at a glance: its flags, the agent's claim, and what the verifier found.
 
 /** @import { Story } from "./story.js" */
-/** @import { Played, Decision, Flag, Run, Usage } from "./types.js" */
+/** @import { Played, Decision, Flag, Run, Timeline, Usage } from "./types.js" */
 import { h } from "./dom.js";
-import { clock, cost, duration, number, ordinal, partyName, percent, words } from "./format.js";
+import { clock, cost, duration, number, ordinal, partyName, percent, score, words } from "./format.js";
 import { stateOf } from "./story.js";
+import { talkAt } from "./talk.js";
 import { figures, glyph, note, pill, resultPill } from "./widgets.js";
 
 /** @type {Record<string, "good" | "bad" | "warn">} */
@@ -47,6 +48,7 @@ export const claimCard = (claim) => h("section", {}, h("h3", {}, "The agent says
 /** @param {Decision} decision @param {Run} run */
 function choice(decision, run) {
   if (!decision.planned) return note(run.status === "running" ? "The agent is choosing…" : "The run ended before the agent had chosen.");
+  if (decision.out) return note("This seat is out of the match, and was asked nothing.");
   // Verifying leaves the published harness's own outcomes in place, and some of those are wrong.
   const secondHand = run.origin === "published" || (run.origin && (!run.verified || !!run.unchecked?.length));
   return [
@@ -56,32 +58,46 @@ function choice(decision, run) {
   ];
 }
 
+/** The notes as the agent left them at a decision. @param {Story} story @param {number} at */
+function scratchpad({ run, decisions }, at) {
+  const written = decisions.findLastIndex(({ notes }, i) => i <= at && notes !== undefined);
+  const notes = decisions[written]?.notes;
+  return run.spec.memory === "notes" && h("section", {}, h("h3", {}, "Its scratchpad", written >= 0 && written < at && h("em", {}, `as left at decision ${written}`)),
+    notes ? h("p.pad", {}, notes) : note("Empty."));
+}
+
 /** @param {Story} story @param {number} at */
 export function decisionSummary(story, at) {
   const { run } = story;
   const decision = story.decisions[at];
-  if (!decision) return outcome(run);
+  if (!decision) return outcome(story.timeline);
   return [
     h("div.title", {}, h("h2", {}, `Decision ${at}`), h("span.muted", {}, `${clock(decision.tick)} · tick ${number(decision.tick)}`),
       decision.attempts > 1 && pill("plain", `${decision.attempts} attempts`), decision.fallback && pill("warn", "Fallback")),
     choice(decision, run),
+    talkAt(story, at),
+    scratchpad(story, at),
     repairNote(decision),
     decision.attempts > 0 && figures(spending(decision)),
     story.flagsAt(at).map((flag) => flagCard(flag, run)),
   ];
 }
 
-/** @param {Run} run */
-function outcome(run) {
+/** @param {Timeline} timeline */
+function outcome({ run, score: scored, seats }) {
   const match = run.result?.match;
   if (!match) return note(run.status === "running" ? "The match is starting…" : "No decision was made.");
+  const agent = seats?.[run.setup.players?.findIndex(({ name }) => name === match.winner) ?? -1]?.agent;
+  const winner = agent ? `${match.winner} (${agent})` : match.winner;
   return [
     h("div.title", {}, h("h2", {}, run.status === "finished" ? "Result" : "Where it stopped"), h("span.muted", {}, `${clock(match.ticks)} · tick ${number(match.ticks)}`)),
     h("section.verdict", {}, resultPill(run), h("p", {}, run.result?.summary), run.setup.notice && note(run.setup.notice)),
     figures([
+      ["Score", scored !== undefined && `${score(scored)} of 100`],
       ["Place", `${ordinal(match.placement)} of ${match.players}`], ["Territory", percent(match.territory_percent)],
       ["Mean territory", percent(match.mean_territory_percent)], ["Fallbacks", run.totals.fallbacks],
     ]),
-    figures([["Winner", match.winner], ["Final hash", h("code", {}, match.final_hash)]]),
+    match.alliances && figures([["Alliances made", match.alliances.made], ["Kept", match.alliances.kept], ["Broken by it", match.alliances.broken]]),
+    figures([["Winner", winner], ["Final hash", h("code", {}, match.final_hash)]]),
   ];
 }

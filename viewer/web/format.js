@@ -12,12 +12,14 @@ export const number = (n) => exact.format(n);
 export const compact = (n) => short.format(n);
 /** @param {number} n */
 export const percent = (n) => `${n > 0 && n < 0.1 ? n.toFixed(2) : n.toFixed(1)}%`;
+/** @param {number} n */
+export const score = (n) => n.toFixed(1);
 /** @param {string} time */
 export const date = (time) => day.format(new Date(time));
 /** @param {string} code */
 export const words = (code) => code.replace("_id", " ID").replace("_json", " JSON").replaceAll("_", " ");
-/** @param {string} id */
-export const shortID = (id) => id.slice(0, 8);
+/** No prefix names a later seat of a shared match. @param {string} id */
+export const shortID = (id) => (/-\d$/.test(id) ? id : id.slice(0, 8));
 /** @param {number} n @param {string} noun */
 export const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
 /** @param {number} ms */

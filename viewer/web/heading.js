@@ -3,7 +3,7 @@
 /** @import { Run, Timeline } from "./types.js" */
 import { link } from "./address.js";
 import { h } from "./dom.js";
-import { compact, cost, date, duration, percent, shortID } from "./format.js";
+import { compact, cost, date, duration, percent, score, shortID } from "./format.js";
 import { offline } from "./source.js";
 import { figures, icon, pill, resultPill } from "./widgets.js";
 
@@ -15,15 +15,17 @@ function proof({ verified, unchecked, origin }) {
 }
 
 /** @param {Run} run */
-function facts({ id, spec, setup, fork, trial, started }) {
+function facts({ id, spec, setup, fork, trial, seat, started }) {
   const to = (/** @type {string} */ href, /** @type {string} */ text) => (offline ? text : h("a", { href }, text));
   const reasoning = spec.model?.reasoning ?? spec.model?.settled?.reasoning;
   return [
     h("code", { title: id }, shortID(id)),
+    seat && `seat ${seat.index + 1} of ${seat.of}`,
     setup.scenario ?? spec.task,
     setup.seed && `seed ${setup.seed}`,
     setup.rules && `${setup.rules} rules`,
     spec.mode === "visual" && (spec.manual ? "visual, with manual" : "visual"),
+    spec.memory && `memory ${spec.memory}`,
     spec.model?.provider,
     reasoning && `reasoning ${reasoning}`,
     date(started),
@@ -33,9 +35,11 @@ function facts({ id, spec, setup, fork, trial, started }) {
 }
 
 /** @param {Timeline} timeline @param {import("./dom.js").Child} [name] in place of the agent's plain name */
-export function identity({ run, agent }, name = agent) {
+export function identity({ run, agent, score: scored }, name = agent) {
   return h("div.identity", {},
-    h("div.title", {}, h("h1", {}, name), resultPill(run), proof(run), run.setup.game === "practice" && h("span.pill.warn", { title: run.setup.notice }, "Practice")),
+    h("div.title", {}, h("h1", {}, name),
+      run.status === "finished" && scored !== undefined && h("span.score", {}, h("b", {}, score(scored)), " score"),
+      resultPill(run), proof(run), run.setup.game === "practice" && h("span.pill.warn", { title: run.setup.notice }, "Practice")),
     h("p.facts", {}, facts(run)));
 }
 

@@ -27,10 +27,11 @@ function menu({ offer, plan }) {
 }
 
 /** @param {Step} step @param {Story} story */
-function observation({ offer }, { run, players }) {
+function observation({ offer }, story) {
+  const { run, players } = story;
   const seen = offer.observation;
   if (!seen) return note("The agent was given no observation.");
-  const names = new Map(players.flatMap(({ id, name }, i) => [[id, name], [`p${i + 1}`, name]]));
+  const names = new Map(players.flatMap(({ id }, i) => [[id, story.name(i)], [`p${i + 1}`, story.name(i)]]));
   return [
     note(run.origin === "published"
       ? "Recorded by the published harness, in engine troops: ten times as many as the game and the charts show."

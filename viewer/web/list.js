@@ -23,14 +23,19 @@ const filters = {
   },
 };
 
-/** @param {Row[]} rows @param {URLSearchParams} query */
+/** Filters apply to each seat of a shared match, whose row then shows the best that passes. @param {Row[]} rows @param {URLSearchParams} query */
 function select(rows, query) {
   const terms = (query.get("q") ?? "").toLowerCase().split(/\s+/);
   const ids = query.get("ids") ? new Set(query.get("ids")?.split(".")) : undefined;
-  const kept = rows.filter((row) => {
-    const text = [row.id, row.agent, row.provider, row.scenario, row.seed, row.eval, row.task, row.game, row.mode, ending(row)].join(" ").toLowerCase();
+  const passes = (/** @type {Row} */ row) => {
+    const text = [row.id, row.agent, row.provider, row.scenario, row.seed, row.eval, row.task, row.game, row.mode, row.memory, ending(row)].join(" ").toLowerCase();
     return (ids?.has(row.id) ?? true) && terms.every((term) => text.includes(term)) &&
       Object.entries(filters).every(([name, { of }]) => !query.get(name) || of(row).includes(query.get(name) ?? ""));
+  };
+  const place = (/** @type {Row} */ row) => row.result?.match?.placement ?? 0;
+  const kept = rows.flatMap((row) => {
+    const [best] = (row.seats ?? [row]).filter(passes).sort((a, b) => place(a) - place(b));
+    return best ? [row.seats ? { ...best, seats: row.seats, totals: row.totals, trouble: row.trouble } : best] : [];
   });
   const { column, sign } = order(query);
   return kept
@@ -102,7 +107,7 @@ class RunList {
   /** @param {string} name @param {(typeof filters)[string]} filter */
   menu(name, { all, of }) {
     const chosen = this.query.get(name) ?? "";
-    const values = new Set(this.rows.flatMap(of));
+    const values = new Set(this.rows.flatMap((row) => row.seats ?? [row]).flatMap(of));
     if (values.size < (name === "fault" ? 1 : 2) && !chosen) return false;
     return h("select", { name, "aria-label": name, onchange: (/** @type {Event} */ event) => this.setFrom(name, event) },
       h("option", { value: "" }, all),

@@ -17,6 +17,7 @@ const shortcuts = [
   ["Space", "Play or pause"],
   ["N P", "Go to the next or the previous flag"],
   ["[ ]", "Step through a decision's screenshots"],
+  ["1–8", "Switch to that seat of a shared match"],
   ["/", "Search"],
   ["T", "Switch between light and dark"],
   ["?", "Show this help"],

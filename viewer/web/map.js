@@ -101,7 +101,7 @@ export class MapView {
     this.world.setAttribute("transform", `translate(${x} ${y}) scale(${(scale * frame.cell) / 2})`);
     /** @type {Scene} */
     const scene = {
-      grid, centres,
+      grid, centres, own: firstPlayer + this.story.own,
       locate: (tile) => ({ x: (tile % width) + 0.5, y: Math.floor(tile / width) + 0.5 }),
       project: (p) => ({ x: p.x * scale + x, y: p.y * scale + y }),
     };
@@ -109,19 +109,19 @@ export class MapView {
     const units = (frame.units ?? []).map(({ type, owner, tile }) => {
       const p = scene.project(scene.locate(tile));
       return s(`path.unit.${this.story.colour(owner)}`, { d: shapeOf(type), transform: `translate(${p.x} ${p.y}) scale(${size})` },
-        s("title", {}, `${type} of ${this.story.players[owner]?.name ?? "nobody"}`));
+        s("title", {}, `${type} of ${this.story.name(owner)}`));
     });
     fill(this.marks, units, this.names(centres, scene), aims(this.story.decisions[this.at]?.actions ?? [], scene));
   }
 
   /** Names the main players and whoever else has room, as far as the names do not collide. @param {ReturnType<Grid["centres"]>} centres @param {Scene} scene */
-  names(centres, { project }) {
+  names(centres, { own, project }) {
     /** @type {{x: number, y: number, half: number}[]} */
     const taken = [];
-    const byRank = [...centres].sort((a, b) => Number(b[0] === firstPlayer) - Number(a[0] === firstPlayer) || b[1].depth - a[1].depth);
+    const byRank = [...centres].sort((a, b) => Number(b[0] === own) - Number(a[0] === own) || b[1].depth - a[1].depth);
     return byRank.map(([value, centre]) => {
       const player = value - firstPlayer;
-      const name = this.story.players[player]?.name;
+      const name = player in this.story.players && this.story.name(player);
       const room = centre.depth * this.view.scale;
       if (!name || (room < 16 && !this.story.cast.includes(player))) return false;
       const { x, y } = project(centre);
@@ -129,7 +129,7 @@ export class MapView {
       const box = { x, y: room < 9 ? y - room - 13 : y, half: name.length * 3.4 };
       if (taken.some((other) => Math.abs(other.y - box.y) < 14 && Math.abs(other.x - x) < other.half + box.half)) return false;
       taken.push(box);
-      return s(player ? "text.name" : "text.name.own", { x, y: box.y }, name);
+      return s(value === own ? "text.name.own" : "text.name", { x, y: box.y }, name);
     });
   }
 
@@ -138,7 +138,8 @@ export class MapView {
     const box = this.canvas.getBoundingClientRect();
     const point = { x: (event.clientX - box.left - this.view.x) / this.view.scale, y: (event.clientY - box.top - this.view.y) / this.view.scale };
     const value = this.shown?.grid.valueAt(point);
-    const owner = value === emptyLand ? "Empty land" : this.story.players[(value ?? 0) - firstPlayer]?.name;
+    const player = (value ?? 0) - firstPlayer;
+    const owner = value === emptyLand ? "Empty land" : player in this.story.players && this.story.name(player);
     fill(this.hover, owner && [h("b", {}, owner), ` ${Math.floor(point.x)}, ${Math.floor(point.y)}`]);
   }
 }

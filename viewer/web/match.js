@@ -11,6 +11,7 @@ import { Inspector } from "./inspector.js";
 import { MapView } from "./map.js";
 import { ScreenView } from "./screen.js";
 import { Scrubber } from "./scrubber.js";
+import { seatSwitch } from "./seats.js";
 import { sidebar } from "./sidebar.js";
 import { matchTracks } from "./tracks.js";
 import { tabs } from "./widgets.js";
@@ -50,7 +51,13 @@ export function matchView(story, { path, query, signal }) {
 
   const live = () => story.run.status === "running";
   // An address without a decision goes on following after a reload.
-  const note = () => remember(link(["run", story.run.id, ...(live() && cursor.at === latest ? [] : [cursor.at])], { tab: inspector.chosen }));
+  const address = (/** @type {string} */ run) => link(["run", run, ...(live() && cursor.at === latest ? [] : [cursor.at])], { tab: inspector.chosen });
+  const seats = seatSwitch(story, address, signal);
+  if (story.seats.length) element.querySelector(".display")?.prepend(seats.element);
+  const note = () => {
+    seats.draw();
+    remember(address(story.run.id));
+  };
   cursor.watch(() => {
     refill(position, h("b", {}, clock(story.moments[cursor.at]?.tick ?? 0)), h("span.muted", {}, `/ ${clock(story.moments.at(-1)?.tick ?? 0)}`),
       live() && cursor.at < latest && h("button.catch-up", { onclick: () => cursor.go(latest) }, "Back to live"));

@@ -21,7 +21,7 @@ export async function runPage(route) {
   const refresh = async () => {
     const timeline = await getTimeline(story.run.id, signal, story.decisions.length);
     // A run's row changes with every part that is stored.
-    const now = JSON.stringify([timeline.run, timeline.decisions.length]);
+    const now = JSON.stringify([timeline.run, timeline.decisions.length, timeline.messages?.length]);
     if (now !== seen) {
       story.load(timeline);
       refill(head, heading(timeline));

@@ -4,7 +4,8 @@
 /** @import { Story } from "./story.js" */
 /** @import { Flag } from "./types.js" */
 import { fill, h, refill } from "./dom.js";
-import { compact, count, parties, partyName, percent } from "./format.js";
+import { compact, count, fields, parties, partyName, percent } from "./format.js";
+import { speech } from "./talk.js";
 import { glyph, note, tabs } from "./widgets.js";
 
 const shownRivals = 6;
@@ -19,13 +20,13 @@ function meter(style, share) {
 /** @param {Story} story @param {number} at */
 function standings(story, at) {
   const ranked = (story.moments[at]?.board.standings ?? []).toSorted((a, b) => b.territory_percent - a.territory_percent);
-  const own = story.standing(0, at);
-  const rivals = ranked.filter((standing) => standing !== own).slice(0, shownRivals);
+  const own = story.standing(story.own, at);
+  const rivals = ranked.filter((standing) => standing !== own).filter(({ id }, i) => i < shownRivals || story.indexOf(id) in story.seats);
   return [
     h("thead", {}, h("tr", {}, h("th", {}, "Player"), h("th", {}, "Land"), h("th", { title: "As the game shows them; the bar is the share of capacity" }, "Troops"))),
     h("tbody", {}, ranked.filter((standing) => standing === own || rivals.includes(standing)).map((standing) => {
       const player = story.indexOf(standing.id);
-      const name = story.players[player]?.name ?? standing.id;
+      const name = player < 0 ? standing.id : story.name(player);
       const full = standing.troops / (standing.max_troops || Infinity);
       return h(`tr.${story.colour(player)}.${standing === own ? "own" : ""}`, { title: `${name}: ${percent(100 * full)} of troop capacity, ${compact(standing.gold)} gold` },
         h("td", {}, h("i.swatch"), name), h("td", {}, percent(standing.territory_percent)),
@@ -58,10 +59,21 @@ function findings(story, cursor) {
   };
 }
 
-/** Every claim in order, to read or search as one text. @param {Story} story @param {Cursor} cursor @param {string} search */
+/** Every message of the match, whoever it was for. @param {Story} story @param {Cursor} cursor @param {string} search */
+function talk(story, cursor, search) {
+  const found = story.messages.filter(({ from, text }) => `${story.name(from)} ${text}`.toLowerCase().includes(search.toLowerCase()));
+  const buttons = found.map((message) => h("button.said", { onclick: () => cursor.go(message.at) }, h("b", {}, message.at), speech(story, message)));
+  return {
+    nodes: [(!!search || !found.length) && note(`${found.length} of ${count(story.messages.length, "message")}`), ...buttons],
+    covers: (/** @type {number} */ i) => found[i]?.at === cursor.at,
+  };
+}
+
+/** Every claim and scratchpad in order, to read or search as one text. @param {Story} story @param {Cursor} cursor @param {string} search */
 function notes(story, cursor, search) {
-  const found = story.decisions.flatMap(({ claim }, at) => (claim && claim.toLowerCase().includes(search.toLowerCase()) ? [{ claim, at }] : []));
-  const buttons = found.map(({ claim, at }) => h("button.said", { onclick: () => cursor.go(at) }, h("b", {}, at), h("span", {}, claim)));
+  const found = story.decisions.flatMap(({ claim, notes: pad = "" }, at) =>
+    ((claim || pad) && `${claim}\n${pad}`.toLowerCase().includes(search.toLowerCase()) ? [{ claim, pad, at }] : []));
+  const buttons = found.map(({ claim, pad, at }) => h("button.said", { onclick: () => cursor.go(at) }, h("b", {}, at), h("span", {}, claim, pad && h("small.pad", {}, pad))));
   return {
     nodes: [(!!search || !found.length) && note(`${found.length} of ${count(story.decisions.length, "decision")}`), ...buttons],
     covers: (/** @type {number} */ i) => found[i]?.at === cursor.at,
@@ -79,13 +91,14 @@ function revealNote(list) {
 export function sidebar(story, cursor) {
   const table = h("table.standings");
   const list = h("div.entries");
-  const search = /** @type {HTMLInputElement} */ (h("input", { type: "search", placeholder: "Search the notes", "aria-label": "Search the notes", oninput: () => update() }));
-  let chosen = "flags";
+  const search = /** @type {HTMLInputElement} */ (h("input", { type: "search", placeholder: "Search", "aria-label": "Search the list below", oninput: () => update() }));
+  const talks = story.messages.length > 0 || !!fields(story.run.spec.settings)["talk"];
+  let chosen = talks ? "talk" : "flags";
   let view = findings(story, cursor);
   let at = -1;
   const point = (/** @type {Element} */ parent) => parent.querySelectorAll("button").forEach((button, i) => button.classList.toggle("current", view.covers(i)));
   const update = () => {
-    view = chosen === "flags" ? findings(story, cursor) : notes(story, cursor, search.value);
+    view = chosen === "flags" ? findings(story, cursor) : (chosen === "talk" ? talk : notes)(story, cursor, search.value);
     search.hidden = chosen === "flags";
     const fresh = h("div", {}, view.nodes);
     point(fresh);
@@ -103,5 +116,5 @@ export function sidebar(story, cursor) {
     update();
     revealNote(list);
   };
-  return { update, element: h("aside.sidebar", {}, table, tabs({ flags: "Flags", notes: "Notes" }, chosen, choose), search, list) };
+  return { update, element: h("aside.sidebar", {}, table, tabs({ ...(talks && { talk: "Talk" }), flags: "Flags", notes: "Notes" }, chosen, choose), search, list) };
 }

@@ -37,14 +37,17 @@ export function getDocument(path) {
   });
 }
 
+/** A run of the offline file, and its first for any other name. @param {string} id */
+const saved = (id) => offline?.runs.find(({ timeline }) => timeline.run.id === id) ?? offline?.runs[0];
+
 /** @param {string} run @param {AbortSignal} signal @returns {Promise<Timeline>} */
 export async function getTimeline(run, signal, framesFrom = 0) {
-  return offline?.timeline ?? get(`runs/${encodeURIComponent(run)}?frames_from=${framesFrom}`, signal);
+  return saved(run)?.timeline ?? get(`runs/${encodeURIComponent(run)}?frames_from=${framesFrom}`, signal);
 }
 
 /** @param {string} run @param {number} index @param {AbortSignal} signal @returns {Promise<Step>} */
 export async function getStep(run, index, signal) {
-  return offline?.steps[index] ?? get(`runs/${run}/steps/${index}`, signal);
+  return saved(run)?.steps[index] ?? get(`runs/${run}/steps/${index}`, signal);
 }
 
 /** @param {string} hash */

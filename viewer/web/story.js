@@ -9,12 +9,13 @@ const greys = 3;
 export class Story {
   /** One for each decision, and one for the end of a match. @type {{tick: number, board: Board}[]} */
   moments = [];
-  /** The players with a colour of their own, the agent first. @type {number[]} */
-  cast = [0];
+  /** The players with a colour of their own: first the seats, so that each looks the same from all. @type {number[]} */
+  cast = [];
 
   /** @param {Timeline} timeline */
   constructor(timeline) {
     this.timeline = timeline;
+    this.cast = this.seats.length ? this.seats.map((_, i) => i) : [0];
     this.load(timeline);
   }
 
@@ -28,6 +29,27 @@ export class Story {
 
   get players() {
     return this.run.setup.players ?? [];
+  }
+
+  /** The player whose run this is. */
+  get own() {
+    return this.run.seat?.index ?? 0;
+  }
+
+  /** Empty for a solo run. */
+  get seats() {
+    return this.timeline.seats ?? [];
+  }
+
+  get messages() {
+    return this.timeline.messages ?? [];
+  }
+
+  /** A player's name in the game, and for a seat its agent's, without the maker. @param {number} player */
+  name(player) {
+    const name = this.players[player]?.name ?? "nobody";
+    const agent = this.seats[player]?.agent.replace(/^[\w.-]+\//, "");
+    return agent ? `${name} (${agent})` : name;
   }
 
   /** Where the run stands. While an agent picks from a menu there is nothing to see yet, so that is the decision before. */
@@ -54,9 +76,10 @@ export class Story {
     for (const { id, territory_percent: share } of this.moments.flatMap(({ board }) => board.standings ?? [])) {
       peaks.set(id, Math.max(peaks.get(id) ?? 0, share));
     }
-    const rivals = [...peaks].sort((a, b) => b[1] - a[1]).map(([id]) => this.indexOf(id)).filter((player) => player > 0).slice(0, colours - 1);
+    const agents = this.seats.length || 1;
+    const rivals = [...peaks].sort((a, b) => b[1] - a[1]).map(([id]) => this.indexOf(id)).filter((player) => player >= agents).slice(0, Math.max(colours - agents, 0));
     const added = rivals.filter((player) => !this.cast.includes(player)).sort((a, b) => a - b);
-    this.cast = [...this.cast.map((player) => (player === 0 || rivals.includes(player) ? player : added.shift() ?? player)), ...added];
+    this.cast = [...this.cast.map((player) => (player < agents || rivals.includes(player) ? player : added.shift() ?? player)), ...added];
   }
 
   /** @param {string} id */

@@ -6,6 +6,7 @@
 import { h, s } from "./dom.js";
 import { compact, parties, partyName, percent } from "./format.js";
 import { stateOf } from "./story.js";
+import { talkTrack } from "./talk.js";
 import { glyph } from "./widgets.js";
 
 /** @typedef {{style: string, values: (number | undefined)[], filled?: boolean}} Series */
@@ -91,13 +92,14 @@ export const bars = (style, spans) => ({ x, step, width }) => [
 /** @param {Story} story @returns {Track[]} */
 export function matchTracks(story) {
   const lines = (/** @type {"territory_percent" | "troops"} */ field) =>
-    story.cast.map((player) => ({ style: story.colour(player), values: valuesOf(story, player, field), filled: player === 0 }));
+    [...new Set([story.own, ...story.cast])].map((player) => ({ style: story.colour(player), values: valuesOf(story, player, field), filled: player === story.own }));
   const roomy = innerHeight > 820;
   const lanes = parties.map((party) => ({ party, flags: story.timeline.flags.filter((flag) => flag.party === party) }));
   return [
     chart("Territory", roomy ? 76 : 52, lines("territory_percent"), percent),
-    chart("Troops", roomy ? 62 : 46, [...lines("troops"), { style: "p0.cap", values: valuesOf(story, 0, "max_troops") }], compact),
+    chart("Troops", roomy ? 62 : 46, [...lines("troops"), { style: `${story.colour(story.own)}.cap`, values: valuesOf(story, story.own, "max_troops") }], compact),
     actionTrack(story, "Actions"),
+    ...(story.messages.length ? [talkTrack(story)] : []),
     ...lanes.filter(({ flags }) => flags.length)
       .map(({ party, flags }) => ({ label: [glyph(party), partyName(party, story.run)], height: 18, draw: bars(`by-${party}`, flags) })),
   ];
