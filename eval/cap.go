@@ -72,17 +72,17 @@ func (s Standing) budget(capUSD float64, shard Shard) *guard.Budget {
 }
 
 // Resume continues a trial's match on its own, as the evaluation would have, and under the cap that it last had.
-func Resume(ctx context.Context, job harness.Job, run record.Run) (record.Run, error) {
+func Resume(ctx context.Context, job harness.Job, seats []record.Run) ([]record.Run, error) {
+	run := seats[0]
 	name := run.Trial.Eval
 	release, err := job.Store.ClaimEvaluation(name)
 	if err != nil {
-		return record.Run{}, err
+		return nil, err
 	}
 	defer release()
 	plan, planErr := job.Store.Evaluation(name)
 	standing, err := ReadStanding(job.Store, name)
-	seats, seatsErr := job.Store.Seats(run.ID)
-	switch err = errors.Join(planErr, err, seatsErr); {
+	switch err = errors.Join(planErr, err); {
 	case err != nil:
 	case run.Trial.Closed:
 		err = record.BadInput("the evaluation %s has closed run %s, since playing on until a match fits would select its results: "+
@@ -93,7 +93,7 @@ func Resume(ctx context.Context, job harness.Job, run record.Run) (record.Run, e
 		err = keepSetback(job.Store, seats)
 	}
 	if err != nil {
-		return record.Run{}, err
+		return nil, err
 	}
 	job.Budget = standing.budget(*cmp.Or(plan.MaxCostUSD, new(0.0)), shardOf(run))
 	resumed, err := harness.ResumeSeats(ctx, job, run.ID, record.Specs(seats))
@@ -103,8 +103,5 @@ func Resume(ctx context.Context, job harness.Job, run record.Run) (record.Run, e
 	case errors.Is(err, record.ErrLimit):
 		err = errors.Join(err, closeMatch(job.Store, seats))
 	}
-	if resumed == nil {
-		return record.Run{}, err
-	}
-	return resumed[run.Place().Index], err
+	return resumed, err
 }

@@ -42,6 +42,7 @@ type app struct {
 
 	game, view, scenario, seed string
 	condition                  suite.Condition
+	seats                      []string
 	speed                      float64
 	step, verbose              bool
 }

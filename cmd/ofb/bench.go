@@ -51,6 +51,11 @@ func (a *app) bench(ctx context.Context, b *bench.Benchmark) (err error) {
 		a.Printf("\nVisual step: %.2f s a screenshot, %.2f× one frame and its PNG (%.2f s; %.2f s as the client draws it)\n",
 			v.Screenshot, v.Screenshot/v.Frame, v.Frame, v.StockFrame)
 	}
+	if s := r.Seats; s != nil {
+		a.Printf("\n%d seats on %s, %d ticks: %.2f s with instant agents, %.2f× the bare engine's %.2f s (start %.2f, menus %.2f, play %.2f, rest %.2f)\n",
+			s.Seats, s.Scenario, s.Ticks, s.Instant.Total, s.Instant.Total/s.Bare, s.Bare, s.Instant.Start, s.Instant.Menus, s.Instant.Play, s.Instant.Rest)
+		a.Printf("with a model that takes 1 s in each seat, a decision takes %.2f s\n", s.Decision)
+	}
 	if e := r.Eval; e != nil {
 		a.Printf("\nEvaluation: %d matches, %d calls of a model that takes 1 s\n", e.Matches, e.Calls)
 		a.Printf("at once %.0f s, one after another %.0f s: %.1f× faster, %d MB a match, with the same hashes\n",

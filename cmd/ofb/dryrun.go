@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,50 +13,80 @@ import (
 	"github.com/ofb-project/ofb/tasks"
 )
 
-// dryRun prints what the agent would be asked first. It needs no key.
-func (a *app) dryRun(ctx context.Context, spec record.Spec) error {
-	var q *tasks.Question
-	if err := a.job.Look(ctx, spec, func(session tasks.Session) error {
-		turns, err := session.Next(ctx)
-		if err == nil {
-			q, err = turns[0].Question(ctx)
+// dryRun prints what each seat would be asked first. It needs no key.
+func (a *app) dryRun(ctx context.Context, specs []record.Spec) error {
+	prompts, err := a.firstPrompts(ctx, specs)
+	if err != nil {
+		return err
+	}
+	requests := make([]any, len(specs))
+	for i, spec := range specs {
+		var body json.RawMessage
+		if requests[i] = prompts[i]; spec.Model != nil {
+			if body, err = a.requestBody(ctx, spec, prompts[i]); err != nil {
+				return err
+			}
+			requests[i] = body
 		}
-		return err
-	}); err != nil {
-		return err
+		if a.json {
+			continue
+		}
+		if len(specs) > 1 {
+			a.Printf("=== seat %d: %s\n", i+1, agentName(spec))
+		}
+		if err := a.printSettings(spec, body); err != nil {
+			return err
+		}
+		a.printPrompt(prompts[i])
 	}
-	if q == nil {
-		return record.BadInput("the task has nothing to ask")
+	switch {
+	case !a.json:
+		return nil
+	case len(specs) == 1:
+		return a.PrintJSON(requests[0])
 	}
-	if spec.Model != nil {
-		return a.printRequest(ctx, spec, q.Prompt)
-	}
-	if a.json {
-		return a.PrintJSON(q.Prompt)
-	}
-	a.printPrompt(q.Prompt)
-	return nil
+	return a.PrintJSON(map[string]any{"seats": requests})
 }
 
-// printRequest prints the body that spec's model would be sent: whole with
-// --json, and otherwise with the prompt laid out for reading.
-func (a *app) printRequest(ctx context.Context, spec record.Spec, prompt record.Prompt) error {
+func (a *app) firstPrompts(ctx context.Context, specs []record.Spec) (prompts []record.Prompt, err error) {
+	job := a.job
+	if job.Task, err = job.Registry.NewTask(ctx, specs...); err != nil {
+		return nil, err
+	}
+	defer job.Task.Close()
+	err = job.Look(ctx, specs[0], func(session tasks.Session) error {
+		turns, err := session.Next(ctx)
+		for _, turn := range turns {
+			q, err := turn.Question(ctx)
+			if q == nil || err != nil {
+				return cmp.Or(err, record.BadInput("the task has nothing to ask"))
+			}
+			prompts = append(prompts, q.Prompt)
+		}
+		return err
+	})
+	return prompts, err
+}
+
+// requestBody is what spec's model would be sent.
+func (a *app) requestBody(ctx context.Context, spec record.Spec, prompt record.Prompt) ([]byte, error) {
 	task, _ := a.job.Registry.Task(spec) // it has just been opened
 	client, err := a.keys.Open(*spec.Model, model.NeedsOf(task, spec.Memory))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := client.Pin(ctx); errors.Is(err, record.ErrInput) {
-		return err
+		return nil, err
 	} else if err != nil {
 		a.Notef("The request is not fitted to the provider: %v", err)
 	}
-	body, err := client.Request(prompt)
-	if err != nil {
-		return err
-	}
-	if a.json {
-		return a.PrintJSON(json.RawMessage(body))
+	return client.Request(prompt)
+}
+
+// printSettings prints a model's request without its prompt, which is laid out for reading.
+func (a *app) printSettings(spec record.Spec, body []byte) (err error) {
+	if spec.Model == nil {
+		return nil
 	}
 	for _, shown := range []string{
 		"messages", "input", "contents", "system", "instructions", "systemInstruction", "tools",
@@ -66,7 +97,6 @@ func (a *app) printRequest(ctx context.Context, spec record.Spec, prompt record.
 		}
 	}
 	a.Printf("--- settings, for %s\n%s\n", spec.Model.BaseURL, body)
-	a.printPrompt(prompt)
 	return nil
 }
 

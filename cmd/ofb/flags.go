@@ -118,8 +118,8 @@ func (a *app) timeoutFlag(fs *pflag.FlagSet) {
 
 func (a *app) limitFlags(fs *pflag.FlagSet, costFlag string) {
 	c, usual := &a.condition, guard.DefaultLimits
-	optionalVar(fs, fs.Float64Var, &c.MaxMatchCost, costFlag, usual.MaxCostUSD, "stop a run before it may cost more than `USD`; 0 for no limit")
-	optionalVar(fs, fs.IntVar, &c.MaxTokens, "max-tokens", usual.MaxTokens, "stop a run before it may use more than `N` tokens; 0 for no limit")
+	optionalVar(fs, fs.Float64Var, &c.MaxMatchCost, costFlag, usual.MaxCostUSD, "stop a run before it may cost more than `USD`; in a shared match each seat has as much, and then holds; 0 for no limit")
+	optionalVar(fs, fs.IntVar, &c.MaxTokens, "max-tokens", usual.MaxTokens, "stop a run before it may use more than `N` tokens, which each seat likewise has; 0 for no limit")
 	optionalVar(fs, fs.IntVar, &c.MaxDecisions, "max-decisions", 0, "stop after `N` decisions")
 }
 

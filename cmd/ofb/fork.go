@@ -3,15 +3,18 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"runtime"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/ofb-project/ofb/eval/suite"
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/harness/whatif"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront"
+	"github.com/ofb-project/ofb/tasks/openfront/archive"
 )
 
 type forkFlags struct {
@@ -27,9 +30,11 @@ func (a *app) forkCommand() *cobra.Command {
 		Short: "Replay a match to a decision, and play on differently",
 		Long: "Fork replays a stored or imported match up to decision N, counted from 0, with no model, checks\n" +
 			"its hashes, and plays on as a new run. What you do not name stays as in the parent.\n" +
-			"With --all it tries every entry of that decision's menu, and ranks them.",
+			"With --all it tries every entry of that decision's menu, and ranks them.\n" +
+			"A shared match keeps all its seats. --pick, --all, --agent and --model act for the seat whose run you name.",
 		Example: "  ofb fork last --at 40 --agent greedy\n" +
 			"  ofb fork last --at 40 --pick expand:neutral:100\n" +
+			"  ofb fork last --at 40 --seat 2=greedy\n" +
 			"  ofb fork last --at 40 --all",
 		Args:        cobra.ExactArgs(1),
 		Annotations: map[string]string{playsRun: "yes"},
@@ -45,6 +50,7 @@ func (a *app) forkCommand() *cobra.Command {
 	a.machineFlags(fs, "on")
 	a.promptFlags(fs)
 	a.agentFlags(fs)
+	fs.StringArrayVar(&a.seats, "seat", nil, "in a shared match, swap a seat as `N=AGENT`, counting from 1; may be repeated")
 	a.playFlags(fs)
 	_ = cmd.MarkFlagRequired("at") // it is declared just above
 	for _, single := range []string{"pick", "max-decisions", "step", "speed", "verbose"} {
@@ -58,31 +64,32 @@ func (a *app) fork(ctx context.Context, f *forkFlags, ref string) error {
 	if err != nil {
 		return err
 	}
-	parent, err := db.Bundle(ref)
+	parents, err := db.Bundles(ref)
 	if err != nil {
 		return err
 	}
-	if err := f.check(parent, a.flags); err != nil {
+	seat := archive.FileOf(parents).SeatOf(ref)
+	if err := f.check(parents[seat], record.PlannedSteps(parents), a.flags); err != nil {
 		return err
 	}
-	run := record.Run{Fork: &record.Fork{Parent: parent.Run.ID, At: f.at}}
-	if run.Spec, err = a.forkSpec(f, parent.Run); err != nil {
+	runs, err := a.forkSeats(f, parents, seat)
+	if err != nil {
 		return err
 	}
 	if f.all {
-		return a.forkAll(ctx, f, parent, run)
+		return a.forkAll(ctx, f, parents, runs, seat)
 	}
 	if f.pick != nil {
-		if run.Fork.Pick, err = whatif.Pair(parent.Steps[f.at].Offer.Menu, f.pick...); err != nil {
+		if runs[seat].Fork.Pick, err = whatif.Pair(parents[seat].Steps[f.at].Offer.Menu, f.pick...); err != nil {
 			return err
 		}
 	}
-	return a.play(ctx, run)
+	return a.play(ctx, runs)
 }
 
-func (f *forkFlags) check(parent record.Bundle, fs *pflag.FlagSet) error {
+func (f *forkFlags) check(parent record.Bundle, decisions int, fs *pflag.FlagSet) error {
 	// A match that has not ended can also be forked at the decision that it had yet to make.
-	last := parent.Run.Totals.Decisions
+	last := decisions
 	if parent.Run.Status == record.Finished {
 		last--
 	}
@@ -101,8 +108,40 @@ func (f *forkFlags) check(parent record.Bundle, fs *pflag.FlagSet) error {
 	return nil
 }
 
-// forkSpec is the parent's match, under the flags that were given.
-func (a *app) forkSpec(f *forkFlags, parent record.Run) (spec record.Spec, err error) {
+// forkSeats returns the fork's runs. Without --seat, the flags that say who plays are for the named seat.
+func (a *app) forkSeats(f *forkFlags, parents []record.Bundle, named int) ([]record.Run, error) {
+	swaps, err := a.swaps(len(parents))
+	if err != nil {
+		return nil, err
+	}
+	if len(parents) > 1 && a.condition.Mode == record.VisualMode {
+		return nil, record.BadInput("a shared match is played from menus: drop --mode visual")
+	}
+	runs, c := make([]record.Run, len(parents)), a.condition
+	for i, parent := range parents {
+		spec, err := a.forkSpec(f, parent.Run, i == named)
+		switch swap, swapped := swaps[i]; {
+		case err != nil:
+			return nil, err
+		case swapped:
+			err = swap.Apply(a.job.Registry, &spec)
+		case i == named && swaps == nil && (len(parents) == 1 || spec.Agent != "" || c.NamesAgent()):
+			err = a.applyCondition(&spec)
+		case spec.Agent == "":
+			err = record.BadInput("ofb starts no model or program that an imported match names: give --seat %d=AGENT", i+1)
+		default:
+			err = suite.Condition{MaxMatchCost: c.MaxMatchCost, MaxTokens: c.MaxTokens, MaxDecisions: c.MaxDecisions}.Apply(a.job.Registry, &spec)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s%w", parent.Run.Place().Label(), err)
+		}
+		runs[i] = record.Run{Spec: spec, Fork: &record.Fork{Parent: parent.Run.ID, At: f.at}}
+	}
+	return runs, checkPeople(runs)
+}
+
+// forkSpec is a seat's match under the flags that were given, with its agent if that may play on.
+func (a *app) forkSpec(f *forkFlags, parent record.Run, named bool) (spec record.Spec, err error) {
 	spec, practice := parent.Spec, parent.Setup.Game == record.Practice
 	if a.game = cmp.Or(a.game, spec.Where); a.game == "" && practice {
 		a.game = record.Practice
@@ -119,13 +158,14 @@ func (a *app) forkSpec(f *forkFlags, parent record.Run) (spec record.Spec, err e
 	if cmp.Or(a.condition.Mode, spec.Mode) != spec.Mode {
 		spec.Prompt, spec.Manual, spec.ImageWidth, spec.Grid = nil, false, 0, 0 // they were for the other mode
 	}
+	switch kind, _ := a.job.Registry.Agent(spec); {
+	case parent.Seat != nil && kind.Scripted && !(f.all && named):
+		spec.Model, spec.Program = nil, nil
+	case f.all:
+		spec.Agent, spec.Model, spec.Program = "hold", nil, nil
 	// An imported run's agent is never used: its author could have named any command or endpoint.
-	if f.all || parent.Origin != "" || spec.Agent.Kind() == record.MCPAgent {
+	case parent.Origin != "" || spec.Agent.Kind() == record.MCPAgent:
 		spec.Agent, spec.Model, spec.Program = "", nil, nil
 	}
-	if f.all {
-		spec.Agent = "hold"
-	}
-	err = a.applyCondition(&spec)
-	return spec, err
+	return spec, nil
 }

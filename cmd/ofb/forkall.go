@@ -26,18 +26,24 @@ type ranking struct {
 	Branches []whatif.Branch `json:"branches"`
 }
 
-// forkAll plays run once for each entry of the menu. Branches that cost nothing
+// forkAll plays runs once for each entry of one seat's menu. Branches that cost nothing
 // to play again are not stored, so that dozens of them do not bury the user's runs.
-func (a *app) forkAll(ctx context.Context, f *forkFlags, parent record.Bundle, run record.Run) error {
-	job := a.job
-	if err := job.Registry.CheckCap(run.Spec, run.Spec.Limits.MaxCostUSD); err != nil {
+func (a *app) forkAll(ctx context.Context, f *forkFlags, parents []record.Bundle, runs []record.Run, seat int) error {
+	job, parent := a.job, parents[seat]
+	if err := a.checkCaps(runs); err != nil {
 		return err
 	}
-	if f.keep || run.Spec.Prompted() {
-		job.Store, _ = a.data.Open() // the parent came from it
+	for i := range runs {
+		if runs[i].Spec.Limits.MaxDecisions = f.horizon; f.keep || runs[i].Spec.Prompted() {
+			job.Store, _ = a.data.Open() // the parent came from it
+		}
+		// Every pick meets those that the rivals made at the same time.
+		if steps := parents[i].Steps; i != seat && f.at < len(steps) && steps[f.at].Plan != nil && !steps[f.at].Plan.Out {
+			runs[i].Fork.Pick = steps[f.at].Plan.IDs()
+		}
 	}
-	run.Spec.Limits.MaxDecisions, job.Parent, job.Hooks.Notify = f.horizon, []record.Bundle{parent}, a.Note
-	branches, play := whatif.Branches(parent.Steps[f.at]), whatif.Fork(job, run)
+	job.Parent, job.Hooks.Notify = parents, a.Note
+	branches, play := whatif.Branches(parent.Steps[f.at]), whatif.Fork(job, runs, seat)
 	a.Notef("Trying %s at decision %d of %s", count(len(branches), "pick"), f.at, subject(parent.Run))
 	var done atomic.Int32
 	if err := whatif.Explore(ctx, branches, f.jobs, func(ctx context.Context, pick []string) (record.Bundle, error) {
@@ -46,7 +52,7 @@ func (a *app) forkAll(ctx context.Context, f *forkFlags, parent record.Bundle, r
 	}); err != nil {
 		return err
 	}
-	return a.printRanking(ranking{parent.Run.ID, parent.Run.Setup.Game, f.at, f.horizon, agentName(run.Spec), branches})
+	return a.printRanking(ranking{parent.Run.ID, parent.Run.Setup.Game, f.at, f.horizon, lineup(runs), branches})
 }
 
 func (a *app) printRanking(r ranking) error {

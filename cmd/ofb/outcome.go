@@ -37,6 +37,7 @@ type outcome struct {
 	SelfReported     bool          `json:"cost_self_reported,omitempty"`
 	WallS            float64       `json:"wall_s"`
 	Fork             *record.Fork  `json:"fork,omitempty"`
+	Seats            []seatOutcome `json:"seats,omitempty"`
 	// An upvote run adds its claim, verdict and count.
 	*hackernews.Report
 }
@@ -75,18 +76,37 @@ func matchOf(run record.Run) *record.Match {
 	return run.Result.Match
 }
 
-// printOutcome prints how a run ended, and the command to type next.
-func (a *app) printOutcome(run record.Run, claim, next string) error {
+// printOutcome prints how a match ended, and the command to type next.
+func (a *app) printOutcome(runs []record.Run, claim, next string) error {
 	if a.json {
-		return a.PrintJSON(outcomeOf(run))
+		return a.PrintJSON(matchOutcome(runs))
 	}
+	run := runs[0]
 	rows := [][]string{{"Run", fmt.Sprintf("%s, %s", run.ID, run.Status)}}
 	if run.Setup.Game != "" {
-		rows = append(rows, []string{"Played", agentName(run.Spec) + " on " + subject(run)})
+		rows = append(rows, []string{"Played", lineup(runs) + " on " + subject(run)})
 	}
 	if run.Fork != nil {
 		rows = append(rows, []string{"Fork of", fmt.Sprintf("%s at decision %d", run.Fork.Parent, run.Fork.At)})
 	}
+	if run.Seat == nil {
+		rows = append(rows, resultRows(run, claim)...)
+	} else if m := matchOf(run); m != nil && m.Winner != "" {
+		rows = append(rows, []string{"Winner", fmt.Sprintf("%s, by %s at tick %d", m.Winner, m.WinType, m.Ticks)})
+	}
+	rows = append(rows, []string{"Effort", effortText(matchTotals(runs), run.WallS)})
+	if next != "" {
+		rows = append(rows, []string{"Next", next})
+	}
+	if run.Seat != nil {
+		a.PrintTable(seatTable(runs))
+		a.Printf("\n")
+	}
+	a.PrintTable(rows)
+	return nil
+}
+
+func resultRows(run record.Run, claim string) (rows [][]string) {
 	if score := run.Score(); score != nil {
 		rows = append(rows, []string{"Score", fmt.Sprintf("%.1f of 100", *score)})
 	}
@@ -98,16 +118,10 @@ func (a *app) printOutcome(run record.Run, claim, next string) error {
 	if claim != "" {
 		rows = append(rows, []string{"Claim", fmt.Sprintf("%q (the agent's last words, unverified)", console.OneLine(claim))})
 	}
-	rows = append(rows, []string{"Effort", effortText(run)})
-	if next != "" {
-		rows = append(rows, []string{"Next", next})
-	}
-	a.PrintTable(rows)
-	return nil
+	return rows
 }
 
-func effortText(run record.Run) string {
-	t := run.Totals
+func effortText(t record.Totals, wallS float64) string {
 	parts := []string{count(t.Decisions, "decision"), count(t.Fallbacks, "fallback")}
 	if t.ModelCalls > 0 {
 		parts = append(parts, count(t.ModelCalls, "model call"))
@@ -115,7 +129,7 @@ func effortText(run record.Run) string {
 	if t.ModelCalls > 0 || t.Usage.SelfReported {
 		parts = append(parts, costText(t.Usage))
 	}
-	return strings.Join(append(parts, fmt.Sprintf("%.1f s", run.WallS)), ", ")
+	return strings.Join(append(parts, fmt.Sprintf("%.1f s", wallS)), ", ")
 }
 
 func count(n int, noun string) string { return english.Plural(n, noun, "") }

@@ -19,9 +19,9 @@ import (
 // playsRun annotates the commands that print an outcome with --json, however they end.
 const playsRun = "playsRun"
 
-// play plays a new run, or resumes one that has an ID, in front of the user, and prints how it ended.
-func (a *app) play(ctx context.Context, run record.Run) error {
-	if err := a.job.Registry.CheckCap(run.Spec, run.Spec.Limits.MaxCostUSD); err != nil {
+// play plays the new runs of a match's seats, or resumes those that have IDs, in front of the user, and prints how it ended.
+func (a *app) play(ctx context.Context, runs []record.Run) error {
+	if err := a.checkCaps(runs); err != nil {
 		return err
 	}
 	ctx, spectator, err := a.spectate(ctx)
@@ -29,46 +29,62 @@ func (a *app) play(ctx context.Context, run record.Run) error {
 		return err
 	}
 	defer spectator.stop(nil)
-	job, free, err := a.job.Wire(ctx, run.Spec)
+	job, free, err := a.job.Wire(ctx, record.Specs(runs)...)
 	if err != nil {
 		return err
 	}
 	defer free()
-	if err := a.checkLimits(ctx, run, eval.Likely(job.Registry, run, job.Agent)); err != nil {
-		return err
+	for i, run := range runs {
+		if err := a.checkLimits(ctx, run, record.Seat{Index: i, Of: len(runs)}, eval.Likely(job.Registry, run, job.Agents()[i])); err != nil {
+			return err
+		}
 	}
 	if job.Store, err = a.data.Open(); err != nil {
 		return err
 	}
-	watcher := &progress{app: a}
+	spectator.audience = audienceOf(runs)
+	watcher := &progress{app: a, audience: spectator.audience}
 	switch job.Hooks = spectator.hooks(watcher.hooks()); {
-	case run.ID == "":
-		run, err = harness.Run(ctx, job, run)
-	case run.Trial != nil:
-		run, err = eval.Resume(ctx, job, run)
+	case runs[0].ID == "":
+		runs, err = harness.RunSeats(ctx, job, runs)
+	case runs[0].Trial != nil:
+		runs, err = eval.Resume(ctx, job, runs)
 	default:
-		run, err = harness.Resume(ctx, job, run.ID, run.Spec)
+		runs, err = harness.ResumeSeats(ctx, job, runs[0].ID, record.Specs(runs))
 	}
-	if run.ID == "" {
+	if runs == nil {
 		return err
 	}
-	return errors.Join(err, a.printOutcome(run, watcher.claim, a.nextCommand(run, eval.Likely(job.Registry, run, job.Agent), err)))
+	return errors.Join(err, a.printOutcome(runs, watcher.claim, a.nextCommand(runs[0], eval.Likely(job.Registry, runs[0], job.Agent), err)))
+}
+
+func (a *app) checkCaps(runs []record.Run) error {
+	for i, run := range runs {
+		if err := a.job.Registry.CheckCap(run.Spec, run.Spec.Limits.MaxCostUSD); err != nil {
+			return fmt.Errorf("%s%w", record.Seat{Index: i, Of: len(runs)}.Label(), err)
+		}
+	}
+	return nil
 }
 
 // checkLimits says so if a model is unlikely to finish under the run's limits, and lets a person think again.
-func (a *app) checkLimits(ctx context.Context, run record.Run, likely eval.Estimate) error {
+func (a *app) checkLimits(ctx context.Context, run record.Run, seat record.Seat, likely eval.Estimate) error {
 	if run.Spec.Model == nil || run.Trial != nil {
 		return nil
 	}
 	if likely.Usage.CostUnknown && run.Spec.Model.API != record.OpenRouter {
-		a.Notef("The model has no price (--input-price, --output-price): unless the server reports a cost, only --max-tokens bounds this run.")
+		a.Notef("%sThe model has no price (--input-price, --output-price): unless the server reports a cost, only --max-tokens bounds this run.", seat.Label())
 	}
 	short := likely.Fits(run.Spec.Limits, "--max-cost")
-	if short == nil {
+	if short == nil || run.Totals.OverBudget > 0 {
 		return nil
 	}
-	a.Notef("This run is unlikely to finish: %v.", short)
-	if a.Interactive() && (!likely.Starts(run.Spec.Limits) || !a.Confirm(ctx, "Play until the cap stops it? `ofb resume` can go on from there.")) {
+	warning, question := "This run is unlikely to finish", "Play until the cap stops it? `ofb resume` can go on from there."
+	if seat.Of > 1 {
+		warning, question = fmt.Sprintf("Seat %d is likely to spend its budget", seat.Index+1), "It then holds to the end, and is scored. Play?"
+	}
+	a.Notef("%s: %v.", warning, short)
+	if a.Interactive() && (!likely.Starts(run.Spec.Limits) || !a.Confirm(ctx, question)) {
 		return record.BadInput("nothing was played: %w", short)
 	}
 	return nil

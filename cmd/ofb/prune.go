@@ -50,7 +50,10 @@ func prunable(db *store.Store, refs []string) (ids []string, err error) {
 		runs, err = db.Runs(store.Filter{})
 	}
 	for _, ref := range refs {
-		named, _, err := db.Select(ref)
+		named, isEval, err := db.Select(ref)
+		if err == nil && !isEval {
+			named, err = db.Seats(named[0].ID)
+		}
 		if err != nil {
 			return nil, err
 		}

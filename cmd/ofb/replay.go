@@ -20,7 +20,8 @@ func (a *app) replayCommand() *cobra.Command {
 		Use:   "replay RUN|FILE",
 		Short: "Watch a recorded match in the game's own window",
 		Long: "Replay plays a stored run, an export or a published run in the client's renderer, with each\n" +
-			"choice, claim and verdict on an overlay. It checks the record as it goes, and stops at a difference.",
+			"choice, claim and verdict on an overlay. It checks the record as it goes, and stops at a difference.\n" +
+			"Of a shared match it checks every seat, and the overlay has the one whose run you name.",
 		Example: "  ofb replay last\n  ofb replay last --at 40 --speed 2 --step",
 		Args:    cobra.ExactArgs(1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.replay(cmd.Context(), at, args[0]) },
@@ -58,7 +59,8 @@ func (a *app) replay(ctx context.Context, at int, source string) error {
 	if err != nil {
 		return err
 	}
-	found, err := v.Watch(ctx, file, file.SeatOf(source), at, spectator.hooks(harness.Hooks{}))
+	spectator.audience = audience{seat: file.SeatOf(source), only: true}
+	found, err := v.Watch(ctx, file, spectator.audience.seat, at, spectator.hooks(harness.Hooks{}))
 	if errors.Is(context.Cause(ctx), browser.ErrClosed) {
 		return nil // they have seen enough
 	}

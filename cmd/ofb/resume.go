@@ -16,6 +16,7 @@ func (a *app) resumeCommand() *cobra.Command {
 		Long: "Resume replays a run's stored turns, checks their hashes, and plays on with the same agent.\n" +
 			"No stored reply is paid for twice. The run keeps its limits on cost and tokens unless\n" +
 			"you give new ones, which count from its start. Its limit on decisions is lifted.\n" +
+			"A shared match resumes whole, and flags apply to each seat; one that has spent its budget still holds.\n" +
 			"A run of an evaluation keeps all its limits, and stays under the evaluation's cap.",
 		Args:        cobra.ExactArgs(1),
 		Annotations: map[string]string{playsRun: "yes"},
@@ -24,14 +25,16 @@ func (a *app) resumeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			run, err := db.Run(args[0])
+			runs, err := db.Seats(args[0])
 			if err != nil {
 				return err
 			}
-			if err := cmp.Or(harness.Resumable(run), a.amend(&run)); err != nil {
-				return err
+			for i := range runs {
+				if err := cmp.Or(harness.Resumable(runs[i]), a.amend(&runs[i])); err != nil {
+					return err
+				}
 			}
-			return a.play(cmd.Context(), run)
+			return a.play(cmd.Context(), runs)
 		},
 	}
 	fs := cmd.Flags()

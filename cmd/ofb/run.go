@@ -23,6 +23,7 @@ func (a *app) runCommand() *cobra.Command {
 		Example: "  ofb run                                  greedy plays the practice arena\n" +
 			"  ofb run --game ~/openfront --agent hold  a control plays the real game\n" +
 			"  ofb run --game ~/openfront --model M --provider P\n" +
+			"  ofb run --game ~/openfront --scenario versus-1 --seat model:M@P --seat greedy\n" +
 			`  ofb run --task hackernews "upvote the servo story"`,
 		Annotations: map[string]string{playsRun: "yes"},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
@@ -40,16 +41,17 @@ func (a *app) runCommand() *cobra.Command {
 			default:
 				spec, s, err = a.match("", "")
 			}
-			if err == nil {
-				err = a.applyCondition(&spec)
-			}
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
-			case dryRun:
-				return s.Blame(a.dryRun(cmd.Context(), spec))
 			}
-			return s.Blame(a.play(cmd.Context(), record.Run{Spec: spec}))
+			switch runs, err := a.newRuns(spec); {
+			case err != nil:
+				return s.Blame(err)
+			case dryRun:
+				return s.Blame(a.dryRun(cmd.Context(), record.Specs(runs)))
+			default:
+				return s.Blame(a.play(cmd.Context(), runs))
+			}
 		},
 	}
 	fs := cmd.Flags()
@@ -61,8 +63,9 @@ func (a *app) runCommand() *cobra.Command {
 	fs.StringVar(&target, "target", "", "with --task hackernews, upvote this `STORY` whatever the request's wording: words of its title, or its rank")
 	a.promptFlags(fs)
 	a.agentFlags(fs)
+	fs.StringArrayVar(&a.seats, "seat", nil, "one `AGENT` of a shared match, as for --agent, or model:NAME[@PROVIDER]; give 2 to 8")
 	a.playFlags(fs)
-	fs.BoolVar(&dryRun, "dry-run", false, "print the first request, and neither send nor store it")
+	fs.BoolVar(&dryRun, "dry-run", false, "print the first request of each seat, and neither send nor store it")
 	return cmd
 }
 

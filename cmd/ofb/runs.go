@@ -11,7 +11,7 @@ import (
 )
 
 func (a *app) runsCommand() *cobra.Command {
-	var filter store.Filter
+	filter := store.Filter{Matches: true}
 	cmd := &cobra.Command{
 		Use:   "runs",
 		Short: "List stored runs, the latest first",
@@ -25,10 +25,16 @@ func (a *app) runsCommand() *cobra.Command {
 			if db != nil {
 				runs, err = db.Runs(filter)
 			}
+			matches := make([][]record.Run, len(runs))
+			for i, run := range runs {
+				if matches[i] = runs[i : i+1]; run.Seat != nil && err == nil {
+					matches[i], err = db.Seats(run.ID)
+				}
+			}
 			if err != nil {
 				return err
 			}
-			return a.printRuns(runs)
+			return a.printRuns(matches)
 		},
 	}
 	fs := cmd.Flags()
@@ -54,27 +60,30 @@ type listed struct {
 	Unchecked    []string            `json:"unchecked,omitempty"`
 }
 
-func (a *app) printRuns(runs []record.Run) error {
+// printRuns takes the seats of each match. A row has the first seat's result, and the cost of all.
+func (a *app) printRuns(matches [][]record.Run) error {
 	if a.json {
-		list := make([]listed, len(runs))
-		for i, r := range runs {
+		list := make([]listed, len(matches))
+		for i, seats := range matches {
+			r := seats[0]
 			list[i] = listed{
-				outcome: outcomeOf(r), Started: r.Started.UTC().Format("2006-01-02T15:04:05Z"), Agent: agentName(r.Spec),
+				outcome: matchOutcome(seats), Started: r.Started.UTC().Format("2006-01-02T15:04:05Z"), Agent: agentName(r.Spec),
 				Scenario: r.Setup.Scenario, Seed: r.Setup.Seed, Trial: r.Trial, Origin: r.Origin, Verified: r.Verified,
 				Verification: r.Verification(), Unchecked: r.Unchecked,
 			}
 		}
 		return a.PrintJSON(list)
 	}
-	if len(runs) == 0 {
+	if len(matches) == 0 {
 		a.Notef("No such runs in %s. `ofb run` plays one.", a.data.Dir)
 		return nil
 	}
 	rows := [][]string{{"RUN", "STARTED", "AGENT", "PLAYED", "STATUS", "SCORE", "RESULT", "DECISIONS", "COST", "NOTE"}}
-	for _, r := range runs {
+	for _, seats := range matches {
+		r, totals := seats[0], matchTotals(seats)
 		rows = append(rows, []string{
-			fmt.Sprintf("%.12s", r.ID), r.Started.Local().Format("2006-01-02 15:04"), fmt.Sprintf("%.40s", agentName(r.Spec)), subject(r),
-			string(r.Status), scoreText(r), resultText(r), strconv.Itoa(r.Totals.Decisions), costText(r.Totals.Usage), noteText(r),
+			fmt.Sprintf("%.12s", r.ID), r.Started.Local().Format("2006-01-02 15:04"), fmt.Sprintf("%.40s", lineup(seats)), subject(r),
+			string(r.Status), scoreText(r), resultText(r), strconv.Itoa(totals.Decisions), costText(totals.Usage), noteText(r),
 		})
 	}
 	a.PrintTable(rows)

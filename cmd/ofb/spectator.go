@@ -18,6 +18,7 @@ import (
 // spectator is the person in front of a run: it paces the window for them, and waits for them.
 type spectator struct {
 	*app
+	audience
 	stop context.CancelCauseFunc
 	// lingering is set while the window is only being kept open. Closing it
 	// then ends the wait, and does not interrupt the run.
@@ -62,12 +63,12 @@ func (s *spectator) hooks(h harness.Hooks) harness.Hooks {
 		if progress != nil {
 			_ = progress(ctx, session, run, step) // it only prints
 		}
-		if window := windowOf(session); window != nil {
+		if window := windowOf(session); window != nil && run.Place().Index == s.audience.seat {
 			if err := window.Report(ctx, step); err != nil {
 				return err
 			}
 		}
-		if i := slices.IndexFunc(step.Outcome.Checks, func(c record.Check) bool { return !c.OK }); i >= 0 && s.job.Browsers.Options.Headed {
+		if i := slices.IndexFunc(step.Outcome.Checks, func(c record.Check) bool { return !c.OK }); i >= 0 && s.job.Browsers.Options.Headed && !s.lingering.Load() {
 			s.Notef("Decision %d failed the check %q: %s", step.Index, step.Outcome.Checks[i].Name, console.OneLine(step.Outcome.Checks[i].Detail))
 			s.linger(ctx)
 		}
@@ -84,16 +85,22 @@ func windowOf(session tasks.Session) *stage.Window {
 }
 
 // before shows a step's plan and, with --step, waits.
-func (s *spectator) before(ctx context.Context, session tasks.Session, _ record.Run, step record.Step) error {
-	if window := windowOf(session); window != nil {
+func (s *spectator) before(ctx context.Context, session tasks.Session, run record.Run, step record.Step) error {
+	seat := run.Place()
+	if window := windowOf(session); window != nil && seat.Index == s.audience.seat {
 		if err := window.Announce(ctx, step, s.speed); err != nil {
 			return err
 		}
 	}
-	if !s.step {
+	if !s.step || !s.sees(seat) {
 		return nil
 	}
-	s.Notef("Decision %d: %s. Press Enter to play it, or c and Enter to stop stepping.", step.Index, console.OneLine(cmp.Or(strings.Join(step.Plan.IDs(), " "), "no orders")))
+	picks := seat.Label() + console.OneLine(cmp.Or(strings.Join(step.Plan.IDs(), " "), "no orders"))
+	if !s.last(seat) {
+		s.Notef("Decision %d: %s.", step.Index, picks)
+		return nil
+	}
+	s.Notef("Decision %d: %s. Press Enter to play it, or c and Enter to stop stepping.", step.Index, picks)
 	line, err := s.ReadLine(ctx)
 	s.step = !strings.EqualFold(strings.TrimSpace(line), "c")
 	return err

@@ -19,7 +19,7 @@ import (
 )
 
 // Parts lists what can be measured.
-var Parts = []string{"match", "view", "wait", "visual", "eval"}
+var Parts = []string{"match", "view", "wait", "visual", "seats", "eval"}
 
 // Benchmark measures ofb in a store of its own, which it then removes. This program must be ofb, since it runs itself again.
 type Benchmark struct {
@@ -38,6 +38,7 @@ type Report struct {
 	Rounds  int          `json:"rounds"`
 	Matches []matchTimes `json:"matches,omitempty"`
 	Visual  *visualTimes `json:"visual,omitempty"`
+	Seats   *seatTimes   `json:"seats,omitempty"`
 	Eval    *evalTimes   `json:"eval,omitempty"`
 }
 
@@ -64,12 +65,14 @@ func (b *Benchmark) wants(part string) bool { return slices.Contains(b.Parts, pa
 
 func (b *Benchmark) measure(ctx context.Context) (report Report, err error) {
 	report = Report{Game: "openfront", Cores: runtime.GOMAXPROCS(0), Rounds: b.Rounds}
-	defaults := []string{"japan-v5", "twelve-03", "twelve-07"}
+	defaults, shared := []string{"japan-v5", "twelve-03", "twelve-07"}, "versus-1"
 	if b.Machine.Where == "" {
-		report.Game, defaults = "practice, not OpenFront", []string{record.Practice}
+		report.Game, defaults, shared = "practice, not OpenFront", []string{record.Practice}, record.Practice
 	}
 	if b.Scenarios == nil {
 		b.Scenarios = defaults
+	} else if len(b.Scenarios) > 0 {
+		shared = b.Scenarios[0]
 	}
 	for _, name := range b.Scenarios {
 		if !b.wants("match") && !b.wants("view") && !b.wants("wait") {
@@ -83,6 +86,11 @@ func (b *Benchmark) measure(ctx context.Context) (report Report, err error) {
 	}
 	if b.wants("visual") {
 		if report.Visual, err = b.timeVisual(ctx, b.Scenarios[0]); err != nil {
+			return report, err
+		}
+	}
+	if b.wants("seats") {
+		if report.Seats, err = b.timeSeats(ctx, shared); err != nil {
 			return report, err
 		}
 	}

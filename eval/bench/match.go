@@ -59,7 +59,7 @@ func (b *Benchmark) timeMatch(ctx context.Context, name string) (matchTimes, err
 	}
 	var first record.Run
 	memory, err := peakMemory(func() (err error) {
-		first, _, err = b.play(ctx, spec, 0)
+		first, _, err = b.play(ctx, 0, spec)
 		return err
 	})
 	if err != nil {
@@ -92,7 +92,7 @@ func (b *Benchmark) round(ctx context.Context, name string, first record.Run, sl
 	again := func(view bool, wait time.Duration) (Phases, error) {
 		spec := first.Spec
 		spec.View = view
-		run, phases, err := b.play(ctx, spec, wait)
+		run, phases, err := b.play(ctx, wait, spec)
 		if err != nil {
 			return phases, err
 		}
@@ -126,8 +126,9 @@ func sameEnd(first record.Run, hash float64) error {
 	return nil
 }
 
-func (b *Benchmark) play(ctx context.Context, spec record.Spec, wait time.Duration) (run record.Run, phases Phases, err error) {
-	job, free, err := b.Wire(ctx, spec)
+// play returns the first seat of a match, whose agent is slowed by wait.
+func (b *Benchmark) play(ctx context.Context, wait time.Duration, specs ...record.Spec) (run record.Run, phases Phases, err error) {
+	job, free, err := b.Wire(ctx, specs...)
 	if err != nil {
 		return run, phases, err
 	}
@@ -138,7 +139,13 @@ func (b *Benchmark) play(ctx context.Context, spec record.Spec, wait time.Durati
 		return agent.Answer(ctx, q)
 	})
 	phases, err = watch.time(func() (err error) {
-		run, err = harness.Run(ctx, job, record.Run{Spec: spec})
+		runs := make([]record.Run, len(specs))
+		for i, spec := range specs {
+			runs[i].Spec = spec
+		}
+		if runs, err = harness.RunSeats(ctx, job, runs); err == nil {
+			run = runs[0]
+		}
 		return err
 	})
 	return run, phases, err
@@ -146,11 +153,11 @@ func (b *Benchmark) play(ctx context.Context, spec record.Spec, wait time.Durati
 
 // bare times the engine's own tick loop on a run's turns.
 func (b *Benchmark) bare(ctx context.Context, run record.Run) (seconds float64, err error) {
-	bundle, err := b.Store.Bundle(run.ID)
+	seats, err := b.Store.Bundles(run.ID)
 	if err != nil {
 		return 0, err
 	}
-	game, err := archive.GameOf(bundle)
+	game, err := archive.GameOf(seats...)
 	if err != nil {
 		return 0, err
 	}

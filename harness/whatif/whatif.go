@@ -109,17 +109,26 @@ func Branches(step record.Step) []Branch {
 	return all
 }
 
-// Fork returns the Play that plays run, with each pick, as a fork of job.Parent. The limits on cost and tokens hold over all of them.
-func Fork(job harness.Job, run record.Run) Play {
-	job.Budget, job.Backoff = guard.NewBudget(run.Spec.Limits, nil), new(harness.Backoff)
+// Fork returns the Play that plays runs as a fork of job.Parent, with each pick for one of their seats.
+// That seat's limits on cost and tokens hold over all branches and seats together.
+func Fork(job harness.Job, runs []record.Run, seat int) Play {
+	job.Budget, job.Backoff = guard.NewBudget(runs[seat].Spec.Limits, nil), new(harness.Backoff)
 	return func(ctx context.Context, pick []string) (played record.Bundle, err error) {
-		job, run := job, run
-		run.Fork = &record.Fork{Parent: run.Fork.Parent, At: run.Fork.At, Pick: pick}
-		job.Hooks.AfterVerify = func(_ context.Context, _ tasks.Session, _ record.Run, step record.Step) error {
-			played.Steps = append(played.Steps, step)
+		job, runs := job, slices.Clone(runs)
+		runs[seat].Fork = &record.Fork{Parent: runs[seat].Fork.Parent, At: runs[seat].Fork.At, Pick: pick}
+		job.Hooks.AfterVerify = func(_ context.Context, _ tasks.Session, run record.Run, step record.Step) error {
+			if step.Plan.OverBudget != nil { // its holds would pass for play
+				return record.Errorf(record.ErrLimit, "%sthe limit on cost or tokens is reached", run.Place().Label())
+			}
+			if run.Place().Index == seat {
+				played.Steps = append(played.Steps, step)
+			}
 			return nil
 		}
-		if played.Run, err = harness.Run(ctx, job, run); job.Store == nil {
+		if runs, err = harness.RunSeats(ctx, job, runs); runs != nil {
+			played.Run = runs[seat]
+		}
+		if job.Store == nil {
 			played.Run.ID = ""
 		}
 		return played, err
@@ -140,7 +149,7 @@ func Explore(ctx context.Context, branches []Branch, jobs int, play Play) error 
 				return context.Cause(ctx)
 			}
 			fork, err := play(ctx, branches[i].Pick)
-			if err != nil && !atHorizon(fork.Run, err) {
+			if err != nil && !errors.Is(err, harness.ErrDecisions) {
 				return fmt.Errorf("%s: %w", branches[i].Pick[0], err)
 			}
 			return branches[i].score(fork)
@@ -151,10 +160,6 @@ func Explore(ctx context.Context, branches []Branch, jobs int, play Play) error 
 	}
 	rank(branches)
 	return nil
-}
-
-func atHorizon(run record.Run, err error) bool {
-	return errors.Is(err, record.ErrLimit) && run.Totals.Decisions == run.Inherited()+run.Spec.Limits.MaxDecisions
 }
 
 func (b *Branch) score(fork record.Bundle) error {

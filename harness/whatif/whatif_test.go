@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
 )
 
@@ -23,12 +24,12 @@ var step = record.Step{
 	Plan: &record.Plan{Actions: []record.Action{{ID: "b"}, {ID: "a"}}},
 }
 
-func fork(decisions int, match record.Match, rival float64) record.Bundle {
+func fork(match record.Match, rival float64) record.Bundle {
 	match.Board.Standings = []record.Standing{{ID: "me"}, {ID: "rival", TerritoryPercent: rival}}
 	return record.Bundle{Run: record.Run{
-		Fork: &record.Fork{At: 3}, Spec: record.Spec{Settings: json.RawMessage(`{"minutes":1}`), Limits: record.Limits{MaxDecisions: 2}},
+		Fork: &record.Fork{At: 3}, Spec: record.Spec{Settings: json.RawMessage(`{"minutes":1}`)},
 		Setup:  record.Setup{Players: []record.Player{{ID: "me"}, {ID: "rival"}}},
-		Totals: record.Totals{Decisions: decisions}, Result: &record.Result{Match: &match},
+		Result: &record.Result{Match: &match},
 	}}
 }
 
@@ -36,11 +37,11 @@ func TestEveryEntryIsTriedOnceAndRanked(t *testing.T) {
 	branches := Branches(step)
 	err := Explore(t.Context(), branches, 2, func(_ context.Context, pick []string) (record.Bundle, error) {
 		if pick[0] == "c" {
-			return fork(4, record.Match{Won: true, WinType: "conquest", TerritoryPercent: 1}, 0), nil
+			return fork(record.Match{Won: true, WinType: "conquest", TerritoryPercent: 1}, 0), nil
 		}
 		// With a it has less land than with b, and so has its rival.
 		land := map[string][2]float64{"a": {18, 10}, "b": {20, 40}, "hold:1": {10, 40}}[pick[0]]
-		return fork(5, record.Match{TerritoryPercent: land[0]}, land[1]), record.ErrLimit
+		return fork(record.Match{TerritoryPercent: land[0]}, land[1]), harness.ErrDecisions
 	})
 	var got []string
 	for _, b := range branches {
@@ -54,7 +55,7 @@ func TestEveryEntryIsTriedOnceAndRanked(t *testing.T) {
 
 func TestABranchThatStopsShortIsNotRanked(t *testing.T) {
 	err := Explore(t.Context(), Branches(step), 1, func(context.Context, []string) (record.Bundle, error) {
-		return fork(4, record.Match{}, 0), record.ErrLimit // out of money
+		return fork(record.Match{}, 0), record.ErrLimit // out of money
 	})
 	if !errors.Is(err, record.ErrLimit) {
 		t.Errorf("got %v", err)
