@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/ofb-project/ofb/baselines/expert"
 	"github.com/ofb-project/ofb/baselines/screen"
 	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
@@ -20,6 +21,7 @@ var controls = record.Protocol{"controls": 1}
 // Kinds registers the scripted agents. The first for a task plays when no model is configured.
 var Kinds = []harness.AgentKind{
 	control("greedy"), control("random"), control("hold"),
+	FromMenus(harness.AgentKind{Name: "expert", Scripted: true, Protocol: record.Protocol{"expert": expert.Version}, New: always(expert.New(0))}),
 	{
 		Name: "random", Task: openfront.Name, Mode: record.VisualMode, Scripted: true, Protocol: record.Protocol{"clicker": 1},
 		New: func(_ context.Context, spec record.Spec, _ tasks.Kind) (tasks.Agent, error) {

@@ -100,7 +100,7 @@ func deterministic(runs []*store.Summarized) bool {
 		return false
 	}
 	if len(runs) == 1 {
-		return slices.Contains([]record.Agent{"hold", "random", "greedy", "scripted"}, first.Spec.Agent)
+		return slices.Contains([]record.Agent{"hold", "random", "greedy", "expert", "scripted"}, first.Spec.Agent)
 	}
 	return !slices.ContainsFunc(runs, func(r *store.Summarized) bool { return !sameEnd(r.Run.Result, first.Result) })
 }
