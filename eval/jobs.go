@@ -2,6 +2,7 @@ package eval
 
 import (
 	"runtime"
+	"slices"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
@@ -28,15 +29,16 @@ func (r Runner) defaultJobs(units []Unit) int {
 
 // jobsFor gives a core to each match that computes, and shares one among matches that wait for their agent.
 func (r Runner) jobsFor(units []Unit, cores int, memory uint64) int {
-	waits, draws := false, false
-	for _, u := range units {
-		waits, draws = waits || u.Spec.Prompted(), draws || r.here(u.Spec).View
+	waits, draws := 0, false // waits is the most agents that one match waits for
+	for _, seats := range matchesOf(units) {
+		draws = draws || r.here(seats[0].Spec).View
+		waits = max(waits, len(slices.DeleteFunc(seats, func(u Unit) bool { return !u.Spec.Prompted() })))
 	}
 	jobs, each := cores, uint64(matchMemory)
 	if draws {
 		each = drawnMatchMemory
-	} else if waits {
-		jobs *= waitingMatchesPerCore
+	} else if waits > 0 {
+		jobs = jobs * waitingMatchesPerCore / waits
 	}
-	return max(1, min(jobs, maxDefaultJobs, int(memory/2/each))) // half of the memory is left to the user
+	return max(1, min(jobs, maxDefaultJobs/max(1, waits), int(memory/2/each))) // half of the memory is left to the user
 }

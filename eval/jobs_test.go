@@ -28,3 +28,11 @@ func TestDefaultJobsSuitTheMachineAndTheAgent(t *testing.T) {
 		}
 	}
 }
+
+func TestDefaultJobsCountEverySeatThatIsWaitedFor(t *testing.T) {
+	model := record.Spec{Model: &record.Model{}}
+	match := []Unit{{Spec: model}, {Seat: 1, Spec: model}, {Seat: 2}, {Seat: 3}}
+	if got := (Runner{}).jobsFor(match, 64, 1<<40); got != maxDefaultJobs/2 {
+		t.Errorf("%d matches of two models at once", got)
+	}
+}
