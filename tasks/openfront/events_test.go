@@ -83,6 +83,10 @@ func TestEachKindOfEventIsInTheNextObservation(t *testing.T) {
 	tb.until("captured", tb.has(engine.UnitCaptured), "", "attack:p1:25")
 	tb.told(engine.UnitCaptured, "p2 captured 1 City from you")
 	tb.until("at peace", func() bool { return len(tb.seen[0].Self.IncomingAttacks) == 0 }, "", "retreat")
+	tb.does(0, "build:Defense Post:p2")
+	tb.until("fortified", func() bool {
+		return tb.seen[1].Opponents[0].TheirFortifiedPercent*tb.seen[0].Opponents[0].YourFortifiedPercent > 0
+	})
 	tb.does(0, "build:Factory")
 	tb.does(1, "build:Missile Silo")
 	tb.does(1, "nuke:Atom Bomb:p1")
@@ -97,6 +101,9 @@ func TestEachKindOfEventIsInTheNextObservation(t *testing.T) {
 
 	tb.does(0, "build:SAM Launcher")
 	tb.until("guarded", func() bool { return tb.seen[0].Self.Units[engine.SAMLauncher] > 0 })
+	if !regexp.MustCompile(`nuke:Atom Bomb:p1 .*in range of a SAM`).MatchString(tb.text[1]) {
+		t.Errorf("the SAM is not in:\n%s", tb.text[1])
+	}
 	tb.does(1, "nuke:Atom Bomb:p1")
 	tb.until("stopped", func() bool { return tb.seen[0].Threats == nil })
 	tb.told(engine.NukeStopped, "1 Atom Bomb of p2 never arrived")
@@ -104,6 +111,9 @@ func TestEachKindOfEventIsInTheNextObservation(t *testing.T) {
 	tb.does(0, "build:Warship")
 	tb.until("sunk", tb.has(engine.BoatSunk), "", "boat:p1")
 	tb.told(engine.BoatSunk, "p2's boat was sunk")
+	if !regexp.MustCompile(`(?s)p1 destroyed 1 boat belonging to you.*boat:p1:25\|100 \(\d+ s at sea.*passes Warships of p1\)`).MatchString(tb.text[1]) {
+		t.Errorf("the boat's owner reads:\n%s", tb.text[1])
+	}
 
 	results, err := tb.session.Result(t.Context())
 	check(t, err)

@@ -87,6 +87,8 @@ type Landing struct {
 	Tile int `json:"tile"`
 	// Ticks is about how long the voyage takes.
 	Ticks int `json:"ticks"`
+	// Warships lists the players, other than allies, that have one within range of the way.
+	Warships []string `json:"warships"`
 	// Outlying is set off a player's largest piece of land. Structures sums the levels of those near the site.
 	Outlying   bool           `json:"outlying"`
 	Structures map[string]int `json:"structures"`
@@ -116,4 +118,6 @@ type Aim struct {
 	Structures int    `json:"structures"`
 	// Share is the part of the blast that falls on the player's land.
 	Share float64 `json:"share"`
+	// Guarded is set within range of one of its SAM Launchers.
+	Guarded bool `json:"guarded"`
 }

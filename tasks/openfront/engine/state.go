@@ -130,6 +130,9 @@ type Player struct {
 
 	// Contact counts the agent's tiles that touch this player.
 	Contact int `json:"contact"`
+	// Fortified and Guarded are the shares of those that its Defense Posts cover, and the agent's.
+	Fortified float64 `json:"fortified"`
+	Guarded   float64 `json:"guarded"`
 	// Attitude is this player's to the agent, from 0 (hostile) to 3 (friendly), and Relation the reverse.
 	Attitude   int  `json:"attitude"`
 	Relation   int  `json:"relation"`

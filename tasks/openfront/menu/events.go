@@ -16,7 +16,7 @@ func (o observer) events(before *engine.State) (events []Event) {
 		return nil
 	}
 	for _, happened := range o.state.Events {
-		e, known := o.event(happened)
+		e, known := o.event(happened, before)
 		like := slices.IndexFunc(events, func(other Event) bool { other.Amount = e.Amount; return other == e })
 		switch {
 		case !known:
@@ -35,7 +35,7 @@ func (o observer) events(before *engine.State) (events []Event) {
 }
 
 // event gives one of the engine's as the agent knows it, if it does.
-func (o observer) event(happened engine.Event) (e Event, known bool) {
+func (o observer) event(happened engine.Event, before *engine.State) (e Event, known bool) {
 	e = Event{Kind: happened.Kind, By: o.name(happened.From), To: o.name(happened.To), Unit: happened.Unit, Amount: int64(happened.Amount)}
 	self := o.state.Self().ID
 	by, to := happened.From == self, happened.To == self
@@ -46,10 +46,13 @@ func (o observer) event(happened engine.Event) (e Event, known bool) {
 			return Event{Kind: Traitor, By: e.By}, shown && happened.Amount > 0
 		}
 	case engine.Eliminated:
-		// Anyone can see that a player is gone. Bots go by the dozen.
+		// Anyone can see that a player is gone. Bots go by the dozen, so only neighbours count.
 		if !by {
-			return Event{Kind: e.Kind, To: e.To}, o.state.Player(happened.To).Type != engine.BotType
+			was := before.Player(happened.To)
+			return Event{Kind: e.Kind, To: e.To}, was != nil && (was.Type != engine.BotType || was.Contact > 0)
 		}
+	case engine.UnitDestroyed:
+		return e, to || by && e.Unit != engine.Transport // a boat that was bound for the agent has its own event
 	case engine.AllianceRequest:
 		return e, to && !slices.Contains(o.state.Own.Requesters, happened.From) && !o.allied(happened.From) // an open one is with its rival
 	case engine.NukeLaunched, engine.NukeHit, engine.NukeStopped:

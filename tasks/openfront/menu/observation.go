@@ -111,8 +111,10 @@ type Self struct {
 		HostileSharedBorderCount int   `json:"hostileSharedBorderCount"`
 	} `json:"diplomacy"`
 	Boats []Boat `json:"boats,omitempty"`
-	// GoldPerSecond has trade at its rate since the last decision.
+	// GoldPerSecond is steady. TradeGold came on top of it since the last decision, and TilesChange is over that time too.
 	GoldPerSecond int64 `json:"goldPerSecond,omitempty"`
+	TradeGold     int64 `json:"tradeGold,omitempty"`
+	TilesChange   int   `json:"tilesChange,omitempty"`
 }
 
 // Boat is one of the agent's transports. Its target is nil for empty land.
@@ -139,6 +141,9 @@ type Opponent struct {
 
 	Direction   string `json:"direction,omitempty"`
 	BorderTiles int    `json:"borderTiles,omitempty"`
+	// TheirFortifiedPercent and YourFortifiedPercent say how much of that border each side's Defense Posts cover.
+	TheirFortifiedPercent int `json:"theirFortifiedPercent,omitempty"`
+	YourFortifiedPercent  int `json:"yourFortifiedPercent,omitempty"`
 	// PendingRequest is "theirs" or "yours" while a request for an alliance is unanswered.
 	PendingRequest        string `json:"pendingRequest,omitempty"`
 	AllianceEndsInSeconds int    `json:"allianceEndsInSeconds,omitempty"`

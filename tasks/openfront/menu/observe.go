@@ -200,7 +200,7 @@ func (o observer) self(before *engine.State) Self {
 		return s
 	}
 	if s.GoldPerSecond = state.Wages * scenario.TicksPerSecond; before != nil {
-		s.GoldPerSecond += (state.Earned - before.Earned) * scenario.TicksPerSecond / int64(state.Tick-before.Tick)
+		s.TradeGold, s.TilesChange = state.Earned-before.Earned, s.Tiles-before.Self().Tiles
 	}
 	for _, unit := range state.Own.Units {
 		if unit.Type == engine.Transport {
@@ -221,6 +221,7 @@ func (o observer) opponent(p *engine.Player, requests Requests) Opponent {
 		return r
 	}
 	r.Direction, r.BorderTiles = o.direction(p.Center), p.Contact
+	r.TheirFortifiedPercent, r.YourFortifiedPercent = int(math.Round(100*p.Fortified)), int(math.Round(100*p.Guarded))
 	r.Borders, r.Allies = o.among(o.answers.Borders[p.ID]), o.among(p.Allies)
 	r.Traitor, r.Betrayals, r.EmbargoesYou = p.Traitor, p.Betrayals, p.Embargoes
 	switch alliance := own.Alliance(p.ID); {

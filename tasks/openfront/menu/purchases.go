@@ -95,7 +95,10 @@ func (m *Menu) offerNuke(aim engine.Aim) {
 	}
 	e := m.buy("nuke:"+aim.Unit+":"+m.ref(p), fmt.Sprintf("Launch a %s at %s near %s", aim.Unit, p.Name, m.place(aim.Tile)), aim.Unit, aim.Tile)
 	if m.rules.Aimed {
-		e.target, e.stance, e.Note = p.ID, opposes, fmt.Sprintf("hits %d structure levels", aim.Structures)
+		e.target, e.stance, e.Note = p.ID, opposes, "hits "+english.Plural(aim.Structures, "structure", "")
+		if aim.Guarded {
+			e.Note += ", in range of a SAM"
+		}
 	}
 }
 

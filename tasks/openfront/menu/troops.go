@@ -81,6 +81,9 @@ func (m *Menu) voyage(landing engine.Landing) string {
 	for i, unit := range slices.Sorted(maps.Keys(landing.Structures)) {
 		note += fmt.Sprintf("%s %d %s", map[bool]string{true: ", lands by", false: " and"}[i == 0], landing.Structures[unit], unit)
 	}
+	for i, id := range landing.Warships {
+		note += map[bool]string{true: ", passes Warships of ", false: " "}[i == 0] + m.ref(m.state.Player(id))
+	}
 	return note
 }
 

@@ -46,6 +46,6 @@ func writeEvents(w *strings.Builder, seen menu.Observation) {
 		if e.By == "" {
 			sentence = unsigned[e.Kind]
 		}
-		return strings.NewReplacer("BY", name(e.By), "TO", name(e.To), "NUKES", english.Plural(int(e.Amount), e.Unit, ""), "UNIT", e.Unit, "N", fmt.Sprint(e.Amount)).Replace(sentence)
+		return strings.NewReplacer("BY", name(e.By), "TO", name(e.To), "NUKES", english.Plural(int(e.Amount), e.Unit, ""), "UNIT", strings.Replace(e.Unit, engine.Transport, "boat", 1), "N", fmt.Sprint(e.Amount)).Replace(sentence)
 	})
 }

@@ -19,9 +19,11 @@ func writeFull(w *strings.Builder, seen menu.Observation) {
 	fmt.Fprintf(w, "Decision %d, %.0f s played, %.0f s left. Land: %s.\n", seen.Decision, seen.ElapsedSeconds, seen.TimeRemainingSeconds, join(
 		fmt.Sprintf("%d tiles", seen.LandTiles), when(seen.FalloutTiles > 0, "not counting %d of fallout", seen.FalloutTiles),
 		when(empty.Tiles > 0, "%d empty%s (%d reachable by land)", empty.Tiles, when(seen.FalloutTiles > 0, " or fallout"), empty.ReachableByLand)))
-	fmt.Fprintf(w, "You are %s. Troops at %.0f%% of max, +%.0f/s, reserve %d, slot budget %d. Gold +%d/s.\n",
+	change := join(when(self.TilesChange != 0, "%+d tiles", self.TilesChange), when(self.TradeGold > 0, "+%d gold by trade", self.TradeGold))
+	fmt.Fprintf(w, "You are %s. Troops at %.0f%% of max, +%.0f/s, reserve %d, slot budget %d. Gold +%d/s.%s\n",
 		join(self.ID, fmt.Sprintf("rank %d", seen.CurrentRank), when(self.Traitor, "a traitor"), when(self.Immune, "immune")),
-		self.TroopCapacityPercent, self.TroopGrowthPerSecond, self.ReserveFloorTroops, self.PerActionTroopBudget, self.GoldPerSecond)
+		self.TroopCapacityPercent, self.TroopGrowthPerSecond, self.ReserveFloorTroops, self.PerActionTroopBudget, self.GoldPerSecond,
+		when(change != "", " In the last interval %s.", change))
 	w.WriteString("id name: tiles (land), troops at home/max, gold; more\n")
 	writeRow(w, self.Side)
 	for _, p := range seen.Opponents {
@@ -67,7 +69,8 @@ func writeRow(w *strings.Builder, p menu.Side, more ...string) {
 func describe(p menu.Opponent) []string {
 	borders := strings.Join(p.Borders, " ")
 	if p.SharedBorder {
-		borders = fmt.Sprintf("you (%d tiles)%s", p.BorderTiles, when(borders != "", " and %s", borders))
+		borders = fmt.Sprintf("you (%s)%s", join(english.Plural(p.BorderTiles, "tile", ""), when(p.TheirFortifiedPercent > 0, "%d%% under their Defense Posts", p.TheirFortifiedPercent),
+			when(p.YourFortifiedPercent > 0, "%d%% under your Posts", p.YourFortifiedPercent)), when(borders != "", " and %s", borders))
 	}
 	history := p.AllianceRequest.History
 	return []string{

@@ -27,6 +27,7 @@ func Instructions(s scenario.Scenario) string {
 	var text strings.Builder
 	_ = instructions.ExecuteTemplate(&text, s.Rules+".tmpl", map[string]any{ // they use only these values
 		"Seconds": float64(s.Interval) / scenario.TicksPerSecond, "Shared": s.Shared(), "Talks": s.Talks(),
+		"Reserves": fmt.Sprintf("%.0f%% of max, %.0f%% beside a rival, %.0f%% under heavy attack", 100*s.Troops.ExpansionReserve, 100*s.Troops.CombatReserve, 100*s.Troops.EmergencyReserve),
 		"Strategy": guard.StrategyLength, "Message": guard.MessageLength,
 	})
 	return strings.TrimSpace(text.String())

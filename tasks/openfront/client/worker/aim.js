@@ -35,6 +35,7 @@ function aim(land, { unit, target, best }) {
       tile,
       structures: levels(structures.filter((structure) => within(structure.tile(), tile))),
       share: blastShare(land, tile, radius, victim),
+      guarded: victim.units("SAM Launcher").some((sam) => !sam.isUnderConstruction() && land.within(tile, sam.tile(), land.game.config().samRange(sam.level()))),
     }))
     .filter((option) => option.share >= 0)
     .sort((a, b) => b.structures - a.structures || b.share - a.share)

@@ -78,7 +78,7 @@ interface Game {
   numLandTiles(): number;
   numTilesWithFallout(): number;
   map(): { terrain: Uint8Array };
-  miniMap(): { ref(x: number, y: number): number; neighbors(tile: number): number[]; isWater(tile: number): boolean };
+  miniMap(): { ref(x: number, y: number): number; x(tile: number): number; y(tile: number): number; neighbors(tile: number): number[]; isWater(tile: number): boolean };
   miniWaterHPA(): { findPath(from: number, to: number): number[] | null } | null;
   tileStateBuffer(): Uint16Array;
   getWaterComponent(tile: number): number | null;
@@ -87,6 +87,7 @@ interface Game {
   playerBySmallID(number: number): Player;
   owner(tile: number): Owner;
   unit(id: number): Unit | undefined;
+  units(type: string): Unit[];
   unitInfo(type: string): { cost(game: Game, player: Player): bigint };
   getWinner(): Player | null;
   stats(): { getPlayerStats(player: Player): { attacks?: bigint[]; gold?: bigint[]; finalTiles?: bigint } | undefined };
@@ -94,6 +95,9 @@ interface Game {
     maxTroops(player: Player): number;
     troopIncreaseRate(player: Player): number;
     goldAdditionRate(player: Player): bigint;
+    defensePostRange(): number;
+    warshipTargettingRange(): number;
+    samRange(level: number): number;
     radiusPortSpawn(): number;
     nukeMagnitudes(type: string): { outer: number };
   };

@@ -55,6 +55,8 @@ function playerFacts(land, player) {
     center: land.center(player),
     ...(player !== me && {
       contact: land.border().fronts.get(player.smallID())?.length ?? 0,
+      fortified: land.fortified(player, player),
+      guarded: land.fortified(player, me),
       relation: me.relation(player),
       attitude: player.relation(me),
       embargoes: player.hasEmbargoAgainst(me),

@@ -95,6 +95,20 @@ class Land {
     return Math.abs(this.x(a) - this.x(b)) + Math.abs(this.y(a) - this.y(b));
   }
 
+  /** Whether two tiles are at most a range apart, in a straight line. @param {number} a @param {number} b @param {number} range */
+  within(a, b, range) {
+    return (this.x(a) - this.x(b)) ** 2 + (this.y(a) - this.y(b)) ** 2 <= range ** 2;
+  }
+
+  /** The share of the front with a rival that one side's finished Defense Posts cover. @param {Player} rival @param {Player} side */
+  fortified(rival, side) {
+    const posts = side.units("Defense Post").filter((post) => !post.isUnderConstruction());
+    const front = this.border().fronts.get(rival.smallID());
+    if (!front || posts.length === 0) return 0;
+    const range = this.game.config().defensePostRange();
+    return front.filter((tile) => posts.some((post) => this.within(tile, post.tile(), range))).length / front.length;
+  }
+
   /**
    * The nearest of some tiles, the first on ties.
    * @param {number} from

@@ -3,7 +3,7 @@
 /* exported News */
 
 /** The units whose loss is news. */
-const KEPT = new Set([...STRUCTURES, "Warship"]);
+const KEPT = new Set([...STRUCTURES, "Warship", "Transport"]);
 /** The units whose arrival is timed. */
 const TRAVELLING = new Set(["Transport", "Atom Bomb", "Hydrogen Bomb"]);
 /** @type {Record<string, string>} */
@@ -19,7 +19,7 @@ class News {
     this.game = game;
     /** @type {(Happening & {tick: number})[]} */
     this.events = [];
-    /** Each structure and warship, with its owner when last seen. @type {Map<number, {unit: Unit, owner: Player}>} */
+    /** Each structure and ship, with its owner when last seen. @type {Map<number, {unit: Unit, owner: Player}>} */
     this.kept = new Map();
     /** Boats and nukes under way that a seat was warned of, and that seat. @type {Map<Unit, Player>} */
     this.threats = new Map();
@@ -138,7 +138,7 @@ class News {
     const known = this.kept.get(id);
     const unit = known?.unit ?? this.game.unit(id);
     if (!unit || (unit.isActive() && unit.owner() === known?.owner)) return;
-    if (known) {
+    if (known && (unitType !== "Transport" || unit.wasDestroyedByEnemy())) {
       const [kind, by] = unit.isActive() ? ["unit_captured", unit.owner()] : ["unit_destroyed", unit.destroyer()];
       this.tell({ kind, from: by?.id(), to: known.owner.id(), unit: unitType, amount: unit.level() });
     }

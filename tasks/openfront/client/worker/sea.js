@@ -9,8 +9,10 @@ const RETRY_GAP = 30;
 
 /** The structures within this distance of a landing site are what it leads to. A Defense Post's range is 30. */
 const LANDING_REACH = 30;
+/** One step in so many of a route is kept. */
+const WAY_STEP = 10;
 
-/** @typedef {{tile: number, distance: number, tiles?: number, outlying?: boolean, structures?: Record<string, number>, ticks?: number}} Landing */
+/** @typedef {{tile: number, distance: number, tiles?: number, outlying?: boolean, structures?: Record<string, number>}} Landing */
 /** @typedef {{target: string, sweep?: boolean, tries?: number, minDistance?: number, minTiles?: number}} LandingQuery */
 
 class Sea {
@@ -21,7 +23,7 @@ class Sea {
     this.me = land.me;
     /** For each landing site that the engine has found a route to, the agent's tile that it starts from. @type {Map<number, number>} */
     this.routes = new Map();
-    /** The ticks that the voyage to each of those takes. @type {Map<number, number>} */
+    /** The ticks that the voyage to each of those takes, and some tiles on its way. @type {Map<number, {ticks: number, way: number[]}>} */
     this.voyages = new Map();
     /** The last answers of ownCoasts and emptyShores, with what they were worked out from. */
     this.coasts = { shore: /** @type {number[]} */ ([]), seas: /** @type {Map<number | null, number[]>} */ (new Map()) };
@@ -44,19 +46,25 @@ class Sea {
   }
 
   /**
-   * About how many ticks a boat takes to a site that it reaches. It moves a tile a tick, along a route found on a map of half the size.
+   * About how many ticks a boat takes to a site that it reaches, and whose warships could fire on its way as they lie now.
+   * It moves a tile a tick, along a route found on a map of half the size.
    * @param {number} site
    */
   voyage(site) {
-    const { game, land } = this;
-    const start = this.routes.get(site) ?? site;
-    if (!this.voyages.has(site)) {
+    const { game, land, me } = this;
+    let voyage = this.voyages.get(site);
+    if (!voyage) {
+      const start = this.routes.get(site) ?? site;
       const finder = game.miniWaterHPA();
       const [from, to] = finder ? [start, site].map((tile) => this.smallWater(tile)) : [];
-      const route = from !== undefined && to !== undefined ? finder?.findPath(from, to) : null;
-      this.voyages.set(site, Math.max(land.distance(start, site), 2 * (route?.length ?? 0)));
+      const route = (from !== undefined && to !== undefined && finder?.findPath(from, to)) || [];
+      const way = route.filter((_, i) => i % WAY_STEP === 0).map((at) => land.tile(2 * game.miniMap().x(at), 2 * game.miniMap().y(at)));
+      this.voyages.set(site, (voyage = { ticks: Math.max(land.distance(start, site), 2 * route.length), way: [start, ...way, site] }));
     }
-    return this.voyages.get(site);
+    const { ticks, way } = voyage;
+    const inRange = (/** @type {Unit} */ ship) => way.some((tile) => land.within(tile, ship.tile(), game.config().warshipTargettingRange()));
+    const hostile = game.units("Warship").filter((ship) => ship.owner() !== me && !me.allianceInfo(ship.owner()) && inRange(ship));
+    return { ticks, warships: [...new Set(hostile.map((ship) => ship.owner().id()))].sort() };
   }
 
   /** The water at or beside a shore, on the map of half the size. @param {number} tile */
@@ -89,7 +97,7 @@ class Sea {
   landings(query, pieces) {
     if (query.sweep) return this.firstReachable(this.sweep(this.land.shore(this.game.player(query.target))), query);
     const found = query.target.startsWith("neutral") ? this.onEmpty(query, pieces()) : this.onPlayer(query);
-    return found.map((site) => ({ ...site, ticks: this.voyage(site.tile) }));
+    return found.map((site) => ({ ...site, ...this.voyage(site.tile) }));
   }
 
   /**
@@ -115,7 +123,7 @@ class Sea {
       /** @type {Record<string, number>} */
       const near = {};
       for (const unit of structures) {
-        if (Math.hypot(land.x(unit.tile()) - x, land.y(unit.tile()) - y) <= LANDING_REACH) near[unit.type()] = (near[unit.type()] ?? 0) + unit.level();
+        if (land.within(unit.tile(), site.tile, LANDING_REACH)) near[unit.type()] = (near[unit.type()] ?? 0) + unit.level();
       }
       return { ...site, structures: near, outlying: !!box && (x < box.min.x || x > box.max.x || y < box.min.y || y > box.max.y) };
     });

@@ -251,6 +251,7 @@ function engine() {
       playerBySmallID: (/** @type {number} */ number) => sides[number - 1],
       owner: (/** @type {number} */ tile) => /** @type {Side | typeof NOBODY} */ (sides[owners[tile] - 1] ?? NOBODY),
       unit: (/** @type {number} */ id) => pieces.find((piece) => piece.id() === id),
+      units: (/** @type {string} */ type) => pieces.filter((piece) => piece.type() === type),
       unitInfo: (/** @type {string} */ type) => ({ cost: (/** @type {unknown} */ _, /** @type {Side} */ side) => side.price(type) }),
       stats: () => ({ getPlayerStats: (/** @type {Side} */ side) => ({ attacks: [side.sent] }) }),
       config: () => ({
