@@ -30,7 +30,7 @@ func consistent(b record.Bundle, byCheck bool) error {
 			return fmt.Errorf("decision %d: %w", i, err)
 		}
 	}
-	return cmp.Or(ending(b, byCheck), totals(b), settled(b), origin(b), overBudget(b), memory.Recorded(b.Run))
+	return cmp.Or(ending(b, byCheck), totals(b), settled(b), origin(b), out(b), overBudget(b), memory.Recorded(b.Run))
 }
 
 // endedByCheck reports whether the last step failed a check of any seat.

@@ -53,6 +53,16 @@ func together(b, first record.Bundle) error {
 	return nil
 }
 
+// out keeps a decision from being left out of a run's totals.
+func out(b record.Bundle) error {
+	for _, step := range b.Steps {
+		if plan := step.Plan; plan != nil && plan.Out && (b.Run.Seat == nil || len(plan.Actions)+len(step.Attempts) > 0) {
+			return fmt.Errorf("decision %d is recorded as that of a seat that is out of its match, and it is none", step.Index)
+		}
+	}
+	return nil
+}
+
 // overBudget holds a seat that is recorded as over its budget to its limits: what it had spent, and the
 // worst case of the refused attempt, must pass one. That worst case rests on prices, and is taken on trust.
 func overBudget(b record.Bundle) error {

@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	faultKills = flag.Int("kills", 4, "how many seeded kills TestFaults makes")
+	faultKills = flag.Int("kills", 4, "how many seeded kills TestFaults makes, and twice as many as a match of four seats gets")
 	faultGame  = flag.String("game", "practice", "the game that TestFaults plays")
 	faultsSlow = flag.Bool("slow", false, "also try the faults that take a whole timeout to show")
 )

@@ -176,11 +176,11 @@ func TestAModelPlaysTheRealClientOverHTTP(t *testing.T) {
 
 func TestBenchMeasuresEachPartOnThePracticeArena(t *testing.T) {
 	t.Parallel()
-	out, err := exec.CommandContext(t.Context(), "ofb", "bench", "--game", "practice", "--scenario", "smoke", "--rounds", "1", "--parts", "match,view,visual", "--json").Output()
+	out, err := exec.CommandContext(t.Context(), "ofb", "bench", "--game", "practice", "--scenario", "smoke", "--rounds", "1", "--parts", "match,view,visual,seats", "--json").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, path := range []string{"matches.0.bare_engine_s", "matches.0.view_off.menus_s", "matches.0.whole_process_s", "matches.0.view_on.play_s", "visual.frame_s"} {
+	for _, path := range []string{"matches.0.bare_engine_s", "matches.0.view_off.menus_s", "matches.0.whole_process_s", "matches.0.view_on.play_s", "visual.frame_s", "seats.instant_agents.play_s", "seats.slow_models_decision_s"} {
 		if gjson.GetBytes(out, path).Num <= 0 {
 			t.Errorf("no %s in %s", path, out)
 		}
