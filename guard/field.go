@@ -38,6 +38,8 @@ type Field struct {
 	// NoteLength, if set, makes the field a note of that many characters. A note
 	// decides nothing, so none is ever the cause of a refusal.
 	NoteLength int
+	// Optional lets a note be left out without a repair.
+	Optional bool
 }
 
 // read returns the field's value, or nil if it is left empty.

@@ -171,7 +171,7 @@ func (r *reader) complete(values map[string]any) error {
 		case values[f.Name] != nil:
 		case f.Required:
 			return Refuse(record.InvalidShape, "%s is missing. %s", f.Name, r.form.advice())
-		case f.NoteLength > 0:
+		case f.NoteLength > 0 && !f.Optional:
 			r.repairs.Add(record.MissingNote)
 		}
 	}

@@ -16,7 +16,7 @@ func WithTalk(f Form, addressees []string) Form {
 		return f
 	}
 	spell := func(given string) (string, error) { return only(given, spellings(given, addressees)) }
-	return append(slices.Clip(f), Field{Name: "to", Type: String, Spell: spell}, Field{Name: "message", Type: String, NoteLength: MessageLength})
+	return append(slices.Clip(f), Field{Name: "to", Type: String, Spell: spell}, Field{Name: "message", Type: String, NoteLength: MessageLength, Optional: true})
 }
 
 // Talk approves a message, and returns nil for an empty one. Whom it was meant for is never guessed.
