@@ -118,7 +118,8 @@ export class MapView {
   names(centres, { own, project }) {
     /** @type {{x: number, y: number, half: number}[]} */
     const taken = [];
-    const byRank = [...centres].sort((a, b) => Number(b[0] === own) - Number(a[0] === own) || b[1].depth - a[1].depth);
+    const rank = (/** @type {number} */ value) => Number(value === own) + Number(value - firstPlayer in this.story.seats);
+    const byRank = [...centres].sort((a, b) => rank(b[0]) - rank(a[0]) || b[1].depth - a[1].depth);
     return byRank.map(([value, centre]) => {
       const player = value - firstPlayer;
       const name = player in this.story.players && this.story.name(player);

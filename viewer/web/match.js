@@ -44,7 +44,7 @@ export function matchView(story, { path, query, signal }) {
   const cursor = new Cursor(story.moments.length - 1, Number(path[2] ?? latest));
   const inspector = new Inspector(story, query.get("tab") ?? "", signal, () => note());
   const scrubber = new Scrubber(cursor, () => matchTracks(story), (at) => story.moments[at]?.tick, signal);
-  const side = sidebar(story, cursor);
+  const side = sidebar(story, cursor, signal);
   const position = h("div.position");
   const controls = cursor.controls(position, { noun: "flag", stops: () => story.timeline.flags.map((flag) => flag.from) }, signal);
   const element = h("div.match", {}, side.element, display(story, cursor, signal), h("div.dock", {}, controls, scrubber.element), inspector.element);

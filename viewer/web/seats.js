@@ -9,7 +9,7 @@ export function seatSwitch(story, address, signal) {
   const element = h("nav.seats", { "aria-label": "Seats" });
   onKeys(Object.fromEntries(story.seats.map(({ id }, i) => [i + 1, () => (location.hash = address(id))])), signal);
   const draw = () => refill(element, story.seats.map((seat, i) =>
-    h(`a.button.${story.colour(i)}`, { href: address(seat.id), "aria-current": i === story.own && "page", title: `${story.name(i)}, seat ${i + 1}` },
-      h("i.swatch"), h("span", {}, seat.agent, h("small", {}, story.players[i]?.name)), seat.score !== undefined && h("b", { title: "Score" }, score(seat.score)))));
+    h(`a.button.${story.colour(i)}`, { href: address(seat.id), "aria-current": i === story.own && "page", title: `${seat.agent}, seat ${i + 1}` },
+      h("i.swatch"), h("span", {}, story.agent(i), h("small", {}, story.players[i]?.name)), seat.score !== undefined && h("b", { title: "Score" }, score(seat.score)))));
   return { element, draw };
 }

@@ -3,7 +3,7 @@
 /** @import { Cursor } from "./cursor.js" */
 /** @import { Story } from "./story.js" */
 /** @import { Flag } from "./types.js" */
-import { fill, h, refill } from "./dom.js";
+import { fill, h, onResize, refill } from "./dom.js";
 import { compact, count, fields, parties, partyName, percent } from "./format.js";
 import { speech } from "./talk.js";
 import { glyph, note, tabs } from "./widgets.js";
@@ -65,7 +65,7 @@ function talk(story, cursor, search) {
   const buttons = found.map((message) => h("button.said", { onclick: () => cursor.go(message.at) }, h("b", {}, message.at), speech(story, message)));
   return {
     nodes: [(!!search || !found.length) && note(`${found.length} of ${count(story.messages.length, "message")}`), ...buttons],
-    covers: (/** @type {number} */ i) => found[i]?.at === cursor.at,
+    covers: (/** @type {number} */ i) => found[i]?.at === found.findLast(({ at }) => at <= cursor.at)?.at,
   };
 }
 
@@ -87,8 +87,8 @@ function revealNote(list) {
   list.scrollTop = Math.min(current.offsetTop, Math.max(list.scrollTop, current.offsetTop + current.offsetHeight - list.clientHeight));
 }
 
-/** @param {Story} story @param {Cursor} cursor */
-export function sidebar(story, cursor) {
+/** @param {Story} story @param {Cursor} cursor @param {AbortSignal} signal */
+export function sidebar(story, cursor, signal) {
   const table = h("table.standings");
   const list = h("div.entries");
   const search = /** @type {HTMLInputElement} */ (h("input", { type: "search", placeholder: "Search", "aria-label": "Search the list below", oninput: () => update() }));
@@ -105,6 +105,7 @@ export function sidebar(story, cursor) {
     refill(list, [...fresh.children]);
   };
   update();
+  onResize(list, () => revealNote(list), signal);
   cursor.watch(() => {
     fill(table, standings(story, cursor.at));
     point(list);

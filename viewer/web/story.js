@@ -5,6 +5,8 @@
 /** The palette has this many colours that colour-blind readers can tell apart. */
 const colours = 7;
 const greys = 3;
+/** The palette in the order of the seats, whose names are colours: Amber, Cobalt, Jade, Ruby, Slate, Ivory, Violet, Copper. */
+const seatColours = [1, 0, 2, 4, 5, 6, 3, 7];
 
 export class Story {
   /** One for each decision, and one for the end of a match. @type {{tick: number, board: Board}[]} */
@@ -45,10 +47,15 @@ export class Story {
     return this.timeline.messages ?? [];
   }
 
-  /** A player's name in the game, and for a seat its agent's, without the maker. @param {number} player */
+  /** A seat's agent, without its maker. @param {number} player */
+  agent(player) {
+    return this.seats[player]?.agent.replace(/^[\w.-]+\//, "");
+  }
+
+  /** A player's name in the game, and for a seat its agent's. @param {number} player */
   name(player) {
     const name = this.players[player]?.name ?? "nobody";
-    const agent = this.seats[player]?.agent.replace(/^[\w.-]+\//, "");
+    const agent = this.agent(player);
     return agent ? `${name} (${agent})` : name;
   }
 
@@ -90,7 +97,7 @@ export class Story {
   /** The class that colours a player. @param {number} player */
   colour(player) {
     const place = this.cast.indexOf(player);
-    return place < 0 ? `g${Math.abs(player) % greys}` : `p${place}`;
+    return place < 0 ? `g${Math.abs(player) % greys}` : `p${this.seats.length ? seatColours[place] : place}`;
   }
 
   /** @param {number} player @param {number} at */

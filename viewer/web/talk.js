@@ -11,8 +11,9 @@ const who = (story, player) => (player === undefined ? "everyone" : story.name(p
 
 /** @param {string} when @param {Played[] | undefined} actions */
 function deeds(when, actions) {
-  const done = actions?.filter(({ means }) => means !== "hold").map((action) => action.label + (stateOf(action) === "failed" ? " (failed)" : ""));
-  return !!actions?.length && h("small", {}, h("i", {}, when), done?.join("; ") || "Held");
+  const done = (actions ?? []).filter(({ means }) => means !== "hold")
+    .map((action) => action.label.replace(/ \(.*\)$/, "") + (stateOf(action) === "failed" ? " (failed)" : ""));
+  return !!actions?.length && h("small", {}, h("i", {}, when), done[1] && done[0] === done[1] ? `${done[0]}, twice` : done.join("; ") || "Held");
 }
 
 /** @param {Story} story @param {Said} message */
