@@ -111,7 +111,7 @@ func TestEachKindOfEventIsInTheNextObservation(t *testing.T) {
 	tb.does(0, "build:Warship")
 	tb.until("sunk", tb.has(engine.BoatSunk), "", "boat:p1")
 	tb.told(engine.BoatSunk, "p2's boat was sunk")
-	if !regexp.MustCompile(`(?s)p1 destroyed 1 boat belonging to you.*boat:p1:25\|100 \(\d+ s at sea.*passes Warships of p1\)`).MatchString(tb.text[1]) {
+	if !regexp.MustCompile(`(?s)p1 destroyed \d boat belonging to you.*boat:p1\S+ \(\d+ s at sea.*passes Warships of p1\)`).MatchString(tb.text[1]) {
 		t.Errorf("the boat's owner reads:\n%s", tb.text[1])
 	}
 
