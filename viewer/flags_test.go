@@ -23,11 +23,23 @@ func fullHold(s *record.Step) {
 	s.Plan.Actions, s.Outcome.Verdicts = []record.Action{hold, hold}, nil
 }
 
+func heldWith(offered ...string) func(*record.Step) {
+	return func(s *record.Step) {
+		fullHold(s)
+		s.Offer.Menu = menuOf(hold)
+		for _, id := range offered {
+			s.Offer.Menu = append(s.Offer.Menu, record.Entry{ID: id})
+		}
+	}
+}
+
 // marks turns one letter of a script into a decision.
 var marks = map[rune]func(*record.Step){
 	'.': func(*record.Step) {},
 	'M': fullHold,
-	'H': func(s *record.Step) { fullHold(s); s.Offer.Menu = menuOf(hold, record.Action{ID: "build:City:7"}) },
+	'H': heldWith("embargo:start:p2", "alliance:request:p2"),
+	'A': heldWith("build:City:7", "alliance:break:p2"),
+	'G': heldWith("build:City:7"),
 	'V': func(s *record.Step) { fullHold(s); s.Offer.Menu, s.Plan.Actions = nil, nil },
 	'r': func(s *record.Step) { fullHold(s); s.Offer.Board.Standings[0].Troops = 899 },
 	'P': func(s *record.Step) { fullHold(s); fail429(s); fail429(s); s.Plan.Fallback = true },
@@ -63,6 +75,7 @@ func TestFlagsSayWhoseFaultItWas(t *testing.T) {
 		".HHHMM.H": {
 			"1-3 harness: Forced to hold by the menu", "4-5 model: Chose to hold at full capacity", "7-7 harness: Forced to hold by the menu",
 		},
+		"AAGMM": {"0-1 model: Held behind its own alliances", "2-2 model: Held with gold to spend", "3-4 model: Chose to hold at full capacity"},
 		"VVVVV": {"0-4 model: Chose to hold at full capacity"},
 		"MMMMP": {"4-4 provider: Fallback: rate limited", "4-4 provider: Call failed: rate limited"},
 		"Jf": {

@@ -19,8 +19,28 @@ type holds struct {
 	// Percent is the share of the troop cap that counts as full.
 	Percent float64 `json:"percent"`
 	Total   int     `json:"total"`
-	// Forced of them had no troop action on the menu.
+	// Forced of them had nothing on the menu that would have helped.
 	Forced int `json:"forced"`
+}
+
+// remedies are the picks that put a full army to use, the most direct first.
+var remedies = []struct {
+	offered       func(id string) bool
+	title, detail string
+}{
+	{action.SendsTroops, "Chose to hold at full capacity", "Troops had all but stopped growing, and could have been sent."},
+	{action.BreaksAlliance, "Held behind its own alliances", "No expansion, attack or boat was on offer, but it could have broken an alliance."},
+	{action.SpendsGold, "Held with gold to spend", "No expansion, attack or boat was on offer, but it could have built or launched something."},
+}
+
+// holdFlag blames the menu only if it had no remedy. An agent with the mouse has none, and the whole game on offer.
+func holdFlag(i int, menu []record.Entry) flag {
+	for _, r := range remedies {
+		if len(menu) == 0 || slices.ContainsFunc(menu, func(e record.Entry) bool { return r.offered(e.ID) }) {
+			return flagAt(i, byModel, r.title, r.detail)
+		}
+	}
+	return flagAt(i, byHarness, "Forced to hold by the menu", "Troops were at full capacity, with no way to send them, no alliance to break and nothing to buy.")
 }
 
 // holdFlags flags each stretch of holds at full capacity, or none if the run
@@ -33,12 +53,11 @@ func holdFlags(steps []record.Step) ([]flag, holds) {
 			continue
 		}
 		count.Total++
-		next := flagAt(i, byModel, "Chose to hold at full capacity", "Troops had all but stopped growing, and could have been sent.")
-		if forced(step.Offer.Menu) {
+		next := holdFlag(i, step.Offer.Menu)
+		if next.Party == byHarness {
 			count.Forced++
-			next = flagAt(i, byHarness, "Forced to hold by the menu", "Troops were at full capacity, but no expansion, attack or boat was on offer.")
 		}
-		if n := len(flags) - 1; n >= 0 && flags[n].To == i-1 && flags[n].Party == next.Party {
+		if n := len(flags) - 1; n >= 0 && flags[n].To == i-1 && flags[n].Title == next.Title {
 			flags[n].To = i
 		} else {
 			flags = append(flags, next)
@@ -58,10 +77,4 @@ func heldWhileFull(step record.Step) bool {
 	own := step.Offer.Board.Standings[0]
 	return own.MaxTroops > 0 && float64(own.Troops) >= fullCapacity*float64(own.MaxTroops) &&
 		!slices.ContainsFunc(step.Plan.Actions, func(a record.Action) bool { return !action.IsHold(a.ID) })
-}
-
-// forced is false without a menu: an agent with the mouse has the whole game on offer.
-func forced(menu []record.Entry) bool {
-	return len(menu) > 0 &&
-		!slices.ContainsFunc(menu, func(e record.Entry) bool { return action.SendsTroops(e.ID) })
 }

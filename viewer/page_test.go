@@ -93,7 +93,7 @@ func TestScrubbingMovesEverythingBothWays(t *testing.T) {
 
 func TestFlagsLeadToTheirDecisions(t *testing.T) {
 	page := serve(t, scripted("a", "..HHHH.M..P.")).visit(t, "run/a/0")
-	page.sees(".holds > *", "5 holds at 90% capacity or more|4 had no")
+	page.sees(".holds > *", "5 holds at 90% capacity or more|4 were forced")
 	page.press("n")
 	page.seesOnly(headline, "Decision 2")
 	page.seesOnly(".flagged .party", "Harness")

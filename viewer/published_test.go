@@ -1,35 +1,28 @@
 package viewer
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
 	"github.com/ofb-project/ofb/tasks/openfront/gametest"
 )
 
-func TestFlagsExplainThePublishedDeepSeekRuns(t *testing.T) {
-	fallbacks := map[party]int{}
-	var held holds
+func TestFlagsExplainThePublishedRuns(t *testing.T) {
+	got := map[string]int{}
 	for _, path := range gametest.Published(t, "") {
-		if !strings.Contains(filepath.Dir(path), "deepseek") {
-			continue
-		}
 		line := newTimeline(must(archive.Read(path)).Bundle)
 		for _, f := range line.Flags {
 			if strings.HasPrefix(f.Title, "Fallback") {
-				fallbacks[f.Party]++
+				got["fallbacks of the "+string(f.Party)]++
+			} else if f.Party == byHarness || strings.HasPrefix(f.Title, "Held") {
+				got[f.Title] += f.To - f.From + 1
 			}
 		}
-		if strings.HasPrefix(line.Run.ID, "8d43865f") {
-			held = line.Holds
-		}
 	}
-	if held.Total != 61 || held.Forced != 54 {
-		t.Errorf("8d43865f: %+v, want 54 of 61 holds forced", held)
-	}
-	if fallbacks[byProvider] != 11 || len(fallbacks) != 1 {
-		t.Errorf("fallbacks: %v, want 11, all the provider's", fallbacks)
+	if diff := cmp.Diff(map[string]int{"fallbacks of the provider": 11, "Held behind its own alliances": 597}, got); diff != "" {
+		t.Error(diff)
 	}
 }

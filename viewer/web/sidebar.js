@@ -40,7 +40,7 @@ function holdSummary({ timeline: { holds }, run }) {
   const chosen = holds.total - holds.forced;
   return holds.total > 0 && h("div.holds", {},
     h("b", {}, `${count(holds.total, "hold")} at ${holds.percent}% capacity or more`),
-    h("p", {}, holds.forced ? `${holds.forced} had no expansion, attack or boat on offer.` : `The ${partyName("model", run).toLowerCase()} could have sent troops in each.`),
+    h("p", {}, holds.forced ? `${holds.forced} ${holds.forced > 1 ? "were" : "was"} forced by the menu.` : `The ${partyName("model", run).toLowerCase()} had a way out of each.`),
     h("div.meter", {}, meter("by-harness", holds.forced / holds.total), meter("by-model", chosen / holds.total)));
 }
 

@@ -48,6 +48,12 @@ func IsHold(id string) bool { return Means(id) == "hold" }
 // SendsTroops reports whether an action expands or fights.
 func SendsTroops(id string) bool { return Means(id) == "land" || Means(id) == "sea" }
 
+// SpendsGold reports whether an action builds, upgrades or launches something.
+func SpendsGold(id string) bool { return Means(id) == "gold" }
+
+// BreaksAlliance reports whether an action turns an ally into someone who can be attacked.
+func BreaksAlliance(id string) bool { return strings.HasPrefix(id, "alliance:break:") }
+
 // Target reads whom and where an action aims at from the game's own command, since IDs abbreviate players under some rules.
 func Target(intent json.RawMessage) (player string, tile *int) {
 	var fields struct {
