@@ -79,7 +79,8 @@ interface Game {
   numTilesWithFallout(): number;
   map(): { terrain: Uint8Array };
   miniMap(): { ref(x: number, y: number): number; x(tile: number): number; y(tile: number): number; neighbors(tile: number): number[]; isWater(tile: number): boolean };
-  miniWaterHPA(): { findPath(from: number, to: number): number[] | null } | null;
+  miniWaterGraph(): object | null;
+  miniWaterHPA(): { findPath(from: number[], to: number): number[] | null } | null;
   tileStateBuffer(): Uint16Array;
   getWaterComponent(tile: number): number | null;
   allPlayers(): Player[];

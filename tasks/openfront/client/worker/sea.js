@@ -23,8 +23,6 @@ class Sea {
     this.me = land.me;
     /** For each landing site that the engine has found a route to, the agent's tile that it starts from. @type {Map<number, number>} */
     this.routes = new Map();
-    /** The ticks that the voyage to each of those takes, and some tiles on its way. @type {Map<number, {ticks: number, way: number[]}>} */
-    this.voyages = new Map();
     /** The last answers of ownCoasts and emptyShores, with what they were worked out from. */
     this.coasts = { shore: /** @type {number[]} */ ([]), seas: /** @type {Map<number | null, number[]>} */ (new Map()) };
     this.shores = { pieces: /** @type {Piece[]} */ ([]), minTiles: 0, sites: /** @type {Landing[]} */ ([]) };
@@ -41,27 +39,22 @@ class Sea {
     if (known !== undefined && this.land.owner(known) === this.me.smallID()) return true;
     const start = this.me.canBuild("Transport", tile);
     if (start !== false) this.routes.set(tile, start);
-    this.voyages.delete(tile);
     return start !== false;
   }
 
   /**
    * About how many ticks a boat takes to a site that it reaches, and whose warships could fire on its way as they lie now.
-   * It moves a tile a tick, along a route found on a map of half the size.
+   * It moves a tile a tick, along a route found on a map of half the size. Nothing is kept from earlier decisions, whose menus a fork may skip.
    * @param {number} site
    */
   voyage(site) {
     const { game, land, me } = this;
-    let voyage = this.voyages.get(site);
-    if (!voyage) {
-      const start = this.routes.get(site) ?? site;
-      const finder = game.miniWaterHPA();
-      const [from, to] = finder ? [start, site].map((tile) => this.smallWater(tile)) : [];
-      const route = (from !== undefined && to !== undefined && finder?.findPath(from, to)) || [];
-      const way = route.filter((_, i) => i % WAY_STEP === 0).map((at) => land.tile(2 * game.miniMap().x(at), 2 * game.miniMap().y(at)));
-      this.voyages.set(site, (voyage = { ticks: Math.max(land.distance(start, site), 2 * route.length), way: [start, ...way, site] }));
-    }
-    const { ticks, way } = voyage;
+    const coast = this.ownCoasts().get(game.getWaterComponent(site)) ?? [];
+    const finder = game.miniWaterHPA();
+    const to = finder ? this.smallWater(site) : undefined;
+    const route = (to !== undefined && finder?.findPath(coast.flatMap((tile) => this.smallWater(tile) ?? []), to)) || [];
+    const way = [...route.filter((_, i) => i % WAY_STEP === 0).map((at) => land.tile(2 * game.miniMap().x(at), 2 * game.miniMap().y(at))), site];
+    const ticks = Math.max(land.nearest(site, coast).distance, 2 * route.length);
     const inRange = (/** @type {Unit} */ ship) => way.some((tile) => land.within(tile, ship.tile(), game.config().warshipTargettingRange()));
     const hostile = game.units("Warship").filter((ship) => ship.owner() !== me && !me.allianceInfo(ship.owner()) && inRange(ship));
     return { ticks, warships: [...new Set(hostile.map((ship) => ship.owner().id()))].sort() };
