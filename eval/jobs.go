@@ -20,11 +20,20 @@ const (
 )
 
 func (r Runner) defaultJobs(units []Unit) int {
+	return r.jobsFor(units, runtime.GOMAXPROCS(0), systemMemory())
+}
+
+// ComputingJobs is how many matches that wait for no agent this machine plays at once: one for each core, as far as memory goes.
+func ComputingJobs() int {
+	return max(1, min(runtime.GOMAXPROCS(0), int(systemMemory()/2/matchMemory)))
+}
+
+func systemMemory() uint64 {
 	memory, err := memlimit.FromSystem()
 	if limit, limitErr := memlimit.FromCgroup(); limitErr == nil && (err != nil || limit < memory) {
-		memory = limit
+		return limit
 	}
-	return r.jobsFor(units, runtime.GOMAXPROCS(0), memory)
+	return memory
 }
 
 // jobsFor gives a core to each match that computes, and shares one among matches that wait for their agent.

@@ -31,6 +31,9 @@ type Job struct {
 	// Backoff, if set, is shared with other runs, so that a rate limit slows them all.
 	Backoff *Backoff
 	Hooks   Hooks
+
+	// from, if set, has the session that a fork plays on in.
+	from *Position
 }
 
 // Hooks let a caller watch a run. Each may be nil, and none may change what it is given.

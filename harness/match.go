@@ -63,6 +63,9 @@ func drive(ctx context.Context, job Job, ws store.Writers, before []record.Run) 
 }
 
 func (m *match) playThroughCrashes(ctx context.Context) error {
+	if m.from != nil {
+		return m.playIn(ctx, m.from.session)
+	}
 	for restarts := 0; ; restarts++ {
 		err := m.Browsers.Use(ctx, func(b *browser.Browser) error { return m.playSession(ctx, b) })
 		if !errors.Is(err, browser.ErrCrashed) || ctx.Err() != nil || m.repeatable(m.ws[0]) != nil {

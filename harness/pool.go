@@ -32,15 +32,26 @@ func (p *Pool) Use(ctx context.Context, work func(*browser.Browser) error) error
 		p = new(Pool)
 		defer p.Close()
 	}
-	l, err := p.borrow(ctx)
+	b, release, err := p.lend(ctx)
 	if err != nil {
 		return err
 	}
-	err = work(l.browser)
-	if p.giveBack(l, errors.Is(err, browser.ErrCrashed)) {
-		_ = l.browser.Close() // it is killed whatever the error
-	}
+	err = work(b)
+	release(err)
 	return err
+}
+
+// lend is Use for a caller that keeps the browser. release takes the error that ended its work.
+func (p *Pool) lend(ctx context.Context) (_ *browser.Browser, release func(error), _ error) {
+	l, err := p.borrow(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	return l.browser, func(err error) {
+		if p.giveBack(l, errors.Is(err, browser.ErrCrashed)) {
+			_ = l.browser.Close() // it is killed whatever the error
+		}
+	}, nil
 }
 
 func (p *Pool) borrow(ctx context.Context) (*loan, error) {

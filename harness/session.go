@@ -17,13 +17,17 @@ import (
 // resultAfterInterrupt is how long an interrupted run may take to read where it stands.
 const resultAfterInterrupt = 500 * time.Millisecond
 
-// playSession opens the task, replays what is stored and plays on to the end.
 func (m *match) playSession(ctx context.Context, b *browser.Browser) error {
 	session, err := m.Task.Open(ctx, b)
 	if err != nil {
 		return err
 	}
 	defer session.Close()
+	return m.playIn(ctx, session)
+}
+
+// playIn replays what is stored and plays on to the end.
+func (m *match) playIn(ctx context.Context, session tasks.Session) error {
 	if err := m.adoptSetup(session.Setup()); err != nil {
 		return err
 	}
@@ -31,7 +35,7 @@ func (m *match) playSession(ctx context.Context, b *browser.Browser) error {
 		return err
 	}
 	m.before = nil
-	err = m.playOn(ctx, session)
+	err := m.playOn(ctx, session)
 	if errors.Is(err, browser.ErrCrashed) {
 		return err
 	}
@@ -76,9 +80,11 @@ func sameSetup(was, now record.Setup) error {
 	return nil
 }
 
-// catchUp brings a new session to the match's last verified step.
+// catchUp brings a session to the match's last verified step.
 func (m *match) catchUp(ctx context.Context, session tasks.Session) error {
-	if err := Replay(ctx, session, m.ws.Bundles(), 0, m.verified(), Diverged); err != nil {
+	if m.from != nil {
+		m.from.adopt(m)
+	} else if err := Replay(ctx, session, m.ws.Bundles(), 0, m.verified(), Diverged); err != nil {
 		return err
 	}
 	return m.inherit(ctx, session)

@@ -85,6 +85,22 @@ type Session interface {
 	Close() error
 }
 
+// Rewinder is a Session that can go back to an earlier step, and reach a later one cheaply. Nothing that it plays is stored.
+type Rewinder interface {
+	Session
+	// Skip is Next and Play for stored plans, with no offer made.
+	Skip(ctx context.Context, plans []record.Plan) ([]record.Outcome, error)
+	// Save keeps the session as it stands between two steps. It returns nil if this session cannot be put back.
+	Save(ctx context.Context) (Checkpoint, error)
+}
+
+// Checkpoint is a saved Rewinder. It lasts until it is dropped or the session closes.
+type Checkpoint interface {
+	// Restore puts the session back, as often as asked. It returns a record.ErrRejected if the page then differs from what was saved.
+	Restore(ctx context.Context) error
+	Drop(ctx context.Context) error
+}
+
 // Turn is one seat's part in a step.
 type Turn struct {
 	// Offer is stored for viewers and verifiers. The agent sees only its questions.

@@ -4,17 +4,18 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/ofb-project/ofb/eval"
 	"github.com/ofb-project/ofb/eval/suite"
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/harness/whatif"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
+	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
 type forkFlags struct {
@@ -45,7 +46,7 @@ func (a *app) forkCommand() *cobra.Command {
 	fs.StringArrayVar(&f.pick, "pick", nil, "play this menu `ID` at that decision, with a hold; give it twice to fill both slots")
 	fs.BoolVar(&f.all, "all", false, "try each entry of that decision's menu, followed by holds unless you name an agent")
 	fs.IntVar(&f.horizon, "horizon", whatif.DefaultHorizon, "with --all, play `N` decisions of each branch")
-	fs.IntVar(&f.jobs, "jobs", min(runtime.NumCPU(), whatif.MaxDefaultBranches), "with --all, play `N` branches at once")
+	fs.IntVar(&f.jobs, "jobs", eval.ComputingJobs(), "with --all, play `N` branches at once")
 	fs.BoolVar(&f.keep, "keep", false, "with --all, store each branch as a run; those of a model or a program always are")
 	a.machineFlags(fs, "on")
 	a.promptFlags(fs)
@@ -80,11 +81,26 @@ func (a *app) fork(ctx context.Context, f *forkFlags, ref string) error {
 		return a.forkAll(ctx, f, parents, runs, seat)
 	}
 	if f.pick != nil {
-		if runs[seat].Fork.Pick, err = whatif.Pair(parents[seat].Steps[f.at].Offer.Menu, f.pick...); err != nil {
+		if runs[seat].Fork.Pick, err = a.forcedPick(ctx, f, parents, runs, seat); err != nil {
 			return err
 		}
 	}
 	return a.play(ctx, runs)
+}
+
+// forcedPick completes --pick from the fork's menu, which is the parent's unless the rules have changed.
+func (a *app) forcedPick(ctx context.Context, f *forkFlags, parents []record.Bundle, runs []record.Run, seat int) ([]string, error) {
+	menu := parents[seat].Steps[f.at].Offer.Menu
+	s, err := scenario.Of(runs[seat].Spec)
+	if err == nil && s.RuleSet().Version != parents[seat].Run.Setup.Rules {
+		job, specs := a.job, record.Specs(runs)
+		job.Parent, specs[0].View = parents, false
+		menu, err = whatif.Menu(ctx, job, specs, seat, f.at)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return whatif.Pair(menu, f.pick...)
 }
 
 func (f *forkFlags) check(parent record.Bundle, decisions int, fs *pflag.FlagSet) error {
@@ -140,8 +156,8 @@ func (a *app) forkSeats(f *forkFlags, parents []record.Bundle, named int) ([]rec
 	return runs, checkPeople(runs)
 }
 
-// forkSpec is a seat's match under the flags that were given, with its agent if that may play on.
-func (a *app) forkSpec(f *forkFlags, parent record.Run, named bool) (spec record.Spec, err error) {
+// forkedMatch is a run's spec for a fork of it on this machine.
+func (a *app) forkedMatch(parent record.Run) (spec record.Spec, err error) {
 	spec, practice := parent.Spec, parent.Setup.Game == record.Practice
 	if a.game = cmp.Or(a.game, spec.Where); a.game == "" && practice {
 		a.game = record.Practice
@@ -154,7 +170,18 @@ func (a *app) forkSpec(f *forkFlags, parent record.Run, named bool) (spec record
 	case !practice && spec.Where == "":
 		return spec, record.BadInput("run %s was played on OpenFront: name the game with --game or OFB_GAME", parent.ID)
 	}
-	spec.Limits, spec.View = guard.DefaultLimits, spec.View && (!f.all || a.flags.Changed("view"))
+	spec.Limits = guard.DefaultLimits
+	spec.Settings, err = openfront.ForkSettings(parent)
+	return spec, err
+}
+
+// forkSpec is a seat's match under the flags that were given, with its agent if that may play on.
+func (a *app) forkSpec(f *forkFlags, parent record.Run, named bool) (record.Spec, error) {
+	spec, err := a.forkedMatch(parent)
+	if err != nil {
+		return spec, err
+	}
+	spec.View = spec.View && (!f.all || a.flags.Changed("view"))
 	if cmp.Or(a.condition.Mode, spec.Mode) != spec.Mode {
 		spec.Prompt, spec.Manual, spec.ImageWidth, spec.Grid = nil, false, 0, 0 // they were for the other mode
 	}

@@ -1,15 +1,12 @@
 package whatif
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
 )
 
@@ -34,31 +31,26 @@ func fork(match record.Match, rival float64) record.Bundle {
 }
 
 func TestEveryEntryIsTriedOnceAndRanked(t *testing.T) {
-	branches := Branches(step)
-	err := Explore(t.Context(), branches, 2, func(_ context.Context, pick []string) (record.Bundle, error) {
-		if pick[0] == "c" {
-			return fork(record.Match{Won: true, WinType: "conquest", TerritoryPercent: 1}, 0), nil
-		}
+	all := branches(step.Offer.Menu, step.Plan)
+	for i, b := range all {
 		// With a it has less land than with b, and so has its rival.
-		land := map[string][2]float64{"a": {18, 10}, "b": {20, 40}, "hold:1": {10, 40}}[pick[0]]
-		return fork(record.Match{TerritoryPercent: land[0]}, land[1]), harness.ErrDecisions
-	})
+		land := map[string][2]float64{"a": {18, 10}, "b": {20, 40}, "hold:1": {10, 40}}[b.Pick[0]]
+		played := fork(record.Match{TerritoryPercent: land[0]}, land[1])
+		if b.Pick[0] == "c" {
+			played = fork(record.Match{Won: true, WinType: "conquest", TerritoryPercent: 1}, 0)
+		}
+		if err := all[i].score(played); err != nil {
+			t.Fatal(err)
+		}
+	}
+	rank(all)
 	var got []string
-	for _, b := range branches {
+	for _, b := range all {
 		got = append(got, fmt.Sprint(b.Rank, b.Pick, b.Actual))
 	}
 	want := []string{"1 [c hold:2] false", "2 [a hold:2] false", "3 [b a] true", "3 [b hold:2] false", "5 [hold:1 hold:2] false"}
-	if err != nil || !slices.Equal(got, want) {
-		t.Errorf("%v, %q", err, got)
-	}
-}
-
-func TestABranchThatStopsShortIsNotRanked(t *testing.T) {
-	err := Explore(t.Context(), Branches(step), 1, func(context.Context, []string) (record.Bundle, error) {
-		return fork(record.Match{}, 0), record.ErrLimit // out of money
-	})
-	if !errors.Is(err, record.ErrLimit) {
-		t.Errorf("got %v", err)
+	if !slices.Equal(got, want) {
+		t.Errorf("%q", got)
 	}
 }
 

@@ -79,7 +79,7 @@ func Protocol(kind string) record.Protocol {
 	return p
 }
 
-// Memory is that of one seat in one session. The zero value is Recent.
+// Memory is that of one seat in one session. The zero value is Recent, and a copy goes its own way.
 type Memory struct {
 	// Kind is that of a record.Spec.
 	Kind string
@@ -148,7 +148,7 @@ func (m *Memory) Remember(asked, reply string, notes *string) {
 	if m.Kind != History {
 		return
 	}
-	m.turns = append(m.turns, record.Message{Role: "user", Text: asked, Cache: true}, record.Message{Role: "assistant", Text: reply})
+	m.turns = append(slices.Clip(m.turns), record.Message{Role: "user", Text: asked, Cache: true}, record.Message{Role: "assistant", Text: reply})
 	if length(m.turns) > HistoryLength {
 		for length(m.turns) > HistoryLength/2 {
 			m.turns = m.turns[2:]

@@ -30,6 +30,8 @@ type Match struct {
 
 	// lagging is set if the page takes each interval's updates later, while the agent thinks.
 	lagging bool
+	// unstored is set once the match is only tried out, so that it needs no frames.
+	unstored bool
 	// window is nil unless the browser is headed.
 	window *stage.Window
 	setup  record.Setup
@@ -146,7 +148,7 @@ func (m *Match) Close() error { return m.Client.Page.Close() }
 // read waits for the engine and takes its state.
 func (m *Match) read(ctx context.Context) error {
 	every := (m.Scenario.Decisions() + keptFrames - 1) / keptFrames
-	states, err := m.Client.Reader.States(ctx, m.Decision%every == 0)
+	states, err := m.Client.Reader.States(ctx, m.Decision%every == 0 && !m.unstored)
 	if err != nil {
 		return err
 	}

@@ -30,11 +30,20 @@ func newSession(m *Match, troopScale float64) *session {
 
 func (s *session) Setup() record.Setup { return fromMenus(s.SetupWith(s.seats[0].instructions)) }
 
-func (s *session) Next(ctx context.Context) ([]tasks.Turn, error) {
-	queries := make([]engine.Query, len(s.seats))
-	for i, seat := range s.seats {
+// draft begins the menu of each seat that is in the match.
+func (s *session) draft() {
+	for _, seat := range s.seats {
 		if seat.menu = nil; seat.state.Self().Alive() {
 			seat.menu = menu.Draft(s.Scenario, seat.state)
+		}
+	}
+}
+
+func (s *session) Next(ctx context.Context) ([]tasks.Turn, error) {
+	queries := make([]engine.Query, len(s.seats))
+	s.draft()
+	for i, seat := range s.seats {
+		if seat.menu != nil {
 			queries[i] = seat.menu.Query()
 		}
 	}

@@ -58,7 +58,7 @@ func (s *session) Play(ctx context.Context, plans []record.Plan) ([]record.Outco
 		case seat.menu == nil:
 		case len(plan.Actions) != 2:
 			return nil, tasks.NotReplayable("the stored plan has %d actions, not 2", len(plan.Actions))
-		case plan.Rules != "":
+		case plan.Rules != "" || seat.menu.Entries == nil: // its menu is not at hand
 			orders[i].Actions = plan.Actions
 		default:
 			orders[i] = Order{plan.Actions, &Promise{Floor: seat.menu.Policy.Floor}}
@@ -88,7 +88,11 @@ func (s *seat) remember(tick int, plan record.Plan) {
 		talk := cmp.Or(plan.Talk, &record.Talk{To: menu.ToAll})
 		said.To, said.Message = talk.To, &talk.Text
 	}
-	s.memory.Remember(s.prompt.Messages[0].Text, said.Attempt().Reply.Text, plan.Notes)
+	var asked string
+	if s.menu.Entries != nil {
+		asked = s.prompt.Messages[0].Text
+	}
+	s.memory.Remember(asked, said.Attempt().Reply.Text, plan.Notes)
 	s.past = append(s.past, decision{tick, plan})
 }
 

@@ -138,16 +138,30 @@ type order struct {
 // Turns that are not listed are empty. What happened, a failure too, is for
 // the Reader to find.
 func (a Actor) Play(ctx context.Context, turns []engine.Turn, until int) error {
-	if err := a.page.Call(ctx, "o => void ofb.call('play', o).catch(() => {})", order{turns, until}, nil); err != nil {
-		return fmt.Errorf("send turns: %w", err)
-	}
-	return nil
+	return a.send(ctx, "play", order{turns, until})
 }
 
 // Feed has an unseen page catch up with the engine, and returns at once.
-func (a Actor) Feed(ctx context.Context) error {
-	if err := a.page.Call(ctx, "() => void ofb.call('feed').catch(() => {})", nil, nil); err != nil {
-		return fmt.Errorf("feed page: %w", err)
+func (a Actor) Feed(ctx context.Context) error { return a.send(ctx, "feed", nil) }
+
+// Save keeps a copy of the match in the page, and returns its ID. The view must be off: it could not follow a Restore.
+func (a Actor) Save(ctx context.Context) (id int, err error) {
+	if err := a.page.Call(ctx, "() => ofb.call('save')", nil, &id); err != nil {
+		return 0, fmt.Errorf("save match: %w", err)
+	}
+	return id, nil
+}
+
+// Restore puts the match back as it was saved, and returns at once.
+func (a Actor) Restore(ctx context.Context, id int) error { return a.send(ctx, "restore", id) }
+
+// Drop frees what Save kept.
+func (a Actor) Drop(ctx context.Context, id int) error { return a.send(ctx, "drop", id) }
+
+// send starts a call in the worker. If it fails, so does the next read.
+func (a Actor) send(ctx context.Context, method string, arg any) error {
+	if err := a.page.Call(ctx, "c => void ofb.call(...c).catch(() => {})", []any{method, arg}, nil); err != nil {
+		return fmt.Errorf("%s: %w", method, err)
 	}
 	return nil
 }

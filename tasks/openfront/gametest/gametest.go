@@ -73,7 +73,7 @@ const (
 )
 
 // Tamper returns a page script that makes the engine pass each turn after the
-// spawn through change, a JavaScript function from its intents and its number to new intents.
+// spawn through change, a JavaScript function from its intents, its number and the game to new intents.
 func Tamper(where, change string) string {
 	return "{" + tamper + "\ntamper('" + where + "', " + change + ");}\n"
 }

@@ -3,7 +3,7 @@
 
 /**
  * @param {string} method Of the runner or of its executor.
- * @param {(intents: object[], turnNumber: number) => object[]} change
+ * @param {(intents: object[], turnNumber: number, game: object) => object[]} change
  */
 function tamper(method, change) {
   /** @type {typeof tamper} */
@@ -18,7 +18,7 @@ function tamper(method, change) {
           const owner = method in runner ? runner : runner.execManager;
           const original = owner[method].bind(owner);
           owner[method] = (/** @type {{turnNumber: number, intents: object[]}} */ turn) =>
-            original(turn.turnNumber === 0 ? turn : { ...turn, intents: change(turn.intents, turn.turnNumber).map((intent) => ({ clientID: "LLMAGENT", ...intent })) });
+            original(turn.turnNumber === 0 ? turn : { ...turn, intents: change(turn.intents, turn.turnNumber, runner.game).map((intent) => ({ clientID: "LLMAGENT", ...intent })) });
         }
         return ok ? ok(runner) : runner;
       };

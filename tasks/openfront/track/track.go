@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/ofb-project/ofb/record"
@@ -83,6 +84,22 @@ func (t *Tracker) Submit(step int, actions []record.Action, state *engine.State)
 		t.open = append(t.open, a)
 	}
 	return cases
+}
+
+// Save returns a function that puts the Tracker back as it is, any number of times. The cases are the caller's to save.
+func (t *Tracker) Save() (restore func()) {
+	saved, actions := *t, make([]action, len(t.open))
+	saved.counted, saved.open = maps.Clone(t.counted), slices.Clone(t.open)
+	for i, a := range t.open {
+		actions[i] = *a
+	}
+	return func() {
+		*t = saved
+		t.counted, t.open = maps.Clone(saved.counted), slices.Clone(saved.open)
+		for i, a := range t.open {
+			*a = actions[i]
+		}
+	}
 }
 
 // Report is what a stretch of play showed.

@@ -1,4 +1,4 @@
-// Gives the engine its turns. Nothing else in the worker changes the game.
+// Gives the engine its turns. Only this and a checkpoint change the game.
 /* exported Clock */
 
 /** A page that is seen gets its updates in batches of this many ticks, so that it works while the engine does. */

@@ -1,10 +1,10 @@
 // Runs in the game's worker before the game's own code, and answers the page script's calls.
-/* global Clock, Journal, Land, News, Reader */
+/* global Checkpoints, Clock, Journal, Land, News, Reader */
 
 /** What the other files need of the engine and a client might lack. */
 const NEEDS = {
   runner: ["turns", "addTurn", "callBack"],
-  game: ["_nextUnitID", "allPlayers", "getWaterComponent", "getWinner", "map", "miniWaterHPA", "playerBySmallID", "stats", "tileStateBuffer", "unit", "unitInfo"],
+  game: ["_nextUnitID", "allPlayers", "getWaterComponent", "getWinner", "map", "miniMap", "miniWaterGraph", "miniWaterHPA", "playerBySmallID", "stats", "tileStateBuffer", "unit", "unitInfo"],
   player: ["allianceInfo", "borderTiles", "canAttackPlayer", "canBuild", "canDonateTroops", "canUpgradeUnit", "getEmbargoes", "isImmune", "pastOutgoingAllianceRequests", "spawnTile"],
 };
 
@@ -51,6 +51,10 @@ const methods = {
     const journals = lands.map((land, seat) => new Journal(runner, land, match.clientIDs[seat]));
     const readers = lands.map((land, seat) => new Reader(land, journals[seat], news));
     const clock = new Clock(runner, [tiles, news, ...journals], match);
+    const checkpoints = new Checkpoints(clock, [lands, lastOwner, news, journals, readers.map((reader) => reader.sea)]);
+    methods.save = () => checkpoints.save();
+    methods.restore = (id) => checkpoints.restore(id);
+    methods.drop = (id) => checkpoints.drop(id);
     methods.play = (order) => clock.play(order);
     methods.feed = () => clock.feed();
     methods.race = (order) => clock.race(order);

@@ -24,17 +24,18 @@ function engine() {
     const around = (/** @type {number} */ t) => [t - width, t - 1, t + 1, t + width];
     const gap = (/** @type {number} */ a, /** @type {number} */ b) =>
       Math.abs((a % width) - (b % width)) + Math.abs(Math.floor(a / width) - Math.floor(b / width));
-    let seed = [...gameID].reduce((sum, c) => (sum * 31 + c.charCodeAt(0)) % 2147483646, 0) + 1;
-    const random = (/** @type {number} */ n) => (seed = (seed * 48271) % 2147483647) % n;
-    let [tick, attackCount] = [0, 0];
-    /** @type {Side | null} */
-    let winner = null;
+    /** What changes lies where a checkpoint finds it, as in OpenFront's engine. */
+    const now = {
+      seed: [...gameID].reduce((sum, c) => (sum * 31 + c.charCodeAt(0)) % 2147483646, 0) + 1,
+      tick: 0,
+      attackCount: 0,
+      winner: /** @type {Side | null} */ (null),
+      armies: /** @type {Army[]} */ ([]),
+      pieces: /** @type {Piece[]} */ ([]),
+    };
+    const random = (/** @type {number} */ n) => (now.seed = (now.seed * 48271) % 2147483647) % n;
     /** @type {number[]} */
     const changes = [];
-    /** @type {Army[]} */
-    let armies = [];
-    /** @type {Piece[]} */
-    let pieces = [];
 
     class Side {
       /** @param {number} number @param {string} name */
@@ -61,9 +62,9 @@ function engine() {
       spawnTile = () => this.home;
       borderTiles = () => this.border;
       getEmbargoes = () => this.embargoes;
-      units = (/** @type {string[]} */ ...types) => pieces.filter((p) => p.side === this && (types.length === 0 || types.includes(p.type())));
-      incomingAttacks = () => armies.filter((army) => army.target() === this);
-      outgoingAttacks = () => armies.filter((army) => army.attacker() === this);
+      units = (/** @type {string[]} */ ...types) => now.pieces.filter((p) => p.side === this && (types.length === 0 || types.includes(p.type())));
+      incomingAttacks = () => now.armies.filter((army) => army.target() === this);
+      outgoingAttacks = () => now.armies.filter((army) => army.attacker() === this);
       cities = () => this.units("City").reduce((sum, city) => sum + city.rank, 0);
       capacity = () => 100_000 + 25 * this.tiles + 100_000 * this.cities();
       growth = () => (100 + this.men / 150) * (1 - this.men / this.capacity());
@@ -76,7 +77,7 @@ function engine() {
           const shore = [...this.border].filter((t) => terrain[t] & 0x40).sort((a, b) => gap(a, tile) - gap(b, tile));
           return (!mine && terrain[tile] > 0 && this.units(type).length < 3 && shore[0]) || false;
         }
-        return mine && this.money >= this.price(type) && pieces.every((p) => p.type() !== "City" || gap(p.at, tile) >= CITY_GAP) && tile;
+        return mine && this.money >= this.price(type) && now.pieces.every((p) => p.type() !== "City" || gap(p.at, tile) >= CITY_GAP) && tile;
       }
       // The arena has no diplomacy but embargoes, which do nothing.
       canAttackPlayer = () => true;
@@ -97,7 +98,7 @@ function engine() {
     class Army {
       /** @param {Side} side @param {Side | typeof NOBODY} target @param {number} men @param {number | null} source */
       constructor(side, target, men, source) {
-        const id = `army${++attackCount}`;
+        const id = `army${++now.attackCount}`;
         this.men = men;
         this.id = () => id;
         this.attacker = () => side;
@@ -112,7 +113,7 @@ function engine() {
       /** Takes a ring of tiles, and reports whether the attack goes on. */
       advance() {
         const [side, target] = [this.attacker(), this.target()];
-        if (this.homeAt ? tick < this.homeAt : tick % 4 !== 0) return true;
+        if (this.homeAt ? now.tick < this.homeAt : now.tick % 4 !== 0) return true;
         const ring = this.homeAt ? [] : new Set([...side.border].flatMap(around).filter((t) => terrain[t] && owners[t] === target.smallID()));
         const defence = target instanceof Side ? Math.floor(target.men / Math.max(1, target.tiles)) : 0;
         let taken = 0;
@@ -146,7 +147,7 @@ function engine() {
       level = () => this.rank;
       troops = () => this.men;
       targetTile = () => this.goal;
-      isActive = () => pieces.includes(this);
+      isActive = () => now.pieces.includes(this);
       transportShipState = () => this;
       isUnderConstruction = no;
       reachedTarget = no;
@@ -161,7 +162,7 @@ function engine() {
           if (target === side || this.isRetreating) side.men += this.men;
           else {
             conquer(side, goal);
-            armies.push(new Army(side, target, this.men, goal));
+            now.armies.push(new Army(side, target, this.men, goal));
           }
           return false;
         }
@@ -196,18 +197,18 @@ function engine() {
         const army = new Army(side, sides.find((s) => s.id() === targetID) ?? NOBODY, muster(side, troops), null);
         const merged = side.outgoingAttacks().filter((other) => other.target() === army.target());
         for (const other of merged) army.men += other.men;
-        armies = [...armies.filter((other) => !merged.includes(other)), army];
+        now.armies = [...now.armies.filter((other) => !merged.includes(other)), army];
       },
-      cancel_attack: (side, { attackID }) => side.outgoingAttacks().forEach((army) => army.id() === attackID && (army.homeAt = tick + 20)),
+      cancel_attack: (side, { attackID }) => side.outgoingAttacks().forEach((army) => army.id() === attackID && (army.homeAt = now.tick + 20)),
       boat(side, { dst, troops }) {
         const from = side.canBuild("Transport", dst);
-        if (from !== false) pieces.push(new Piece(side, "Transport", from, dst, muster(side, troops)));
+        if (from !== false) now.pieces.push(new Piece(side, "Transport", from, dst, muster(side, troops)));
       },
       cancel_boat: (side, { unitID }) => Object.assign(game.unit(unitID) ?? {}, { isRetreating: true, goal: side.home }),
       build_unit(side, { unit, tile }) {
         if (side.canBuild(unit, tile) === false) return;
         side.money -= side.price(unit);
-        pieces.push(new Piece(side, unit, tile));
+        now.pieces.push(new Piece(side, unit, tile));
       },
       upgrade_structure(side, { unitId }) {
         const city = game.unit(unitId);
@@ -217,26 +218,28 @@ function engine() {
       },
       embargo(side, { targetID, action }) {
         side.embargoes = side.embargoes.filter((embargo) => embargo.target.id() !== targetID);
-        if (action === "start") side.embargoes.push({ target: game.player(targetID), createdAt: tick, isTemporary: false });
+        if (action === "start") side.embargoes.push({ target: game.player(targetID), createdAt: now.tick, isTemporary: false });
       },
     };
 
     /** A rival expands while it can, then turns on a neighbour. @param {Side} side @returns {Intent[]} */
     function think(side) {
-      if (tick === 1) {
+      if (now.tick === 1) {
         const away = (/** @type {number} */ room) => land.filter((t) => sides.every((other) => other.home === undefined || gap(t, other.home) > room));
         const free = [50, 25, 10].map(away).find((tiles) => tiles.length > 0) ?? land;
         return [{ type: "spawn", tile: free[random(free.length)] }];
       }
-      if ((tick + 30 * side.smallID()) % 250 !== 0) return [];
+      if ((now.tick + 30 * side.smallID()) % 250 !== 0) return [];
       const next = [...side.border].flatMap(around).filter((t) => terrain[t] && owners[t] !== side.smallID());
       const tile = next.find((t) => owners[t] === 0) ?? next[random(next.length || 1)];
       return tile ? [{ type: "attack", targetID: game.owner(tile).id(), troops: side.men / 6 }] : [];
     }
 
     const game = {
+      now,
+      sides,
       _nextUnitID: 1,
-      ticks: () => tick,
+      ticks: () => now.tick,
       width: () => width,
       height: () => height,
       numLandTiles: () => land.length,
@@ -244,14 +247,16 @@ function engine() {
       map: () => ({ terrain }),
       tileStateBuffer: () => owners,
       getWaterComponent: () => 0,
+      miniMap: () => null,
+      miniWaterGraph: () => null,
       miniWaterHPA: () => null,
-      getWinner: () => winner,
+      getWinner: () => now.winner,
       allPlayers: () => sides,
       player: (/** @type {string} */ id) => sides[Number(id.slice(-3)) - 1],
       playerBySmallID: (/** @type {number} */ number) => sides[number - 1],
       owner: (/** @type {number} */ tile) => /** @type {Side | typeof NOBODY} */ (sides[owners[tile] - 1] ?? NOBODY),
-      unit: (/** @type {number} */ id) => pieces.find((piece) => piece.id() === id),
-      units: (/** @type {string} */ type) => pieces.filter((piece) => piece.type() === type),
+      unit: (/** @type {number} */ id) => now.pieces.find((piece) => piece.id() === id),
+      units: (/** @type {string} */ type) => now.pieces.filter((piece) => piece.type() === type),
       unitInfo: (/** @type {string} */ type) => ({ cost: (/** @type {unknown} */ _, /** @type {Side} */ side) => side.price(type) }),
       stats: () => ({ getPlayerStats: (/** @type {Side} */ side) => ({ attacks: [side.sent] }) }),
       config: () => ({
@@ -269,29 +274,29 @@ function engine() {
       callBack: (/** @type {object} */ update) => void update,
       addTurn: (/** @type {{intents: Intent[]}} */ turn) => runner.turns.push(turn),
       executeNextTick() {
-        armies = armies.filter((army) => army.advance());
-        pieces = pieces.filter((piece) => piece.advance());
+        now.armies = now.armies.filter((army) => army.advance());
+        now.pieces = now.pieces.filter((piece) => piece.advance());
         const pay = (/** @type {Side} */ side) => {
           side.men += Math.floor(side.growth());
           side.money += WAGES;
         };
         sides.slice(0, humans.length).forEach(pay);
-        for (const intent of runner.execManager.createExecs(runner.turns[tick])) {
+        for (const intent of runner.execManager.createExecs(runner.turns[now.tick])) {
           orders[intent.type]?.(sides[humans.findIndex((human) => human.clientID === intent.clientID)], intent);
         }
         for (const side of sides.slice(humans.length)) {
           pay(side);
           for (const intent of think(side)) orders[intent.type]?.(side, intent);
         }
-        const hash = sides.reduce((sum, side) => sum + side.smallID() * 7919 * (side.men + side.tiles), pieces.length);
+        const hash = sides.reduce((sum, side) => sum + side.smallID() * 7919 * (side.men + side.tiles), now.pieces.length);
         const leader = sides.reduce((a, b) => (b.tiles > a.tiles ? b : a));
-        if (tick % 10 === 0 && (leader.tiles > 0.8 * land.length || tick > config.maxTimerValue * 600)) winner ??= leader;
+        if (now.tick % 10 === 0 && (leader.tiles > 0.8 * land.length || now.tick > config.maxTimerValue * 600)) now.winner ??= leader;
         runner.callBack({
-          updates: { 0: tick % 10 === 0 ? [{ tick, hash }] : [] },
-          tick: ++tick,
+          updates: { 0: now.tick % 10 === 0 ? [{ tick: now.tick, hash }] : [] },
+          tick: ++now.tick,
           packedTileUpdates: Uint32Array.from(changes.splice(0)),
           players: sides.map((s) => ({ id: s.id(), name: s.name(), tiles: s.tiles, troops: s.men, gold: s.money })),
-          units: pieces.map((piece) => piece.at),
+          units: now.pieces.map((piece) => piece.at),
         });
       },
     };
