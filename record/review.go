@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 )
 
 const (
@@ -28,7 +29,7 @@ type Reviewed struct {
 	// Picks begins with the run's own.
 	Picks []Valued `json:"picks"`
 	Judgement
-	// SpentS is the time that it has had. AllowedS is set once its review has ended, to its share of the limit.
+	// SpentS is the time that it has had, and AllowedS its even share of the limit at that time.
 	SpentS   float64 `json:"spent_s"`
 	AllowedS float64 `json:"allowed_s,omitempty"`
 }
@@ -78,6 +79,31 @@ func (r *Reviewed) Judge() {
 		}
 	}
 	r.Judgement = j
+}
+
+// SameMethod reports whether two decisions were valued alike.
+func (r Reviewed) SameMethod(other Reviewed) bool {
+	return r.Expert == other.Expert && r.Rules == other.Rules && r.Horizon == other.Horizon
+}
+
+// Tried counts the other picks that were played on.
+func (r Reviewed) Tried() (n int) {
+	for _, p := range r.Picks[1:] {
+		n += min(1, len(p.Scores))
+	}
+	return n
+}
+
+// ForkArgs are those of the ofb command that plays Best, and then as the first continuation did.
+func (r Reviewed) ForkArgs(run Run) []string {
+	args := []string{"fork", run.ID, "--at", strconv.Itoa(r.Decision), "--pick", r.Best[0], "--pick", r.Best[1]}
+	if run.Seat == nil {
+		return append(args, "--agent", "expert")
+	}
+	for seat := range run.Seat.Of {
+		args = append(args, "--seat", strconv.Itoa(seat+1)+"=expert")
+	}
+	return args
 }
 
 // MeanLoss is over the decisions reviewed, of which there must be some.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/pflag"
 
 	"github.com/ofb-project/ofb/agents/model"
@@ -117,6 +118,14 @@ func (a *app) closeOutput(cause error) error {
 		a.Note(note)
 	}
 	return err
+}
+
+// command words an ofb command for a shell, with this one's data folder.
+func (a *app) command(args ...string) string {
+	if a.data.Dir != textfile.ExpandHome(cmp.Or(a.env("OFB_DATA"), defaultData)) {
+		args = append(slices.Clip(args), "--data", a.data.Dir)
+	}
+	return "ofb " + shellescape.QuoteCommand(args)
 }
 
 // errorText keeps out a key that was typed in the wrong place, since errors quote their input.

@@ -27,8 +27,12 @@ func (a *app) gameFlag(fs *pflag.FlagSet) {
 	fs.StringVar(&a.game, "game", "", "OpenFront checkout or build `DIR`, its URL, or \"practice\"; or $OFB_GAME")
 }
 
-func (a *app) browserFlags(fs *pflag.FlagSet) {
+func (a *app) driverFlag(fs *pflag.FlagSet) {
 	choiceVar(fs, &a.job.Browsers.Options.Driver, "driver", browser.Playwright, "what drives the browser", browser.Playwright, browser.CDP)
+}
+
+func (a *app) browserFlags(fs *pflag.FlagSet) {
+	a.driverFlag(fs)
 	fs.BoolVar(&a.job.Browsers.Options.Headed, "headed", false, "show the browser's window")
 }
 

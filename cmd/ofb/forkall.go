@@ -1,12 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 
 	"github.com/dustin/go-humanize"
 
@@ -37,19 +37,12 @@ func (a *app) forkAll(ctx context.Context, f *forkFlags, parents []record.Bundle
 		if runs[i].Spec.Limits.MaxDecisions = f.horizon; f.keep || runs[i].Spec.Prompted() {
 			job.Store, _ = a.data.Open() // the parent came from it
 		}
-		// Every pick meets those that the rivals made at the same time.
-		if steps := parents[i].Steps; i != seat && f.at < len(steps) && steps[f.at].Plan != nil && !steps[f.at].Plan.Out {
-			runs[i].Fork.Pick = steps[f.at].Plan.IDs()
-		}
 	}
 	job.Parent, job.Hooks.Notify = parents, a.Note
-	branches, play := whatif.Branches(parent.Steps[f.at]), whatif.Fork(job, runs, seat)
-	a.Notef("Trying %s at decision %d of %s", count(len(branches), "pick"), f.at, subject(parent.Run))
-	var done atomic.Int32
-	if err := whatif.Explore(ctx, branches, f.jobs, func(ctx context.Context, pick []string) (record.Bundle, error) {
-		defer func() { a.Status(fmt.Sprintf("%d of %d played", done.Add(1), len(branches))) }()
-		return play(ctx, pick)
-	}); err != nil {
+	a.Notef("Trying every pick at decision %d of %s", f.at, subject(parent.Run))
+	jobs := min(f.jobs, len(parent.Steps[f.at].Offer.Menu))
+	branches, err := whatif.Explore(ctx, job, runs, seat, jobs, func(played, all int) { a.Status(fmt.Sprintf("%d of %d played", played, all)) })
+	if err != nil {
 		return err
 	}
 	return a.printRanking(ranking{parent.Run.ID, parent.Run.Setup.Game, f.at, f.horizon, lineup(runs), branches})
@@ -66,9 +59,8 @@ func (a *app) printRanking(r ranking) error {
 		if actual >= 0 && i != actual {
 			change = fmt.Sprintf("%+.2f", b.Score-r.Branches[actual].Score)
 		}
-		ids, states := shownPick(b)
 		rows = append(rows, []string{
-			strconv.Itoa(b.Rank), ids, states, fmt.Sprintf("%.2f", b.Score), change, fmt.Sprintf("%.2f%%", b.TerritoryPercent),
+			strconv.Itoa(b.Rank), pickText(b.Pick), pickStates(b), fmt.Sprintf("%.2f", b.Score), change, fmt.Sprintf("%.2f%%", b.TerritoryPercent),
 			humanize.Comma(b.Troops), humanize.Comma(b.Gold), branchNote(b),
 		})
 	}
@@ -80,18 +72,15 @@ func (a *app) printRanking(r ranking) error {
 	return nil
 }
 
-// shownPick leaves out the hold that fills the other slot.
-func shownPick(b whatif.Branch) (ids, states string) {
-	var idList, stateList []string
+// pickStates has the verdict on each action that pickText shows.
+func pickStates(b whatif.Branch) string {
+	var states []string
 	for slot, id := range b.Pick {
 		if !action.IsHold(id) {
-			idList, stateList = append(idList, id), append(stateList, string(b.States[slot]))
+			states = append(states, string(b.States[slot]))
 		}
 	}
-	if idList == nil {
-		return whatif.Hold, "-"
-	}
-	return strings.Join(idList, " + "), strings.Join(stateList, ", ")
+	return cmp.Or(strings.Join(states, ", "), "-")
 }
 
 func branchNote(b whatif.Branch) string {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"github.com/ofb-project/ofb/eval"
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/harness"
-	"github.com/ofb-project/ofb/internal/textfile"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront"
 )
@@ -92,11 +90,7 @@ func (a *app) checkLimits(ctx context.Context, run record.Run, seat record.Seat,
 
 // nextCommand is what to type after a run that ended with cause, if anything can succeed.
 func (a *app) nextCommand(run record.Run, likely eval.Estimate, cause error) string {
-	data := ""
-	if a.data.Dir != textfile.ExpandHome(cmp.Or(a.env("OFB_DATA"), defaultData)) {
-		data = fmt.Sprintf(" --data %q", a.data.Dir)
-	}
-	resume := "ofb resume " + run.ID + data
+	resume := a.command("resume", run.ID)
 	// A run keeps its settings, so it would meet these faults again.
 	setup, _ := errors.AsType[harness.SetupError](cause)
 	lasting := slices.Contains([]string{model.BadRequest, model.UnknownModel, model.NoRoute, model.BadEndpoint}, setup.Code)
@@ -104,7 +98,7 @@ func (a *app) nextCommand(run record.Run, likely eval.Estimate, cause error) str
 	case errors.Is(cause, record.ErrInput) || lasting || run.Trial != nil && errors.Is(cause, record.ErrLimit):
 		return ""
 	case cause == nil || errors.Is(cause, record.ErrRejected) || run.Spec.Task != openfront.Name:
-		return "ofb view " + run.ID + data
+		return a.command("view", run.ID)
 	case !errors.Is(cause, guard.ErrCost) && !errors.Is(cause, guard.ErrTokens):
 		return resume
 	}

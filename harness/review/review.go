@@ -1,0 +1,84 @@
+// Package review finds what each decision of a run cost: it tries other picks there, lets a scripted
+// agent play on from each, and compares the scores. record.Review says what follows from them.
+package review
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks"
+)
+
+// DefaultLimit is the time that a review has unless told otherwise.
+const DefaultLimit = 10 * time.Minute
+
+// Reviewer reviews one seat of its Job's Parent.
+type Reviewer struct {
+	// Job has no Store: nothing that a review plays is a run.
+	Job harness.Job
+	// Specs are those of a fork, for each seat.
+	Specs []record.Spec
+	Seat  int
+	// Player plays on in every seat. Its variation 0 screens the picks, and the others check them.
+	Player func(variation uint64) tasks.Agent
+	// Method has the Expert, Rules and Horizon of each decision that is reviewed.
+	Method record.Reviewed
+	Jobs   int
+	Limit  time.Duration
+	// Keep is given a decision whenever more is known of it, one call at a time.
+	Keep func(d record.Reviewed, p Progress) error
+}
+
+// Progress is how far a review has got.
+type Progress struct {
+	// Review has those of the decisions asked for that have a value.
+	Review record.Review
+	Left   time.Duration
+	// Ticks counts those that this call has played from its checkpoints.
+	Ticks int
+}
+
+// Run reviews some decisions, in ascending order, until every pick has been tried or the time is up.
+// It goes on from what is known, whose time counts against the Limit. It returns what it has, also with an error.
+func (r Reviewer) Run(ctx context.Context, decisions []int, known record.Review) (Progress, error) {
+	s := newSchedule(r, decisions, known)
+	if s.over() {
+		return s.progress(), nil
+	}
+	ctx, cancel := context.WithDeadlineCause(ctx, s.limit, errTimeUp)
+	defer cancel()
+	err := r.Job.Positions(ctx, s.jobs, r.Specs, func(ctx context.Context, p *harness.Position) error {
+		for turn, ok := s.take(); ok; turn, ok = s.take() {
+			v := visit{Reviewer: r, position: p, ticks: &s.ticks}
+			if err := p.At(ctx, turn.before.Decision, func() error { return v.run(ctx, turn) }); err != nil {
+				return fmt.Errorf("review decision %d: %w", turn.before.Decision, err)
+			}
+			if err := s.finish(turn, v.Reviewed, v.least); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if errors.Is(context.Cause(ctx), errTimeUp) {
+		err = nil
+	}
+	return s.progress(), err
+}
+
+var errTimeUp = errors.New("the time is up")
+
+// Sample returns at most n of the decisions, evenly spread.
+func Sample(decisions []int, n int) []int {
+	if n >= len(decisions) {
+		return decisions
+	}
+	sample := make([]int, n)
+	for i := range sample {
+		sample[i] = decisions[(2*i+1)*len(decisions)/(2*n)]
+	}
+	return sample
+}

@@ -1,0 +1,127 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/ofb-project/ofb/harness"
+	"github.com/ofb-project/ofb/harness/whatif"
+	"github.com/ofb-project/ofb/record"
+)
+
+const (
+	// leastGap is the smallest lead over the run's own pick that earns another continuation.
+	leastGap = 0.25
+	// glances is how many of them make a horizon.
+	glances = 6
+)
+
+// visit adds to what is known of one decision.
+type visit struct {
+	Reviewer
+	record.Reviewed
+	position *harness.Position
+	ticks    *atomic.Int64
+	// least is when it had done with its first pick.
+	least time.Time
+}
+
+// run tries one more pick, and others while its turn lasts.
+func (v *visit) run(ctx context.Context, t turn) (err error) {
+	v.Reviewed, v.least = t.before, time.Time{}
+	v.Picks = slices.Clone(v.Picks)
+	for i := range v.Picks {
+		v.Picks[i].Scores = slices.Clip(v.Picks[i].Scores)
+	}
+	if v.Picks == nil {
+		if err = v.list(ctx); err == nil {
+			err = v.playOn(ctx, 0)
+		}
+	}
+	for more := true; more && err == nil; more = untried(v.Reviewed) > 0 && time.Now().Before(t.until) && time.Now().Before(t.end) {
+		err = v.challenge(ctx, t.end)
+		v.least = cmp.Or(v.least, time.Now())
+	}
+	return err
+}
+
+// challenge screens the next pick, unless one is still being checked, and checks for as long as a pick stays ahead.
+func (v *visit) challenge(ctx context.Context, end time.Time) (err error) {
+	if unchecked(v.Reviewed) == 0 && untried(v.Reviewed) > 0 {
+		if err = v.glance(ctx); err == nil {
+			err = v.playOn(ctx, untried(v.Reviewed))
+		}
+	}
+	for pick := unchecked(v.Reviewed); err == nil && pick > 0 && time.Now().Before(end); pick = unchecked(v.Reviewed) {
+		if len(v.Picks[0].Scores) == len(v.Picks[pick].Scores) {
+			err = v.playOn(ctx, 0)
+		}
+		if err == nil {
+			err = v.playOn(ctx, pick)
+		}
+	}
+	v.Judge()
+	return err
+}
+
+// untried returns the first pick that has not been played on, or 0.
+func untried(d record.Reviewed) int {
+	return max(0, slices.IndexFunc(d.Picks, func(p record.Valued) bool { return p.Scores == nil }))
+}
+
+// unchecked returns a pick that is ahead of the run's own, and of any proven better one, and lacks continuations; or 0.
+func unchecked(d record.Reviewed) int {
+	least := leastGap
+	if d.Mistake {
+		least = d.Loss
+	}
+	for i, p := range d.Picks {
+		if gap, _ := d.Gap(i); gap > least && len(p.Scores) < record.Continuations {
+			return i
+		}
+	}
+	return 0
+}
+
+// playOn gives a pick its next continuation.
+func (v *visit) playOn(ctx context.Context, pick int) error {
+	score, err := v.play(ctx, pick, len(v.Picks[pick].Scores), v.Horizon)
+	if err == nil {
+		v.Picks[pick].Scores = append(v.Picks[pick].Scores, score)
+	}
+	return err
+}
+
+// play returns the score some decisions after a pick. The run's own is replayed from its record, which checks the checkpoint.
+func (v *visit) play(ctx context.Context, pick, continuation, decisions int) (float64, error) {
+	at, parent := v.Decision, v.Job.Parent
+	if pick == 0 {
+		at, decisions = at+1, decisions-1
+	}
+	runs := make([]record.Run, len(v.Specs))
+	for i, spec := range v.Specs {
+		spec.Limits.MaxDecisions = decisions
+		runs[i] = record.Run{Spec: spec, Fork: &record.Fork{Parent: parent[i].Run.ID, At: at}}
+	}
+	if pick > 0 {
+		runs[v.Seat].Fork.Pick = v.Picks[pick].Pick
+		whatif.Meet(runs, parent, v.Seat)
+	}
+	runs, err := v.position.Fork(ctx, runs, func(job *harness.Job) {
+		job.Agent = v.Player(uint64(continuation))
+		job.Rivals = slices.Repeat(job.Agents()[:1], len(v.Specs)-1)
+	})
+	if err != nil && !errors.Is(err, harness.ErrDecisions) {
+		return 0, err
+	}
+	score := runs[v.Seat].Score()
+	if score == nil {
+		return 0, errors.New("the match has no score there")
+	}
+	v.ticks.Add(int64(runs[v.Seat].Result.Match.Ticks - v.Tick))
+	return *score, nil
+}
