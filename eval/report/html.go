@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 )
 
 // CSS styles a report. Every rule is under the class "report", so that it can stand within another page.
@@ -40,8 +41,10 @@ func (r Report) render(w io.Writer, part string, link Link) error {
 	if err != nil {
 		return err
 	}
+	tables := r.Tables()
 	return t.ExecuteTemplate(w, part, map[string]any{
-		"Report": r, "Scope": r.scope(), "Tables": r.Tables(), "Charts": r.charts(), "Method": method, "Matches": r.matches(),
+		"ChartsAfter": max(0, slices.IndexFunc(tables, func(t Table) bool { return t.Title == ratingsTitle })),
+		"Report":      r, "Scope": r.scope(), "Tables": tables, "Charts": r.charts(), "Method": method, "Matches": r.matches(),
 		"CSS": template.CSS(CSS), //nolint:gosec // ofb's own file
 	})
 }

@@ -61,7 +61,8 @@ func (r *Report) rate(samples []results) {
 		}
 		for _, one := range samples[i].sample {
 			for _, s := range one.runs {
-				seats[s.Run.Seat.Match] = append(seats[s.Run.Seat.Match], seat{len(rows), one.match, s.Run.Result.Match})
+				match := s.Run.Place().Match
+				seats[match] = append(seats[match], seat{len(rows), one.match, s.Run.Result.Match})
 			}
 		}
 		kind := record.Agent(row.Agent).Kind()

@@ -8,6 +8,8 @@ import (
 	"github.com/ofb-project/ofb/eval/rating"
 )
 
+const ratingsTitle = "Ratings"
+
 func gapNote(g rating.Gap) string {
 	const drawn = " The rating counts one draw that was not played."
 	var note string
@@ -48,7 +50,7 @@ func (one Rating) cell(runs []string) Cell {
 
 func (r Report) ratings() Table {
 	t := Table{
-		Title: "Ratings", Labels: 1, Header: []string{"Condition", "Rating", "Seats", "Seeds", "Alliances made", "Kept", "Broken"},
+		Title: ratingsTitle, Labels: 1, Header: []string{"Condition", "Rating", "Seats", "Seeds", "Alliances made", "Kept", "Broken"},
 		Caption: "One Plackett–Luce fit to the seats' finishing orders: 400 points are odds of ten to one on finishing ahead. " +
 			"Brackets hold 95% intervals, from leaving out whole seeds. Broken alliances are those that the condition broke.",
 	}
