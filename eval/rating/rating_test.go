@@ -118,11 +118,11 @@ func (w world) draw(random *rand.Rand, seeds int) (matches []Match) {
 	return matches
 }
 
-var tournaments = flag.Int("tournaments", 100, "how many to simulate of each kind")
+var tournaments = flag.Int("tournaments", 100, "how many to simulate of each kind; with more, all kinds and sizes are")
 
 // The truth is the fit to 5,000 seeds, since a world with seeds that matter follows no Plackett–Luce model.
 func TestIntervalsCoverTheTruth(t *testing.T) {
-	for _, w := range []world{
+	for i, w := range []world{
 		{"equals", []float64{0, 0, 0, 0}, 0, 0, 1},
 		{"spread", []float64{0, 0.5, -0.5, -1.5}, 0, 0, 1},
 		{"seeds suit players", []float64{0, 0.5, -0.5, -1.5}, 1, 0.5, 1},
@@ -131,12 +131,14 @@ func TestIntervalsCoverTheTruth(t *testing.T) {
 		{"often unbeaten", []float64{0, 4, -1, -5}, 0.5, 0.5, 1},
 		{"two seats", []float64{0, 1}, 1, 0.5, 1},
 	} {
-		random, n := rand.New(rand.NewPCG(1, 2)), len(w.strength)
-		truth := fitOf(n, w.draw(random, 5000)).strength
 		sizes := []int{6, 12}
 		if *tournaments > 100 {
 			sizes = []int{3, 6, 8, 12, 30}
+		} else if i%2 == 0 {
+			continue
 		}
+		random, n := rand.New(rand.NewPCG(1, 2)), len(w.strength)
+		truth := fitOf(n, w.draw(random, 5000)).strength
 		for _, seeds := range sizes {
 			covered := 0.0
 			for range *tournaments {
