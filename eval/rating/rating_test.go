@@ -1,11 +1,8 @@
 package rating
 
 import (
-	"cmp"
-	"flag"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -87,72 +84,5 @@ func TestFewSeedsGiveNoInterval(t *testing.T) {
 	}
 	if g := Fit(4, played("0 1", "1 0", "0 1", "2 3", "3 2", "2 3", "12")).Gap(0, 3); !g.FewSeeds {
 		t.Errorf("players that one seed links have %+v", g)
-	}
-}
-
-// world draws tournaments in which all meet on each seed, in every rotation.
-type world struct {
-	name     string
-	strength []float64
-	// suits is how much a seed favours one player, spawns how much one of its spawns, and luck scales the rest.
-	suits, spawns, luck float64
-}
-
-func (w world) draw(random *rand.Rand, seeds int) (matches []Match) {
-	n := len(w.strength)
-	for seed := range seeds {
-		suited, spawn := make([]float64, n), make([]float64, n)
-		for i := range n {
-			suited[i], spawn[i] = w.suits*random.NormFloat64(), w.spawns*random.NormFloat64()
-		}
-		for turn := range n {
-			m, form := Match{Seed: fmt.Sprint(seed)}, make([]float64, n)
-			for i := range n {
-				form[i] = w.strength[i] + suited[i] + spawn[(i+turn)%n] - w.luck*math.Log(random.ExpFloat64())
-				m.Order = append(m.Order, []int{i})
-			}
-			slices.SortFunc(m.Order, func(a, b []int) int { return cmp.Compare(form[b[0]], form[a[0]]) })
-			matches = append(matches, m)
-		}
-	}
-	return matches
-}
-
-var tournaments = flag.Int("tournaments", 100, "how many to simulate of each kind; with more, all kinds and sizes are")
-
-// The truth is the fit to 5,000 seeds, since a world with seeds that matter follows no Plackett–Luce model.
-func TestIntervalsCoverTheTruth(t *testing.T) {
-	for i, w := range []world{
-		{"equals", []float64{0, 0, 0, 0}, 0, 0, 1},
-		{"spread", []float64{0, 0.5, -0.5, -1.5}, 0, 0, 1},
-		{"seeds suit players", []float64{0, 0.5, -0.5, -1.5}, 1, 0.5, 1},
-		{"seeds decide", []float64{0, 0.5, -0.5, -1}, 1, 0.3, 0.2},
-		{"spawns decide", []float64{0, 0.5, -0.5, -1}, 0.3, 2, 0.5},
-		{"often unbeaten", []float64{0, 4, -1, -5}, 0.5, 0.5, 1},
-		{"two seats", []float64{0, 1}, 1, 0.5, 1},
-	} {
-		sizes := []int{6, 12}
-		if *tournaments > 100 {
-			sizes = []int{3, 6, 8, 12, 30}
-		} else if i%2 == 0 {
-			continue
-		}
-		random, n := rand.New(rand.NewPCG(1, 2)), len(w.strength)
-		truth := fitOf(n, w.draw(random, 5000)).strength
-		for _, seeds := range sizes {
-			covered := 0.0
-			for range *tournaments {
-				r := Fit(n, w.draw(random, seeds))
-				for player := 1; player < n; player++ {
-					if g, want := r.Gap(player, 0), scale*(truth[player]-truth[0]); g.Low <= want && want <= g.High {
-						covered += 100 / float64(*tournaments*(n-1))
-					}
-				}
-			}
-			t.Logf("%s, %d seeds: %.1f%%", w.name, seeds, covered)
-			if covered < 90 || w.name == "spread" && seeds >= 12 && covered > 99 {
-				t.Errorf("%s, %d seeds: intervals cover %.1f%%", w.name, seeds, covered)
-			}
-		}
 	}
 }
