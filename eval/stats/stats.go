@@ -70,28 +70,7 @@ func Rate(seeds []Seed) Estimate {
 }
 
 // Mean estimates a mean, with Student's interval.
-func Mean(seeds []Seed) Estimate { return student(units(seeds)) }
-
-func student(x []float64) Estimate {
-	return around(stat.Mean(x, nil), errorVariance(x), float64(len(x)-1))
-}
-
-// errorVariance is that of the mean of x. Equal values give exactly 0.
-func errorVariance(x []float64) float64 {
-	if slices.Min(x) == slices.Max(x) {
-		return 0
-	}
-	return stat.Variance(x, nil) / float64(len(x))
-}
-
-// around gives no interval without variance: one of no width would claim certainty.
-func around(value, variance, freedom float64) Estimate {
-	if variance == 0 {
-		return Estimate{Value: value}
-	}
-	half := distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(tail) * math.Sqrt(variance)
-	return Estimate{value, &Interval{value - half, value + half}}
-}
+func Mean(seeds []Seed) Estimate { return student(units(seeds)).Estimate() }
 
 // RateDifference estimates a's rate minus b's, where a[i] and b[i] are the
 // same seed. Several seeds get Bonett and Price's interval for pairs, and a
@@ -114,24 +93,7 @@ func RateDifference(a, b []Seed) Estimate {
 
 // MeanDifference estimates a's mean minus b's, where a[i] and b[i] are the
 // same seed. Several seeds get Student's interval for pairs, and a lone seed Welch's.
-func MeanDifference(a, b []Seed) Estimate {
-	if len(a) > 1 {
-		return student(differences(a, b))
-	}
-	d := a[0].mean() - b[0].mean()
-	var variance, spread float64
-	for _, s := range []Seed{a[0], b[0]} {
-		if s.Exact {
-			continue
-		}
-		if len(s.Values) < 2 {
-			return Estimate{Value: d}
-		}
-		v := errorVariance(s.Values)
-		variance, spread = variance+v, spread+v*v/float64(len(s.Values)-1)
-	}
-	return around(d, variance, variance*variance/spread)
-}
+func MeanDifference(a, b []Seed) Estimate { return Contrast([]float64{1, -1}, a, b).Estimate() }
 
 func differences(a, b []Seed) []float64 {
 	d := make([]float64, len(a))
