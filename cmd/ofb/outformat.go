@@ -18,8 +18,9 @@ var (
 	ending         = regexp.MustCompile(`\.(7z|[a-z][a-z0-9]{0,7})$`)
 	formatOfEnding = map[string]string{
 		".md": "markdown", ".markdown": "markdown", ".csv": "csv", ".json": "json", ".html": "html", ".htm": "html", ".yaml": "yaml", ".yml": "yaml",
+		".tex": "latex",
 	}
-	endingOfFormat = map[string]string{"text": ".txt", "markdown": ".md"}
+	endingOfFormat = map[string]string{"text": ".txt", "markdown": ".md", "latex": ".tex"}
 	// Any format may have a plain ending, and none a binary one.
 	plainEndings  = []string{"", ".txt", ".log", ".out", ".tmp"}
 	binaryEndings = []string{".zip", ".zst", ".xz", ".bz2", ".7z", ".tar", ".tgz", ".gz", ".xlsx", ".xls", ".pdf", ".png", ".parquet"}

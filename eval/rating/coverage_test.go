@@ -80,10 +80,10 @@ func bootstrap(players int, matches []Match) (gaps []Gap) {
 	for player, g := range gaps {
 		slices.Sort(values[player])
 		if !g.NeverAhead {
-			gaps[player].Low = stat.Quantile(1-tail, stat.Empirical, values[player], nil)
+			gaps[player].Low = stat.Quantile(0.025, stat.Empirical, values[player], nil)
 		}
 		if !g.NeverBehind {
-			gaps[player].High = stat.Quantile(tail, stat.Empirical, values[player], nil)
+			gaps[player].High = stat.Quantile(0.975, stat.Empirical, values[player], nil)
 		}
 	}
 	return gaps

@@ -3,6 +3,7 @@
 package rating
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -10,7 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/ofb-project/ofb/eval/stats"
 )
 
 const (
@@ -22,8 +24,6 @@ const (
 	scale = 400 / math.Ln10
 	// maxFolds bounds the number of fits. Further seeds are left out together with an earlier one.
 	maxFolds = 50
-	// tail is the quantile of a two-sided 95% interval.
-	tail = 0.975
 )
 
 // Match is one finishing order.
@@ -110,15 +110,16 @@ func (r *Ratings) Core() (core []int) {
 type Gap struct {
 	// Low and High are infinite where the results set no bound.
 	Value, Low, High float64
+	// Seeds is the fewest that any of the players has played.
+	Seeds int
 	// NeverBehind says that no chain of results puts the player behind or level with the others, and NeverAhead the reverse.
 	// Value then counts one draw that was not played.
 	NeverBehind, NeverAhead bool
 	// FewSeeds says that there is no interval, since the gap rests on too few seeds.
 	FewSeeds bool
+	// Test is against a gap of 0. It has no error where the side that faces 0 has no bound.
+	Test stats.Test
 }
-
-// Separates reports whether the interval leaves out 0.
-func (g Gap) Separates() bool { return g.Low > 0 || g.High < 0 }
 
 // Gap is how far a player stands above the mean of others, which are one player or the Core. It must be Linked to them.
 //
@@ -132,7 +133,7 @@ func (r *Ratings) Gap(player int, others ...int) Gap {
 		seeds = min(seeds, len(r.folds[other]))
 	}
 	g := Gap{
-		Value: floats.Dot(weights, r.all.strength), Low: math.Inf(-1), High: math.Inf(1), FewSeeds: seeds < MinSeeds,
+		Value: floats.Dot(weights, r.all.strength), Low: math.Inf(-1), High: math.Inf(1), Seeds: seeds, FewSeeds: seeds < MinSeeds,
 		NeverBehind: !r.all.above[others[0]][player], NeverAhead: !r.all.above[player][others[0]],
 	}
 	var values []float64
@@ -149,12 +150,16 @@ func (r *Ratings) Gap(player int, others ...int) Gap {
 	if g.NeverAhead || g.NeverBehind {
 		variance = max(variance, independent)
 	}
-	half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(tail) * math.Sqrt(variance)
+	test := stats.Test{Value: g.Value, Error: math.Sqrt(variance), Freedom: n - 1}
+	interval := cmp.Or(test.Estimate().Interval, &stats.Interval{Low: g.Value, High: g.Value})
 	if !g.NeverAhead {
-		g.Low = g.Value - half
+		g.Low = interval.Low
 	}
 	if !g.NeverBehind {
-		g.High = g.Value + half
+		g.High = interval.High
+	}
+	if g.Value >= 0 && !g.NeverAhead || g.Value <= 0 && !g.NeverBehind {
+		g.Test = test
 	}
 	return g
 }

@@ -60,13 +60,13 @@ func TestOneSidedResultsLeaveOneSideOpen(t *testing.T) {
 	// 0 is unbeaten and 3 winless. 4 and 5 meet only each other, and 6 is unbeaten and never meets 0.
 	r := Fit(7, played(slices.Repeat([]string{"0 1 2 3", "0 2 1 3", "4 5", "5 4", "6 1"}, 20)...))
 	top, bottom, unmet := r.Gap(0, 1), r.Gap(3, 1), r.Gap(0, 6)
-	if !top.NeverBehind || !math.IsInf(top.High, 1) || top.Low <= 0 || top.Value > 1000 {
+	if !top.NeverBehind || !math.IsInf(top.High, 1) || top.Low <= 0 || top.Value > 1000 || top.Test.P() > 0.05 {
 		t.Errorf("the unbeaten player has %+v", top)
 	}
 	if !bottom.NeverAhead || !math.IsInf(bottom.Low, -1) || bottom.High >= 0 {
 		t.Errorf("the winless player has %+v", bottom)
 	}
-	if !math.IsInf(unmet.Low, -1) || !math.IsInf(unmet.High, 1) || unmet.Separates() || r.Gap(2, 1).Separates() {
+	if !math.IsInf(unmet.Low, -1) || !math.IsInf(unmet.High, 1) || unmet.Test.P() < 1 || r.Gap(2, 1).Test.P() < 0.99 {
 		t.Errorf("two unbeaten players have %+v, and two equals %+v", unmet, r.Gap(2, 1))
 	}
 	if !slices.Equal(r.Linked(4), []int{4, 5}) || !slices.Equal(r.Core(), []int{1, 2}) {
@@ -79,7 +79,7 @@ func TestFewSeedsGiveNoInterval(t *testing.T) {
 	for i := range matches {
 		matches[i].Seed = fmt.Sprint(i % (MinSeeds - 1))
 	}
-	if g := Fit(2, matches).Gap(0, 1); !g.FewSeeds || g.Separates() {
+	if g := Fit(2, matches).Gap(0, 1); !g.FewSeeds || g.Test.P() < 1 {
 		t.Errorf("90 matches on two seeds give %+v", g)
 	}
 	if g := Fit(4, played("0 1", "1 0", "0 1", "2 3", "3 2", "2 3", "12")).Gap(0, 3); !g.FewSeeds {

@@ -9,7 +9,7 @@ import (
 	"github.com/ofb-project/ofb/record/trial"
 )
 
-// reportAllPairs is the number of conditions up to which each is compared with every other.
+// reportAllPairs is the number of conditions up to which the differences of every two are listed.
 const reportAllPairs = 8
 
 // Load reports on the evaluation of that name, or on every stored match if name is empty.
@@ -25,7 +25,9 @@ func Load(s *store.Store, name string) (Report, error) {
 	if name != "" && len(plan.Cells)+len(runs) == 0 {
 		return Report{}, unknown(s, name)
 	}
-	return Build(plan, runs), nil
+	r := Build(plan, runs)
+	err = r.addReviews(s.Review)
+	return r, err
 }
 
 func unknown(s *store.Store, name string) error {
@@ -54,37 +56,35 @@ func Build(plan record.Evaluation, runs []store.Summarized) Report {
 	}
 	dropPartMatches(entries)
 
-	r := Report{Evaluation: plan.Name, Rows: []Row{}, Total: newTally(), Notes: []string{}}
-	var samples []results
+	r := Report{Evaluation: plan.Name, Rankings: []Ranking{}, Rows: []Row{}, Total: newTally(), Notes: []string{}}
+	var rows []entrant
 	for _, g := range groups(entries) {
 		row, s := g.score()
-		r.Rows, samples = append(r.Rows, row), append(samples, s)
+		r.Rows, rows = append(r.Rows, row), append(rows, entrant{row, s})
 		r.Total.add(row.Tally)
 	}
-	r.drawCurves(samples)
-	r.rate(samples)
-	r.Differences = differences(r.Rows, samples)
+	r.drawCurves(rows)
+	r.rate(rows)
+	r.rank(rows)
+	r.Differences = differences(rows)
 	r.Notes = slices.Concat(r.Notes, r.rowNotes(), r.sharedNotes(len(runs)-len(whole), outside))
 	return r
 }
 
-// differences compares rows that played the same game. Among many rows, only the first is compared with the others.
-// Seats met different rivals, so their ratings compare them.
-func differences(rows []Row, samples []results) []Difference {
+// differences estimates every metric of two rows. Among many rows, it does so only against the first.
+func differences(rows []entrant) []Difference {
 	all := []Difference{}
 	for i, a := range rows {
 		if i > 0 && len(rows) > reportAllPairs {
 			break
 		}
-		for j := i + 1; j < len(rows); j++ {
-			b := rows[j]
-			x, y := samples[i].shared(samples[j].sample)
-			if len(x) == 0 || a.arena() != b.arena() || a.Seats > 0 {
+		for _, b := range rows[i+1:] {
+			if !a.comparable(b) {
 				continue
 			}
-			m := samples[i].minus(samples[j])
+			both, m := common(a.results.sample, b.results.sample), a.results.minus(b.results)
 			all = append(all, Difference{
-				A: a.Condition, B: b.Condition, Seeds: len(x), Runs: append(x.runs(), y.runs()...), Metrics: m, IsMatch: a.IsMatch,
+				A: a.Condition, B: b.Condition, Seeds: len(both[0]), Runs: slices.Concat(both...).runs(), Metrics: m, IsMatch: a.IsMatch,
 				Score: m.find(record.Score), WinRate: m[record.WinRate], Points: m[record.Points], Territory: m[record.Territory],
 			})
 		}

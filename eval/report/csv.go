@@ -130,6 +130,7 @@ func (row Row) fields(metrics []string, t Tournament) (f fields) {
 		e, known := row.Metrics[name]
 		f.estimate(name, e, known)
 	}
+	f.review(append(slices.Clone(row.Reviews), Loss{})[0], true)
 	return f
 }
 
@@ -160,6 +161,7 @@ func (m Match) fields(row Row, metrics []string) (f fields) {
 		value, known := m.Metrics[name]
 		f.figure(name, value, known)
 	}
+	f.review(orZero(m.Review), false)
 	return f
 }
 
@@ -170,9 +172,15 @@ func (r Report) addedColumns() []string {
 
 func (r Report) csv(w io.Writer) error {
 	metrics := r.addedColumns()
-	lines := [][]string{Row{}.fields(metrics, r.Tournament).names}
+	conditions, _ := r.settingColumns()
+	line := func(row Row) fields {
+		f := row.fields(metrics, r.Tournament)
+		f.settings(conditions, row.Settings)
+		return f
+	}
+	lines := [][]string{line(Row{}).names}
 	for _, row := range r.Rows {
-		lines = append(lines, row.fields(metrics, r.Tournament).values)
+		lines = append(lines, line(row).values)
 	}
 	return csv.NewWriter(w).WriteAll(lines)
 }
@@ -180,10 +188,17 @@ func (r Report) csv(w io.Writer) error {
 // MatchesCSV writes one line for each run, for analysis elsewhere.
 func (r Report) MatchesCSV(w io.Writer) error {
 	metrics := r.addedColumns()
-	lines := [][]string{Match{}.fields(Row{}, metrics).names}
+	conditions, scenarios := r.settingColumns()
+	line := func(row Row, m Match) fields {
+		f := m.fields(row, metrics)
+		f.settings(conditions, row.Settings)
+		f.settings(scenarios, m.Settings)
+		return f
+	}
+	lines := [][]string{line(Row{}, Match{}).names}
 	for _, row := range r.Rows {
 		for _, m := range row.Matches {
-			lines = append(lines, m.fields(row, metrics).values)
+			lines = append(lines, line(row, m).values)
 		}
 	}
 	return csv.NewWriter(w).WriteAll(lines)

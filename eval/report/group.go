@@ -17,16 +17,16 @@ import (
 // entry is one trial with its runs, earliest first. A run outside any evaluation is a trial of its own.
 type entry struct {
 	label, scenario, seed string
-	// condition is who played. match is equal for trials that may be paired.
-	condition trial.Definition
-	match     string
+	// condition is who played, and settings are the scenario's. match is equal for trials that may be paired.
+	condition, settings trial.Definition
+	match               string
 	// seat is a tournament trial's line-up and place in it.
 	seat record.Planned
 	runs []store.Summarized
 }
 
 func newEntry(label, scenario, seed string, d trial.Definition) *entry {
-	return &entry{label: label, scenario: scenario, seed: seed, condition: d.Condition(), match: d.Settings().ID(seed, 0)}
+	return &entry{label: label, scenario: scenario, seed: seed, condition: d.Condition(), settings: d.Settings(), match: d.Settings().ID(seed, 0)}
 }
 
 // scored returns the run that counts, or nil.

@@ -6,15 +6,22 @@ import (
 	"html/template"
 	"io"
 	"slices"
+	"unicode/utf8"
+
+	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
 // CSS styles a report. Every rule is under the class "report", so that it can stand within another page.
-//
+var CSS = layout + paletteCSS()
+
 //go:embed report.css
-var CSS string
+var layout string
 
 //go:embed report.html
 var page string
+
+// longName is the length past which a name may break anywhere, so that it leaves room for the figures.
+const longName = 14
 
 // Link gives the address that shows some runs.
 type Link func(runs []string) string
@@ -34,18 +41,18 @@ func (r Report) render(w io.Writer, part string, link Link) error {
 			}
 			return link(runs)
 		},
-		"at":     func(percent float64) string { return fmt.Sprintf("%.2f%%", percent) },
-		"grid":   func() []mark { return marks(100, "%g") },
-		"middle": func(s segment) float64 { return s.Start + s.Width/2 },
+		"at":   func(percent float64) string { return fmt.Sprintf("%.2f%%", percent) },
+		"uses": func() []string { return action.Uses },
+		"long": func(text string) bool { return utf8.RuneCountInString(text) > longName },
 	}).Parse(page)
 	if err != nil {
 		return err
 	}
 	tables := r.Tables()
 	return t.ExecuteTemplate(w, part, map[string]any{
-		"ChartsAfter": max(0, slices.IndexFunc(tables, func(t Table) bool { return t.Title == ratingsTitle })),
-		"Report":      r, "Scope": r.scope(), "Tables": tables, "Charts": r.charts(), "Method": method, "Matches": r.matches(),
-		"CSS": template.CSS(CSS), //nolint:gosec // ofb's own file
+		"Report": r, "Scope": r.scope(), "Tables": tables, "Charts": r.charts(), "Method": r.method(), "Matches": r.matches(),
+		"ChartsAfter": slices.IndexFunc(tables, func(t Table) bool { return t.Title == resultsTitle }),
+		"CSS":         template.CSS(CSS), //nolint:gosec // ofb's own file
 	})
 }
 

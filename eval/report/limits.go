@@ -97,8 +97,8 @@ func (r results) estimates() Estimates {
 // minus estimates the differences over the seeds that both have scored.
 func (r results) minus(other results) Estimates {
 	between := func(a, b sample) Estimates {
-		x, y := a.shared(b)
-		return x.minus(y)
+		both := common(a, b)
+		return both[0].minus(both[1])
 	}
 	all := between(r.sample, other.sample)
 	if r.capped || other.capped {
@@ -107,17 +107,18 @@ func (r results) minus(other results) Estimates {
 	return all
 }
 
-// widen stretches each interval over those of two extremes. A metric that has no extremes is left with none.
 func (e Estimates) widen(least, most Estimates) {
 	for name, own := range e {
-		low, high := least.find(name), most.find(name)
-		if low == nil || high == nil {
-			own.Interval = nil
-		} else {
-			own.Interval = &stats.Interval{Low: min(span(own).Low, span(*low).Low), High: max(span(own).High, span(*high).High)}
-		}
-		e[name] = own
+		e[name] = widened(own, least.find(name), most.find(name))
 	}
+}
+
+// widened stretches an interval over those of two extremes. A metric that has no extremes is left with none.
+func widened(own stats.Estimate, low, high *stats.Estimate) stats.Estimate {
+	if low == nil || high == nil {
+		return stats.Estimate{Value: own.Value}
+	}
+	return stats.Estimate{Value: own.Value, Interval: &stats.Interval{Low: min(span(own).Low, span(*low).Low), High: max(span(own).High, span(*high).High)}}
 }
 
 // span is an estimate's interval, or else its value alone.

@@ -32,7 +32,7 @@ func TestAProgramThatStoppedOnItsOwnFiguresGetsNone(t *testing.T) {
 		t.Errorf("got %+v and %+v", row, r.Differences)
 	}
 	for _, format := range Formats {
-		if text := strings.Join(strings.Fields(written(t, r, format)), " "); !strings.Contains(text, "--max-cost 0 --max-tokens 0") {
+		if text := strings.Join(strings.Fields(strings.ReplaceAll(written(t, r, format), "-{}-", "--")), " "); !strings.Contains(text, "--max-cost 0 --max-tokens 0") {
 			t.Errorf("the %s report does not say how to score it:\n%s", format, text)
 		}
 	}

@@ -111,8 +111,8 @@ func (r Report) metricTables() (results, differences, scenarios Table) {
 	for _, name := range names {
 		header = append(header, metricWords(name))
 	}
-	results = Table{Title: "Results", Labels: 1, Header: slices.Concat([]string{"Condition"}, header, []string{"Trials scored"}), Caption: "Means of the task's own metrics. Brackets hold 95% intervals."}
-	differences = Table{Title: "Differences", Labels: 2, Header: append([]string{"A", "B"}, header...), Caption: "A minus B, paired by scenario and seed. An interval that includes 0 does not rank the two."}
+	results = Table{Title: resultsTitle, Labels: 1, Header: slices.Concat([]string{"Condition"}, header, []string{"Trials scored"}), Caption: "Means of the task's own metrics. Brackets hold 95% intervals."}
+	differences = Table{Title: "Differences", Labels: 2, Header: slices.Concat([]string{"A", "B"}, header, testHeader), Caption: "A minus B, paired by scenario and seed." + testRule}
 	scenarios = Table{Title: "By scenario", Labels: 2, Header: append([]string{"Scenario", "Condition"}, header...), Caption: "Means over each scenario's trials."}
 	for _, row := range r.only(false).Rows {
 		results.Rows = append(results.Rows, slices.Concat([]Cell{row.label()}, row.Metrics.cells(names, "", row.counted()), []Cell{row.trials()}))
@@ -126,7 +126,7 @@ func (r Report) metricTables() (results, differences, scenarios Table) {
 	}
 	slices.SortStableFunc(scenarios.Rows, func(a, b []Cell) int { return strings.Compare(a[0].Text, b[0].Text) })
 	for _, d := range r.only(false).Differences {
-		differences.Rows = append(differences.Rows, append([]Cell{{Text: d.A}, {Text: d.B}}, d.Metrics.cells(names, "+", d.Runs)...))
+		differences.Rows = append(differences.Rows, slices.Concat([]Cell{{Text: d.A}, {Text: d.B}}, d.Metrics.cells(names, "+", d.Runs), r.testCells(d)))
 	}
 	return results, differences, scenarios
 }

@@ -31,7 +31,7 @@ type Rating struct {
 	Low       *float64 `json:"low"`
 	High      *float64 `json:"high"`
 	Note      string   `json:"note,omitempty"`
-	// Inseparable names the rated conditions whose gap to this one may be 0.
+	// Inseparable names the rated conditions that the ranking does not separate from this one.
 	Inseparable []string `json:"not_separated_from"`
 }
 
@@ -52,21 +52,21 @@ type seat struct {
 }
 
 // rate fits the rows of seats. A row whose figures are withheld has no sample, so the others are ranked without it.
-func (r *Report) rate(samples []results) {
+func (r *Report) rate(entrants []entrant) {
 	var rows []Row
 	seats := map[string][]seat{}
-	for i, row := range r.Rows {
+	for _, row := range entrants {
 		if row.Seats == 0 || !row.IsMatch {
 			continue
 		}
-		for _, one := range samples[i].sample {
+		for _, one := range row.results.sample {
 			for _, s := range one.runs {
 				match := s.Run.Place().Match
 				seats[match] = append(seats[match], seat{len(rows), one.match, s.Run.Result.Match})
 			}
 		}
 		kind := record.Agent(row.Agent).Kind()
-		rows, r.Unsandboxed = append(rows, row), r.Unsandboxed || kind == record.ProgramAgent || kind == record.MCPAgent
+		rows, r.Unsandboxed = append(rows, row.Row), r.Unsandboxed || kind == record.ProgramAgent || kind == record.MCPAgent
 	}
 	if len(rows) == 0 {
 		return
@@ -90,6 +90,34 @@ func (r *Report) rate(samples []results) {
 	}
 	value := func(one Rating) float64 { return *cmp.Or(one.Rating, new(math.Inf(-1))) }
 	slices.SortStableFunc(r.Ratings, func(a, b Rating) int { return cmp.Compare(value(b), value(a)) })
+	r.rankRatings(rows, fit)
+}
+
+func (r *Report) rankRatings(rows []Row, fit *rating.Ratings) {
+	player := func(name string) int {
+		return slices.IndexFunc(rows, func(row Row) bool { return row.Condition == name })
+	}
+	var order []string
+	for _, one := range r.Ratings {
+		if one.Rating != nil {
+			order = append(order, one.Condition)
+		}
+	}
+	if len(order) < 2 {
+		return
+	}
+	var f family
+	for i, a := range order {
+		for _, b := range order[i+1:] {
+			gap := fit.Gap(player(a), player(b))
+			f.add(a, b, gap.Value, gap.Seeds, gap.Test)
+		}
+	}
+	k := newRanking(ratingMetric, order, f)
+	for i, a := range order {
+		r.Ratings[i].Inseparable = slices.DeleteFunc(slices.Clone(order), func(b string) bool { return a == b || k.between(a, b).Separated })
+	}
+	r.Rankings = append(r.Rankings, k)
 }
 
 // finishingOrder goes by placement. The game breaks a tie in land by the order of its players, which says nothing of them.
@@ -136,11 +164,6 @@ func ratingOf(player int, rows []Row, fit *rating.Ratings, anchor []int) Rating 
 	}
 	gap := fit.Gap(player, anchor...)
 	one.Rating, one.Low, one.High, one.Note = onScale(gap.Value), onScale(gap.Low), onScale(gap.High), gapNote(gap)
-	for _, other := range linked {
-		if other != player && !fit.Gap(player, other).Separates() {
-			one.Inseparable = append(one.Inseparable, rows[other].Condition)
-		}
-	}
 	return one
 }
 

@@ -58,9 +58,9 @@ func TestRatingsAreAnchoredOnGreedyAndShownInEveryFormat(t *testing.T) {
 	if len(r.Differences) > 0 || r.Unsandboxed {
 		t.Errorf("got %+v and %+v", r.Differences, r.Tournament)
 	}
-	wantText(t, r, "text", `good 1191 \[\d+, \d+\] 32 8 96 64 32`, `The anchor is greedy, at 1000`, `cannot separate (greedy from even|even from greedy)`, `HEAD TO HEAD.* good – [– ]*24–8`)
+	wantText(t, r, "text", `scored RATINGS good ranks first`, `1 good 1191 \[\d+, \d+\] 2–3 – 32 8 96 64 32`, `The anchor is greedy, at 1000`, `cannot separate (greedy from even|even from greedy)`, `HEAD TO HEAD.* good – [– ]*24–8`)
 	wantText(t, r, "markdown", `\| good \| 1191 `, `cannot separate`)
-	wantText(t, r, "html", `<h2>Ratings</h2>.*cannot separate.*<h2>Head to head</h2>`)
+	wantText(t, r, "html", `<h2>Ratings</h2>.*cannot separate.*<h2>Rating</h2>.*<h2>Head to head</h2>`)
 	wantText(t, r, "csv", `rating,rating_low,rating_high,alliances_made,alliances_kept,alliances_broken`, `,1190.85,[\d.]+,[\d.]+,96,64,32,`)
 	wantText(t, r, "json", `"ratings": \[ \{ "condition": "good", "rating": 1190.85, "low": [\d.]+, "high": [\d.]+,`)
 }

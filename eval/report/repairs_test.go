@@ -19,7 +19,7 @@ func TestRepairsAreCountedInEveryFormat(t *testing.T) {
 	all[1].Summary.Repaired, all[1].Summary.Repairs = 1, map[record.Repair]int{record.CodeFence: 1}
 	for format, want := range map[string]string{
 		"text": `any +3 \(75%\)\n.*code_fence +3 \(75%\)\n.*long_note +1 \(25%\)`,
-		"csv":  `,repaired,repairs\n.*,3,code_fence:3 long_note:1\n`,
+		"csv":  `,repaired,repairs,.*\n.*,3,code_fence:3 long_note:1,`,
 		"json": `"repaired": ?3,\s*"repairs": ?\{\s*"code_fence": ?3`,
 		"html": `(?s)code_fence.*\(75%\).*long_note`,
 	} {

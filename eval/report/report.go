@@ -1,16 +1,18 @@
 // Package report scores stored runs and writes the result as text, Markdown,
-// CSV, JSON or HTML. It reads each run's summary and never its steps.
+// CSV, JSON, HTML or LaTeX. It reads each run's summary and never its steps.
 package report
 
 import (
 	"github.com/ofb-project/ofb/eval/stats"
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/trial"
 )
 
 // Report is an evaluation's results, or those of every stored match.
 type Report struct {
 	// Evaluation is empty in a report of every stored match.
 	Evaluation  string       `json:"evaluation"`
+	Rankings    []Ranking    `json:"rankings"`
 	Rows        []Row        `json:"conditions"`
 	Differences []Difference `json:"differences"`
 	Tournament
@@ -29,6 +31,8 @@ type Row struct {
 	Agent string        `json:"agent"`
 	Mode  string        `json:"mode"`
 	Model *record.Model `json:"model"`
+	// Settings has all that defines the condition, by the names of a match CSV's columns.
+	Settings trial.Definition `json:"settings"`
 
 	Planned int `json:"trials_planned"`
 	Scored  int `json:"trials_scored"`
@@ -59,7 +63,11 @@ type Row struct {
 	// Rejected counts the runs that failed verification. They are in no figure but Spent.
 	Rejected int `json:"failed_verification"`
 
+	// Reviews has the loss per decision under each basis, that of the most matches first.
+	Reviews []Loss `json:"reviews,omitempty"`
+	// Territory is over all matches, and Curves keeps those of different lengths apart.
 	Territory []Point    `json:"territory_over_time"`
+	Curves    []Curve    `json:"territory_by_length,omitempty"`
 	Scenarios []Scenario `json:"scenarios"`
 	// Matches lists every run of the row's trials, scored or not.
 	Matches []Match `json:"matches"`
@@ -185,6 +193,10 @@ type Match struct {
 	Metrics record.Metrics `json:"metrics"`
 	Result  *Result        `json:"result"`
 	Tally   Tally          `json:"tally"`
+	Review  *Loss          `json:"review,omitempty"`
+
+	// Settings are its scenario's.
+	Settings trial.Definition `json:"-"`
 }
 
 // Result is how a match ended for the agent.

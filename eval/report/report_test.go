@@ -219,7 +219,7 @@ func TestNoRunIsShownAsBetterProvedThanItIs(t *testing.T) {
 		t.Errorf("got %+v", r.Rows)
 	}
 	var matches strings.Builder
-	if err := r.MatchesCSV(&matches); err != nil || !strings.Contains(matches.String(), ",partly verified,0,\n") || strings.Count(matches.String(), ",failed verification,0,\n") != 3 {
+	if err := r.MatchesCSV(&matches); err != nil || !strings.Contains(matches.String(), ",partly verified,0,") || strings.Count(matches.String(), ",failed verification,0,") != 3 {
 		t.Errorf("%v: %s", err, &matches)
 	}
 	for _, format := range Formats {
@@ -282,9 +282,11 @@ func TestNamesStayTextInEveryFormat(t *testing.T) {
 	var all runs
 	all.add(name, "A", 1)
 	all.add("lost", "A", 1, crashed)
+	all.add("rival", "A", 2)
 	r := all.report()
 	for format, banned := range map[string][]string{
-		"text": {"\x1b"}, "markdown": {"<script", "1 | &lt;", "](b)", "\x1b"}, "html": {"<script", "ZgotmplZ", "NaN"}, "csv": {"\n=", "\x1b"},
+		"text": {"\x1b"}, "markdown": {"<script", "1 | &lt;", "](b)", "\x1b"}, "html": {"<script", "ZgotmplZ", "NaN"}, "csv": {"\n=", ",=", "\x1b"},
+		"latex": {"<script", "1 | ", "\x1b"},
 	} {
 		out := written(t, r, format)
 		for _, s := range banned {

@@ -22,7 +22,7 @@ func (g *group) score() (Row, results) {
 	s := all.sample
 	row := Row{
 		Condition: g.name, Pool: g.pool, Task: g.condition["task"], Metrics: all.estimates(), Agent: g.condition["agent"], Mode: g.condition["mode"],
-		Planned: len(g.entries), Seeds: len(s), Tally: newTally(), Spent: newSpend(), Scenarios: g.byScenario(),
+		Planned: len(g.entries), Seeds: len(s), Tally: newTally(), Spent: newSpend(), Scenarios: g.byScenario(), Settings: g.settings(),
 	}
 	counts := map[string]bool{}
 	for _, id := range s.runs() {
@@ -92,7 +92,7 @@ func (row *Row) addTrial(e *entry, counts map[string]bool) {
 }
 
 func matchOf(e *entry, r store.Summarized) Match {
-	m := Match{Run: r.Run.ID, Scenario: e.scenario, Seed: e.seed, Status: r.Run.Status, Seat: r.Run.Seat, Verification: r.Run.Verification(), Tally: tallyOf(r)}
+	m := Match{Run: r.Run.ID, Scenario: e.scenario, Seed: e.seed, Settings: e.settings, Status: r.Run.Status, Seat: r.Run.Seat, Verification: r.Run.Verification(), Tally: tallyOf(r)}
 	if r.Run.Trial != nil {
 		m.Setbacks = len(r.Run.Trial.Setbacks)
 	}

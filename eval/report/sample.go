@@ -3,15 +3,12 @@ package report
 import (
 	"maps"
 	"slices"
-	"sort"
+	"strconv"
 
 	"github.com/ofb-project/ofb/eval/stats"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
 )
-
-// curveSteps is the number of steps in a curve of territory over time.
-const curveSteps = 120
 
 // sample is the runs that count for a row, by seed.
 type sample []*seed
@@ -21,6 +18,8 @@ type seed struct {
 	match, scenario string
 	runs            []*store.Summarized
 	exact           bool
+	// minutes is the scenario's timer.
+	minutes int
 }
 
 // measure reads one figure from a scored run.
@@ -32,27 +31,6 @@ func metric(name string) measure {
 			return max(0, min(1, r.Run.Metrics()[name]))
 		}
 		return r.Run.Metrics()[name]
-	}
-}
-
-// territoryAt gives the share at tick, on a line between decisions, or the final share after the end.
-func territoryAt(tick int) measure {
-	return func(r *store.Summarized) float64 {
-		ticks, shares, end := r.Summary.Ticks, r.Summary.Territory, r.Run.Result.Match
-		next := sort.SearchInts(ticks, tick+1)
-		switch {
-		// An agent that was eliminated makes no more decisions, though the match goes on.
-		case tick >= end.Ticks || next == len(ticks) && end.Eliminated:
-			return end.TerritoryPercent
-		case next == 0:
-			return 0
-		}
-		until, then := end.Ticks, end.TerritoryPercent
-		if next < len(ticks) {
-			until, then = ticks[next], shares[next]
-		}
-		from, was := ticks[next-1], shares[next-1]
-		return was + (then-was)*float64(tick-from)/float64(until-from)
 	}
 }
 
@@ -78,7 +56,8 @@ func sampleOf(entries []*entry) sample {
 			seen[end] = true
 		}
 		if byMatch[e.match] == nil {
-			byMatch[e.match] = &seed{match: e.match, scenario: e.scenario}
+			minutes, _ := strconv.Atoi(e.settings["scenario.minutes"]) // another task has none
+			byMatch[e.match] = &seed{match: e.match, scenario: e.scenario, minutes: minutes}
 			s = append(s, byMatch[e.match])
 		}
 		byMatch[e.match].runs = append(byMatch[e.match].runs, r)
@@ -137,32 +116,21 @@ func (s sample) runs() []string {
 	return ids
 }
 
-// shared returns the seeds that both samples have, in the same order.
-func (s sample) shared(other sample) (a, b sample) {
-	theirs := map[string]*seed{}
-	for _, one := range other {
-		theirs[one.match] = one
-	}
-	for _, one := range s {
-		if twin := theirs[one.match]; twin != nil {
-			a, b = append(a, one), append(b, twin)
-		}
-	}
-	return a, b
-}
-
-// drawCurves gives every row its territory over one span of time, that of the longest match.
-func (r *Report) drawCurves(samples []results) {
-	last := 0
+// common cuts samples to the seeds that all have, in the first's order.
+func common(samples ...sample) []sample {
+	twins := map[string]sample{}
 	for _, s := range samples {
-		for _, run := range s.all() {
-			last = max(last, orZero(run.Run.Result.Match).Ticks)
+		for _, one := range s {
+			twins[one.match] = append(twins[one.match], one)
 		}
 	}
-	for i, s := range samples {
-		for step := 0; r.Rows[i].Score != nil && step <= curveSteps; step++ {
-			tick := last * step / curveSteps
-			r.Rows[i].Territory = append(r.Rows[i].Territory, Point{tick, stats.Mean(s.of(territoryAt(tick))).Value})
+	cut := make([]sample, len(samples))
+	for _, one := range samples[0] {
+		if all := twins[one.match]; len(all) == len(samples) {
+			for i, twin := range all {
+				cut[i] = append(cut[i], twin)
+			}
 		}
 	}
+	return cut
 }

@@ -11,9 +11,11 @@ import (
 	"github.com/ofb-project/ofb/tasks/openfront/action"
 )
 
-// Table is part of a report, worded for people. Text, Markdown and HTML show the same tables.
+// Table is part of a report, worded for people. Text, Markdown, HTML and LaTeX show the same tables.
 type Table struct {
-	Title   string `json:"title"`
+	Title string `json:"title"`
+	// Lead says what the table shows, in plain words.
+	Lead    string `json:"lead,omitempty"`
 	Caption string `json:"caption"`
 	// Notes are what a reader must know before quoting the table.
 	Notes  []string `json:"notes,omitempty"`
@@ -31,13 +33,17 @@ type Cell struct {
 	Runs   []string `json:"runs,omitempty"`
 }
 
-// Tables words the report. The first holds the results; a table with no rows is left out.
+const resultsTitle = "Results"
+
+// Tables words the report, its rankings first. The first table has the report's notes, and one with no rows is left out.
 func (r Report) Tables() []Table {
 	results, differences, scenarios := r.metricTables()
 	m := r.only(true)
-	all := []Table{m.results(), results, r.ratings(), r.headToHead(), m.differences(), differences, m.scenarios(), scenarios, m.actions(), r.faults(), r.repairs(), r.costs(), r.setup()}
+	all := slices.Concat([]Table{r.ratings()}, r.rankingTables(), []Table{
+		m.results(), results, r.headToHead(), m.differences(), differences, r.losses(), m.scenarios(), scenarios, m.actions(), r.faults(), r.repairs(), r.costs(), r.setup(),
+	})
 	if all = slices.DeleteFunc(all, func(t Table) bool { return len(t.Rows) == 0 }); len(all) > 0 {
-		all[0].Notes = r.Notes
+		all[0].Notes = slices.Concat(all[0].Notes, r.Notes)
 	}
 	return all
 }
@@ -78,7 +84,7 @@ func leadingTo(runs []string, cells ...Cell) []Cell {
 
 func (r Report) results() Table {
 	t := Table{
-		Title: "Results", Labels: 1,
+		Title: resultsTitle, Labels: 1,
 		Caption: record.ScoreRule + " Brackets hold 95% intervals. Points are 100 for first place and 0 for last. Land is the share of the map at the end, and averaged over the match.",
 		Header:  []string{"Condition", "Score", "Wins", "Win rate", "Points", "Place", "Final land", "Mean land", "Conquest wins", "Timer wins", "Seeds", "Trials scored"},
 	}
@@ -116,12 +122,12 @@ func (row Row) trials() Cell {
 
 func (r Report) differences() Table {
 	t := Table{
-		Title: "Differences", Labels: 2, Header: []string{"A", "B", "Seeds", "Score", "Win rate", "Points", "Final land"},
-		Caption: "A minus B, paired by scenario and seed; win rate and land in percentage points. An interval that includes 0 does not rank the two.",
+		Title: "Differences", Labels: 2, Header: slices.Concat([]string{"A", "B", "Seeds", "Score", "Win rate", "Points", "Final land"}, testHeader),
+		Caption: "A minus B, paired by scenario and seed; win rate and land in percentage points." + testRule,
 	}
 	for _, d := range r.Differences {
-		t.Rows = append(t.Rows, append([]Cell{{Text: d.A}, {Text: d.B}}, leadingTo(d.Runs, Cell{Text: number(d.Seeds)},
-			scoreCell(d.Score, "%+.1f"), estimate(d.WinRate, 100, "%+.0f", ""), estimate(d.Points, 1, "%+.0f", ""), estimate(d.Territory, 1, "%+.1f", ""))...))
+		t.Rows = append(t.Rows, slices.Concat([]Cell{{Text: d.A}, {Text: d.B}}, leadingTo(d.Runs, Cell{Text: number(d.Seeds)},
+			scoreCell(d.Score, "%+.1f"), estimate(d.WinRate, 100, "%+.0f", ""), estimate(d.Points, 1, "%+.0f", ""), estimate(d.Territory, 1, "%+.1f", "")), r.testCells(d)))
 	}
 	return t
 }

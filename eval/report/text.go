@@ -28,12 +28,17 @@ func (c Cell) String() string { return oneLine(strings.TrimSpace(c.Text + " " + 
 func (r Report) text(w io.Writer) error {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s: %s\n", oneLine(r.Title()), r.scope())
-	for i, t := range r.Tables() {
-		fmt.Fprintf(&b, "\n%s\n%s\n", strings.ToUpper(t.Title), t.text())
-		if i > 0 && len(t.Notes) == 0 {
+	for _, t := range r.Tables() {
+		kind, detail, _ := strings.Cut(oneLine(t.Title), ":")
+		fmt.Fprintf(&b, "\n%s\n", strings.TrimSuffix(strings.ToUpper(kind)+":"+detail, ":"))
+		if t.Lead != "" {
+			fmt.Fprintf(&b, "%s\n\n", wrap(oneLine(t.Lead), ""))
+		}
+		fmt.Fprintf(&b, "%s\n", t.text())
+		if t.Title != resultsTitle && t.Lead == "" && len(t.Notes) == 0 {
 			continue
 		}
-		fmt.Fprintf(&b, "\n%s\n", wrap(t.Caption, ""))
+		fmt.Fprintf(&b, "\n%s\n", wrap(oneLine(t.Caption), ""))
 		for _, note := range t.Notes {
 			fmt.Fprintf(&b, "* %s\n", wrap(oneLine(note), "  "))
 		}
@@ -101,7 +106,10 @@ func (r Report) markdown(w io.Writer) error {
 	var b strings.Builder
 	fmt.Fprintf(&b, "# %s\n\n%s.\n", markdown(r.Title()), r.scope())
 	for _, t := range r.Tables() {
-		fmt.Fprintf(&b, "\n## %s\n\n", t.Title)
+		fmt.Fprintf(&b, "\n## %s\n\n", markdown(t.Title))
+		if t.Lead != "" {
+			fmt.Fprintf(&b, "**%s**\n\n", strings.TrimSpace(markdown(t.Lead)))
+		}
 		for _, name := range t.Header {
 			fmt.Fprintf(&b, "| %s ", markdown(name))
 		}
@@ -112,7 +120,7 @@ func (r Report) markdown(w io.Writer) error {
 			}
 			b.WriteString("|\n")
 		}
-		fmt.Fprintf(&b, "\n%s\n", t.Caption)
+		fmt.Fprintf(&b, "\n%s\n", markdown(t.Caption))
 		if len(t.Notes) > 0 {
 			b.WriteString("\n")
 			for _, note := range t.Notes {
@@ -121,15 +129,22 @@ func (r Report) markdown(w io.Writer) error {
 		}
 	}
 	if len(r.Rows) > 0 {
-		fmt.Fprintf(&b, "\n## Method\n\n%s\n", strings.Join(method, "\n\n"))
+		fmt.Fprintf(&b, "\n## Method\n\n%s\n", strings.Join(r.method(), "\n\n"))
 	}
 	_, err := io.WriteString(w, b.String())
 	return err
 }
 
 // method travels with the formats that get published.
-var method = []string{
-	"Only a match played to its end is scored. An agent's own failures count against it; a failure of the browser, the game or the provider is retried and never counts as a loss.",
-	"Each pair of scenario and seed weighs the same, and its repeats are averaged first. Over several seeds, a win rate has Wilson's interval with n equal to the number of seeds, and a mean has Student's interval over the seeds' means. Over a single seed the repeats are the sample. A deterministic agent's repeats count once.",
-	"Differences use the seeds that both conditions played: Bonett and Price's interval for win rates and Student's paired interval for means, or on a single seed Newcombe's and Welch's. Intervals are 95%, with no correction for multiple comparisons. A mean of values that do not vary has none.",
+func (r Report) method() []string {
+	paragraphs := []string{
+		"Only a match played to its end is scored. An agent's own failures count against it; a failure of the browser, the game or the provider is retried and never counts as a loss.",
+		"Each pair of scenario and seed weighs the same, and its repeats are averaged first. Over several seeds, a win rate has Wilson's interval with n equal to the number of seeds, and a mean has Student's interval over the seeds' means. Over a single seed the repeats are the sample. A deterministic agent's repeats count once.",
+		"Differences use the seeds that both conditions played: Bonett and Price's interval for win rates and Student's paired interval for means, or on a single seed Newcombe's and Welch's. Each interval is 95% on its own. A mean of values that do not vary has none.",
+		"Two conditions are separated if the two-sided test that goes with that interval gives p under 0.05 after Holm's correction, over all pairs of their ranking. The seeds that would settle a comparison are those for a power of 80% at the measured gap and spread, with 0.05 divided among the comparisons that are still open.",
+	}
+	if len(r.Ratings) > 0 {
+		paragraphs = append(paragraphs, "Ratings are one Plackett–Luce fit to all finishing orders. Their intervals and tests come from a jackknife over seeds, with Student's t; the variance that independent matches would have counts as one seed more.")
+	}
+	return paragraphs
 }

@@ -8,8 +8,6 @@ import (
 	"github.com/ofb-project/ofb/eval/rating"
 )
 
-const ratingsTitle = "Ratings"
-
 func gapNote(g rating.Gap) string {
 	const drawn = " The rating counts one draw that was not played."
 	var note string
@@ -49,10 +47,15 @@ func (one Rating) cell(runs []string) Cell {
 }
 
 func (r Report) ratings() Table {
+	var k Ranking
+	if i := slices.IndexFunc(r.Rankings, func(k Ranking) bool { return k.Metric == ratingMetric }); i >= 0 {
+		k = r.Rankings[i]
+	}
 	t := Table{
-		Title: ratingsTitle, Labels: 1, Header: []string{"Condition", "Rating", "Seats", "Seeds", "Alliances made", "Kept", "Broken"},
+		Title: "Ratings", Lead: k.Summary, Labels: 2,
+		Header: slices.Concat([]string{"Rank", "Condition", "Rating"}, standingHeader, []string{"Seats", "Seeds", "Alliances made", "Kept", "Broken"}),
 		Caption: "One Plackett–Luce fit to the seats' finishing orders: 400 points are odds of ten to one on finishing ahead. " +
-			"Brackets hold 95% intervals, from leaving out whole seeds. Broken alliances are those that the condition broke.",
+			"Brackets hold 95% intervals, from leaving out whole seeds. " + k.standingRule() + " Broken alliances are those that the condition broke.",
 	}
 	switch {
 	case len(r.Anchor) == 1:
@@ -66,41 +69,17 @@ func (r Report) ratings() Table {
 	var remarks remarks
 	for _, one := range r.Ratings {
 		row := r.row(one.Condition)
-		t.Rows = append(t.Rows, []Cell{
-			row.label(), one.cell(row.counted()), row.sum(func(t Tally) int { return t.Matches }), {Text: number(row.Seeds), Runs: row.counted()},
+		t.Rows = append(t.Rows, slices.Concat([]Cell{k.rankCell(one.Condition), row.label(), one.cell(row.counted())}, k.standing(one.Condition), []Cell{
+			row.sum(func(t Tally) int { return t.Matches }), {Text: number(row.Seeds), Runs: row.counted()},
 			row.sum(func(t Tally) int { return t.Alliances.Made }), row.sum(func(t Tally) int { return t.Alliances.Kept }),
 			row.sum(func(t Tally) int { return t.Alliances.Broken }),
-		})
+		}))
 		if one.Note != "" {
 			remarks.add(one.Condition, one.Note)
 		}
 	}
-	t.Notes = slices.Concat(t.Notes, r.separationNotes(), remarks.notes(len(r.Ratings)))
+	t.Notes = append(t.Notes, remarks.notes(len(r.Ratings))...)
 	return t
-}
-
-// separationNotes names each pair that the data cannot separate once, under the higher of the two.
-func (r Report) separationNotes() (notes []string) {
-	rated := slices.DeleteFunc(slices.Clone(r.Ratings), func(one Rating) bool { return one.Rating == nil })
-	pairs := 0
-	for i, one := range rated {
-		var lower []string
-		for _, other := range rated[i+1:] {
-			if slices.Contains(one.Inseparable, other.Condition) {
-				lower = append(lower, other.Condition)
-			}
-		}
-		if pairs += len(lower); len(lower) > 0 {
-			notes = append(notes, fmt.Sprintf("The data cannot separate %s from %s.", one.Condition, strings.Join(lower, ", ")))
-		}
-	}
-	switch {
-	case len(rated) > 2 && pairs == len(rated)*(len(rated)-1)/2:
-		return []string{"The data cannot separate any two of these conditions."}
-	case len(rated) > 1 && pairs == 0:
-		return []string{"The data separate every two rated conditions."}
-	}
-	return notes
 }
 
 func (r Report) headToHead() Table {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -13,6 +14,21 @@ import (
 const none = "–"
 
 func count(n int, noun string) string { return english.Plural(n, noun, "") }
+
+// someOf spells out a short list, and counts a long one.
+func someOf(names []string, noun string) string {
+	if len(names) > mostNamed {
+		return count(len(names), noun)
+	}
+	return english.WordSeries(names, "and")
+}
+
+func capital(s string) string {
+	for _, first := range s {
+		return strings.ToUpper(string(first)) + strings.TrimPrefix(s, string(first))
+	}
+	return ""
+}
 
 func number(n int) string { return humanize.Comma(int64(n)) }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // Formats are the names that Write takes.
-var Formats = []string{"text", "markdown", "csv", "json", "html"}
+var Formats = []string{"text", "markdown", "csv", "json", "html", "latex"}
 
 // Write writes the report in one of Formats.
 func (r Report) Write(w io.Writer, format string) error {
@@ -26,6 +26,8 @@ func (r Report) Write(w io.Writer, format string) error {
 		return encoder.Encode(r)
 	case "html":
 		return r.HTML(w, nil)
+	case "latex":
+		return r.latex(w)
 	}
 	return record.BadInput("format %q is not one of %s", format, strings.Join(Formats, ", "))
 }
@@ -40,6 +42,9 @@ func (r Report) Title() string {
 
 // scope says how much the report covers.
 func (r Report) scope() string {
+	if len(r.Rows) == 0 {
+		return "No match is stored yet"
+	}
 	var scored, planned int
 	scenarios := map[string]bool{}
 	for _, row := range r.Rows {
