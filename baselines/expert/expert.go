@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -12,29 +14,26 @@ import (
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront/action"
+	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/menu"
 )
 
 // Version rises whenever the expert would pick differently.
 const Version = 1
 
-// sway is the most by which a variation moves a threshold or an amount.
+// sway is the most by which a variation moves a threshold, an amount or a price.
 const sway = 0.15
 
-// New returns the expert, which keeps no state. Any variation but 0 sways its thresholds
-// and amounts a little, by draws that depend only on the variation, the seat and the step.
+// New returns the expert, which keeps no state. Any variation but 0 sways its thresholds and amounts at
+// each decision, and its view of each opponent for the whole match, by draws that are the same in every run.
 func New(variation uint64) tasks.Agent {
 	return tasks.AgentFunc(func(_ context.Context, q *tasks.Question) (record.Attempt, error) {
-		t := turn{q: q, thrift: 1, nerve: 1, force: 1}
+		t := turn{q: q, variation: variation}
 		if err := json.Unmarshal(q.Observation, &t.Observation); err != nil {
 			return record.Attempt{}, fmt.Errorf("read observation: %w", err)
 		}
-		if variation != 0 {
-			draw := rand.New(rand.NewPCG(variation, uint64(q.Seat)<<32+uint64(q.Step)))
-			for _, factor := range []*float64{&t.thrift, &t.nerve, &t.force} {
-				*factor += sway * (2*draw.Float64() - 1)
-			}
-		}
+		t.rescale()
+		t.thrift, t.caution, t.force = t.draw("thrift", q.Step), t.draw("caution", q.Step), t.draw("force", q.Step)
 		t.home, t.pair = float64(t.Self.Troops), [2]string{action.Hold1, action.Hold2}
 		t.play()
 		strategy := "Save troops."
@@ -48,14 +47,53 @@ func New(variation uint64) tasks.Agent {
 // turn is one decision in the making.
 type turn struct {
 	menu.Observation
-	q *tasks.Question
-	// thrift scales the troops kept at home, nerve the odds asked of an attack, and force the troops sent.
-	thrift, nerve, force float64
+	q         *tasks.Question
+	variation uint64
+	// thrift scales the troops kept at home, caution the odds asked of an attack, and force the troops sent.
+	thrift, caution, force float64
 	// pair is always one that the guard allows. It has a reason for each slot that is filled.
 	pair    [2]string
 	reasons []string
 	// home is the troops that the pair leaves.
 	home float64
+	// rivals are the opponents that are no bots and worth a war, the cheapest first. prey is the first that is no ally, or nobody.
+	rivals []menu.Opponent
+	prey   menu.Opponent
+}
+
+// draw returns a factor near 1 that depends only on the variation, the seat and its arguments.
+func (t *turn) draw(name string, step int) float64 {
+	if t.variation == 0 {
+		return 1
+	}
+	seed := uint64(crc32.ChecksumIEEE([]byte(name)))<<32 + uint64(t.q.Seat)<<24 + uint64(step)
+	return 1 + sway*(2*rand.New(rand.NewPCG(t.variation, seed)).Float64()-1)
+}
+
+// rescale brings the troops of an imported run's observation, which are in the engine's units, to those of
+// the menu. It can tell by the capacity, of which the game gives a tenth for the same land and Cities.
+func (t *turn) rescale() {
+	self := &t.Self
+	shown := 10_000 + 200*math.Pow(float64(self.Tiles), 0.6) + 25_000*float64(self.Units[engine.City])
+	if t.Rules != "" || float64(self.MaxTroops) < 2*shown {
+		return
+	}
+	self.ReserveFloorTroops /= engine.TroopScale
+	self.PerActionTroopBudget /= engine.TroopScale
+	sides := []*menu.Side{&self.Side}
+	for i := range t.Opponents {
+		sides = append(sides, &t.Opponents[i].Side)
+	}
+	for _, side := range sides {
+		side.Troops /= engine.TroopScale
+		side.MaxTroops /= engine.TroopScale
+	}
+	for i := range self.IncomingAttacks {
+		self.IncomingAttacks[i].Troops /= engine.TroopScale
+	}
+	for i := range self.OutgoingAttacks {
+		self.OutgoingAttacks[i].Troops /= engine.TroopScale
+	}
 }
 
 // offers lists the entries about target whose IDs start with one of the prefixes.
@@ -91,17 +129,22 @@ func (t *turn) take(reason string, entries ...record.Entry) bool {
 }
 
 // send fills slots with the entries that come nearest to a number of troops.
-func (t *turn) send(reason string, troops float64, entries []record.Entry) (sent bool) {
-	for len(entries) > 0 {
-		miss := func(e record.Entry) float64 { return max(float64(e.Troops)-troops, troops-float64(e.Troops)) }
-		best := least(entries, miss)
-		// A second slot is not worth a small remainder.
-		if miss(best) >= troops || sent && troops < 0.3*float64(t.Self.PerActionTroopBudget) || !t.take(reason, best) {
-			break
+func (t *turn) send(reason string, troops float64, entries []record.Entry) {
+	for len(entries) > 0 && troops > 0 {
+		e := nearest(entries, troops)
+		if !t.take(reason, e) {
+			return
 		}
-		troops, sent = troops-float64(best.Troops), true
+		// A second slot is not worth a small remainder.
+		if troops -= float64(e.Troops); troops < 0.3*float64(t.Self.PerActionTroopBudget) {
+			return
+		}
 	}
-	return sent
+}
+
+// nearest returns the entry that sends closest to a number of troops.
+func nearest(entries []record.Entry, troops float64) record.Entry {
+	return least(entries, func(e record.Entry) float64 { return math.Abs(float64(e.Troops) - troops) })
 }
 
 // least returns the first item with the lowest measure.

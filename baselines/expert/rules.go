@@ -2,6 +2,8 @@ package expert
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/ofb-project/ofb/record"
@@ -9,195 +11,188 @@ import (
 	"github.com/ofb-project/ofb/tasks/openfront/menu"
 )
 
-// Shares of the troop capacity. Growth peaks at 0.42, and is down by a third at 0.75.
+// Shares of the troop capacity. Growth peaks at 0.42, and is down by a third at 0.15 and at 0.75.
 const (
-	keptInPeace = 0.3
-	keptInWar   = 0.35
+	keptInPeace = 0.16
+	keptInWar   = 0.3
 	brimming    = 0.75
 )
 
+// longVoyage is the seconds after which a boat often finds its land taken. Only three may be afloat.
+const longVoyage = 130
+
 // play runs the rules, the most urgent first, until both slots are filled.
 func (t *turn) play() {
-	slices.SortStableFunc(t.Opponents, func(a, b menu.Opponent) int { return cmp.Compare(t.cost(a), t.cost(b)) })
-	prey := t.prey()
+	t.rank()
+	t.fortify()
 	t.defend()
+	t.befriend(true)
+	if t.home < t.capacity(0.6) || t.Self.Gold > 2_000_000 {
+		t.build()
+	}
+	t.sail(t.Self.Tiles / 8)
+	// An expansion that still has troops for as much land again is held back by its front.
+	if t.sent("") <= 1.5*emptyPrice*float64(max(0, t.Self.TilesChange)) {
+		t.settle(t.Self.Tiles / 25)
+	}
+	if !t.betray() {
+		t.attack()
+	}
 	t.build()
-	t.settle()
-	t.attack()
-	t.betray(prey)
-	t.befriend(prey)
-	t.arm(prey)
+	t.settle(0)
+	t.sail(t.Self.Tiles / 200)
+	t.befriend(false)
+	t.bomb()
 }
 
-func (t *turn) capacity(share float64) float64 { return share * float64(t.Self.MaxTroops) }
-
-// spare is the troops that may leave: those above a share of capacity, and above what deters the neighbours other than the target.
-func (t *turn) spare(share float64, target string) float64 {
-	kept := t.capacity(share)
-	for _, p := range t.Opponents {
-		if p.SharedBorder && !p.Allied && p.Type != engine.BotType && p.ID != target {
-			kept = max(kept, min(0.6*float64(p.Troops), t.capacity(0.55)))
+// fortify covers a short front with an enemy that is stronger, or attacks in force.
+func (t *turn) fortify() {
+	for _, p := range t.rivals {
+		threat := p.MaxTroops > t.Self.MaxTroops && p.BorderTiles < 120 && t.fresh() < t.Self.Tiles/2 || t.incoming(p.ID) > 0.25*t.home && p.BorderTiles < 200
+		if threat && !p.Allied && p.BorderTiles > 15 && p.YourFortifiedPercent < 50 && t.take("Fortify the front.", t.offers(p.ID, "build:"+engine.DefensePost)...) {
+			return
 		}
 	}
-	return t.home - kept*t.thrift
 }
 
-// cost is about the troops that one of p's tiles takes, by the game's attackLogic, for the attack that a full army could send.
-func (t *turn) cost(p menu.Opponent) float64 {
-	odds := float64(p.Troops) / (t.capacity(brimming-keptInWar) + t.sent(p.ID) + 1)
-	cost := 4.3*max(0.6, odds) + 0.47*float64(p.Troops)/float64(max(1, p.Tiles))
-	cost *= 1 + min(2, 0.25*float64(p.Units[engine.DefensePost]))
-	if p.Type == engine.BotType {
-		cost *= 0.5 // its tiles cost 0.7, and it hardly strikes back
-	}
-	if p.Traitor {
-		cost *= 0.5
-	}
-	if !p.SharedBorder {
-		cost *= 2
-	}
-	return cost
-}
-
-// sent is the troops that are attacking a player, or empty land for "".
-func (t *turn) sent(target string) (troops float64) {
-	for _, a := range t.Self.OutgoingAttacks {
-		if a.Target == nil && target == "" || a.Target != nil && *a.Target == target {
-			troops += float64(a.Troops)
-		}
-	}
-	return troops
-}
-
-func (t *turn) incoming(from string) (troops float64) {
-	for _, a := range t.Self.IncomingAttacks {
-		if a.From == from {
-			troops += float64(a.Troops)
-		}
-	}
-	return troops
-}
-
-// prey is the cheapest player that is no ally, or nobody.
-func (t *turn) prey() menu.Opponent {
-	for _, p := range t.Opponents {
-		if !p.Allied {
-			return p
-		}
-	}
-	return menu.Opponent{}
-}
-
-// defend cancels the largest attack, and goes on into the attacker's land if that is left weak.
+// defend cancels the largest attack, if it is large enough to take land cheaply or troops are idle.
 func (t *turn) defend() {
 	if len(t.Opponents) == 0 {
 		return
 	}
 	p := least(t.Opponents, func(p menu.Opponent) float64 { return -t.incoming(p.ID) })
 	troops := t.incoming(p.ID)
-	if troops < 0.1*t.home {
+	if idle := t.home > t.capacity(0.55); troops <= 0.04*t.home || troops <= 0.25*t.home && !idle {
 		return
-	}
-	if troops > 0.5*t.home {
-		t.take("Fortify the front.", t.offers(p.ID, "build:"+engine.DefensePost)...)
 	}
 	if spare := t.spare(keptInWar, p.ID); spare-troops > 0.7*float64(p.Troops) {
 		troops = spare
 	}
-	t.send("Counter the attack.", min(troops*t.force, t.spare(0.25, p.ID)), t.offers(p.ID, "counter:"))
+	t.send("Counter the attack.", min(troops*t.force, t.home-t.capacity(0.25)), t.offers(p.ID, "counter:"))
 }
 
-// build buys Cities, and Ports while they have time to pay.
-func (t *turn) build() {
-	units := t.Self.Units
-	trades := slices.ContainsFunc(t.Opponents, func(p menu.Opponent) bool { return p.Units[engine.Port] > 0 && !p.EmbargoesYou })
-	if trades && t.TimeRemainingSeconds > 240 && units[engine.Port] < min(units[engine.City], 3) &&
-		t.take("Build for trade.", t.offers("", "build:"+engine.Port, "upgrade:"+engine.Port)...) {
-		return
-	}
-	t.take("Build for troops.", t.offers("", "build:"+engine.City, "upgrade:"+engine.City)...)
-}
-
-// settle takes empty land, which is the cheapest, at home and overseas.
-func (t *turn) settle() {
-	const tileCost = 2.2
-	troops := t.spare(keptInPeace, "")
-	if t.EmptyLand != nil {
-		troops = min(troops, tileCost*t.force*float64(t.EmptyLand.ReachableByLand)-t.sent(""))
-	}
-	land := t.offers("", "expand:")
-	if troops > 0 && len(land) > 0 && !t.send("Take empty land.", troops, land) && t.spare(keptInPeace, "") > 0.1*t.home && t.sent("") == 0 && troops > 0.01*t.home {
-		t.take("Take empty land.", land[0])
-	}
-	boats := t.offers("", "boat:neutral-largest:")
-	if boats == nil {
-		boats = t.offers("", "boat:neutral:")
-	}
-	afloat := slices.ContainsFunc(t.Self.Boats, func(b menu.Boat) bool { return b.Target == nil })
-	if len(boats) > 0 && !afloat && t.EmptyLand != nil && t.EmptyLand.Tiles-t.EmptyLand.ReachableByLand > t.LandTiles/50 &&
-		t.spare(keptInPeace, "") > 0.1*t.home && float64(boats[0].Seconds) < t.TimeRemainingSeconds {
-		t.take("Settle overseas.", boats[0])
-	}
-}
-
-// attack strikes the cheapest player against whom the odds are good, or any odds once growth stalls or time runs out.
-func (t *turn) attack() {
-	for _, p := range t.Opponents {
-		spare, odds := t.spare(keptInWar, p.ID), 1.0
-		switch {
-		case t.TimeRemainingSeconds <= 20:
-			spare, odds = t.home, 0
-		case t.home > t.capacity(0.9):
-			odds = 0.3
-		case t.home > t.capacity(brimming):
-			odds = 0.6
-		}
-		routes := t.offers(p.ID, "attack:", "counter:")
-		if !p.SharedBorder {
-			routes = t.crossing(p)
-			spare = min(spare, float64(t.Self.PerActionTroopBudget))
-		}
-		if spare+t.sent(p.ID)-t.incoming(p.ID) < odds*t.nerve*float64(p.Troops) || spare < t.capacity(0.05) {
+// befriend keeps the peace with the neighbours that it fears, or that cost more than the prey. Nations refuse
+// a player with many allies, so of the others it asks only the strongest, and with a slot to spare.
+func (t *turn) befriend(urgent bool) {
+	for _, p := range slices.Backward(t.rivals) {
+		strongest := !slices.ContainsFunc(t.rivals, func(r menu.Opponent) bool { return r.MaxTroops > p.MaxTroops })
+		matters := p.SharedBorder || !urgent && strongest && (p.Allied || len(t.Self.Allies) == 0)
+		spared := t.prey.SharedBorder && t.cost(p) > t.cost(t.prey)
+		if !matters || !spared && !t.fears(p) || p.PendingExtension == "yours" {
 			continue
 		}
-		// No more goes than taking all of its land needs.
-		enough := t.force*(2*float64(p.Troops)+4*float64(p.Tiles)) - t.sent(p.ID)
-		t.send("Attack the cheapest land.", min(spare, enough), routes)
-	}
-}
-
-// crossing lists the boats to p that land in time.
-func (t *turn) crossing(p menu.Opponent) []record.Entry {
-	boats := t.offers(p.ID, "boat:"+p.ID+"-mainland", "boat:", "counter-boat:")
-	return slices.DeleteFunc(boats, func(e record.Entry) bool { return float64(e.Seconds) > t.TimeRemainingSeconds })
-}
-
-// betray breaks with the cheapest ally when troops are idle and no other land is within reach.
-func (t *turn) betray(prey menu.Opponent) {
-	if t.home < t.capacity(brimming) || prey.SharedBorder || t.Self.Traitor {
-		return
-	}
-	for _, p := range t.Opponents {
-		if p.Allied && (p.SharedBorder || prey.ID == "") && float64(p.Troops)*t.nerve < t.home && t.take("Nothing else is left to take.", t.offers(p.ID, "alliance:break")...) {
+		kinds := []string{"alliance:accept", "alliance:extend"}
+		if !urgent || p.Relation != "hostile" && p.Relation != "distrustful" {
+			kinds = append(kinds, "alliance:request")
+		}
+		if t.take("Keep the peace elsewhere.", t.offers(p.ID, kinds...)...) && urgent {
 			return
 		}
 	}
 }
 
-// befriend keeps the peace with everyone but the prey, the costliest first.
-func (t *turn) befriend(prey menu.Opponent) {
-	for _, p := range slices.Backward(t.Opponents) {
-		strong := float64(p.Troops) > 1.2*max(t.home, t.capacity(brimming))
-		if p.Type == engine.BotType || !strong && (p.ID == prey.ID || !prey.SharedBorder || !p.SharedBorder) {
+// build buys Ports while they have partners and time to pay, and otherwise Cities.
+func (t *turn) build() {
+	ports := t.Self.Units[engine.Port]
+	partner := slices.ContainsFunc(t.Opponents, func(p menu.Opponent) bool { return p.Units[engine.Port] > 0 && !p.EmbargoesYou })
+	pays := partner && t.TimeRemainingSeconds > 240 && (ports < 2 || t.Self.TradeGold > 0)
+	if pays && ports < min(t.Self.Units[engine.City]+2, 6) && t.take("Build for trade.", t.offers("", "build:"+engine.Port, "upgrade:"+engine.Port)...) {
+		return
+	}
+	t.take("Build for troops.", t.offers("", "build:"+engine.City, "upgrade:"+engine.City)...)
+}
+
+// sail sends a boat to empty land of more than so many tiles, to land as that at home runs out.
+func (t *turn) sail(tiles int) {
+	var boats []record.Entry
+	for _, e := range t.offers("", "boat:") {
+		seconds := float64(e.Seconds)
+		due := emptyPrice*float64(t.fresh()) < t.capacity(0.5+seconds/20)
+		sooner := !slices.ContainsFunc(t.boats(""), func(b menu.Boat) bool { return b.ArrivesInSeconds < e.Seconds+20 })
+		near := seconds < longVoyage || island(e) > t.LandTiles/20
+		if due && sooner && near && island(e)-t.FalloutTiles > tiles && seconds < t.TimeRemainingSeconds {
+			boats = append(boats, e)
+		}
+	}
+	if boats == nil {
+		return
+	}
+	best := least(boats, func(e record.Entry) float64 { return math.Pow(float64(e.Seconds+20), 2) / float64(island(e)) })
+	boats = slices.DeleteFunc(boats, func(e record.Entry) bool { return e.Note != best.Note })
+	// A foothold is enough while the troops have work at home.
+	idle := t.spare(keptInPeace, "") - emptyPrice*float64(t.fresh())
+	t.take("Settle overseas.", nearest(boats, min(idle, emptyPrice*float64(island(best)))))
+}
+
+// island is the tiles of the empty land that a boat goes to.
+func island(boat record.Entry) (tiles int) {
+	_, _ = fmt.Sscanf(boat.Note, "%d s at sea, %d tiles", new(int), &tiles) // none, if the note does not say
+	return tiles
+}
+
+// settle takes the empty land in reach, if it has more than so many tiles. Fallout waits for idle troops.
+func (t *turn) settle(tiles int) {
+	troops := t.spare(keptInPeace, "")
+	if t.EmptyLand != nil {
+		need := emptyPrice * float64(t.fresh())
+		if tiles == 0 && t.limit() > falloutPrice {
+			need = falloutPrice * float64(t.EmptyLand.ReachableByLand)
+		} else if t.fresh() <= tiles {
+			return
+		}
+		troops = min(troops, t.force*need-t.sent(""))
+	}
+	t.send("Take empty land.", troops, t.offers("", "expand:"))
+}
+
+// betray breaks with the cheapest rival when troops are idle, unless a neighbour is strong enough to punish a traitor.
+func (t *turn) betray() bool {
+	if t.rivals == nil || t.home < t.capacity(brimming) || t.Self.Traitor || t.prey.SharedBorder {
+		return false
+	}
+	p := t.rivals[0]
+	watched := slices.ContainsFunc(t.rivals[1:], func(r menu.Opponent) bool { return r.SharedBorder && float64(r.MaxTroops) > t.capacity(0.55) })
+	endsSoon := p.AllianceEndsInSeconds > 0 && p.AllianceEndsInSeconds < 30
+	pays := float64(p.Troops)*t.caution < t.home && (t.prey.ID == "" || 1.5*t.cost(p) < t.cost(t.prey))
+	return pays && !watched && !endsSoon && t.take("Nothing else is worth taking.", t.offers(p.ID, "alliance:break")...)
+}
+
+// attack strikes wherever land is within the limit, the cheapest first.
+func (t *turn) attack() {
+	price := func(p menu.Opponent) float64 {
+		return t.price(p, t.spare(keptInWar, p.ID), float64(p.Troops))
+	}
+	for _, p := range slices.SortedStableFunc(slices.Values(t.Opponents), func(a, b menu.Opponent) int { return cmp.Compare(price(a), price(b)) }) {
+		troops := t.spare(keptInWar, p.ID)
+		if price(p) > t.limit() || troops < t.capacity(0.05) {
 			continue
 		}
-		t.take("Keep the peace elsewhere.", t.offers(p.ID, "alliance:accept", "alliance:extend", "alliance:request")...)
+		// No more goes than keeps the best odds while it takes all of the land, or all that its front can in a decision.
+		tiles := p.Tiles
+		if p.BorderTiles > 0 && p.Type == engine.BotType {
+			tiles = min(tiles, 80*p.BorderTiles)
+		}
+		troops = min(troops, t.force*(2*float64(p.Troops)+4*float64(tiles))+t.incoming(p.ID)-t.sent(p.ID))
+		if boats := t.crossing(p); len(boats) > 0 && troops > 0 && (!p.SharedBorder || p.TheirFortifiedPercent > 50) &&
+			t.mayCross(p, boats[0]) {
+			before := t.home
+			t.take("Invade the cheapest land.", nearest(boats, troops))
+			troops -= before - t.home
+		}
+		t.send("Attack the cheapest land.", troops, t.offers(p.ID, "attack:", "counter:"))
 	}
 }
 
-// arm spends the gold that Cities leave.
-func (t *turn) arm(prey menu.Opponent) {
-	if prey.ID != "" {
-		t.take("Bomb the prey.", t.offers(prey.ID, "nuke:")...)
+// mayCross keeps boats for where they count: one at a time to a player, and none far, until troops are idle.
+func (t *turn) mayCross(p menu.Opponent, boat record.Entry) bool {
+	settled := t.unclaimed() < 0.1
+	idle := settled && t.home > t.capacity(brimming) && !t.minor(p)
+	return idle || t.boats(p.ID) == nil && boat.Seconds < longVoyage && (len(t.Self.Boats) < 2 || settled)
+}
+
+// bomb spends the gold that comes too late for a City to pay.
+func (t *turn) bomb() {
+	if t.prey.ID != "" && t.Rules != "" && t.TimeRemainingSeconds < 120 {
+		t.take("Bomb the prey.", t.offers(t.prey.ID, "nuke:")...)
 	}
 }
