@@ -167,6 +167,9 @@ func TestEachRuleFiresWhereItShould(t *testing.T) {
 		{"fortifies a short front", "build:Defense Post:p2 counter:p2:100", func(p *position) { p.attackedBy(1, 280_000); p.Own.Gold = 125_000 }},
 		{"allies with all but the prey", "alliance:request:p3 hold:2", func(p *position) { p.Players[1].CanRequest, p.Players[2].CanRequest = true, true }},
 		{"betrays the last rival", "alliance:break:p2 hold:2", func(p *position) { p.fill(0, 0.9); p.Players[2].Tiles = 0; p.ally(1) }},
+		{"bombs at the end", "nuke:Atom Bomb:p2 hold:2", func(p *position) {
+			p.Tick, p.Own.Gold, p.Own.Prices[engine.AtomBomb], p.Players[0].Units[engine.MissileSilo] = 11_001, 1000, 1000, 1
+		}},
 		{"keeps faith beside a strong ally", "hold:1 hold:2", func(p *position) { p.fill(0, 0.9); p.ally(1); p.ally(2) }},
 	} {
 		p := quiet()

@@ -25,7 +25,9 @@ func (t *turn) price(p menu.Opponent, troops, defenders float64) float64 {
 		answer = 0.8 * (defenders - 0.33*full)
 	}
 	left := max(0.2*troops, troops-answer-t.incoming(p.ID))
-	price := (2.4 + 4*min(2, (defenders-answer)/left) + 0.47*defenders/float64(max(1, p.Tiles))) * troops / left
+	// Odds over 2 add no losses, but they slow the attack.
+	odds := (defenders - answer) / left
+	price := (2.4 + 4*min(odds, 1.5+odds/4) + 0.47*defenders/float64(max(1, p.Tiles))) * troops / left
 	price *= 1 + 0.02*float64(p.TheirFortifiedPercent)
 	switch {
 	case p.Type == engine.BotType || p.Traitor:
