@@ -59,11 +59,13 @@ type Ratings struct {
 	// without has a fit without each fold of seeds, and folds those in which each player met another.
 	without []*fit
 	folds   []map[int]bool
+	// met has the folds in which each two players met, under both their orders.
+	met map[[2]int]map[int]bool
 }
 
 // Fit rates the players numbered below players. The order of the matches does not matter.
 func Fit(players int, matches []Match) *Ratings {
-	r := &Ratings{all: fitOf(players, matches)}
+	r := &Ratings{all: fitOf(players, matches), met: map[[2]int]map[int]bool{}}
 	for range players {
 		r.Records, r.folds = append(r.Records, make([]Record, players)), append(r.folds, map[int]bool{})
 	}
@@ -77,6 +79,11 @@ func Fit(players int, matches []Match) *Ratings {
 	for _, m := range matches {
 		m.pairs(func(a, b int, drawn bool) {
 			r.folds[a][fold[m.Seed]], r.folds[b][fold[m.Seed]] = true, true
+			if r.met[[2]int{a, b}] == nil {
+				both := map[int]bool{}
+				r.met[[2]int{a, b}], r.met[[2]int{b, a}] = both, both
+			}
+			r.met[[2]int{a, b}][fold[m.Seed]] = true
 			if drawn {
 				r.Records[a][b].Drawn++
 				r.Records[b][a].Drawn++
@@ -160,6 +167,10 @@ func (r *Ratings) Gap(player int, others ...int) Gap {
 	}
 	if g.Value >= 0 && !g.NeverAhead || g.Value <= 0 && !g.NeverBehind {
 		g.Test = test
+	}
+	// The error of a one-sided gap does not shrink with the seeds, but their signs tell.
+	if sign := stats.SignTest(g.Value, len(r.met[[2]int{player, others[0]}])); len(others) == 1 && g.NeverAhead != g.NeverBehind && g.Test.Error > 0 && sign.P() < test.P() {
+		g.Test = sign
 	}
 	return g
 }

@@ -74,6 +74,16 @@ func TestOneSidedResultsLeaveOneSideOpen(t *testing.T) {
 	}
 }
 
+func TestWinningEverySeedIsAsRareAsACoinSays(t *testing.T) {
+	matches := played(slices.Repeat([]string{"0 1"}, 32)...)
+	for i := range matches {
+		matches[i].Seed = fmt.Sprint(i % 8)
+	}
+	if r := Fit(2, matches); math.Abs(r.Gap(0, 1).Test.P()-2.0/256) > 1e-9 || math.Abs(r.Gap(1, 0).Test.P()-2.0/256) > 1e-9 {
+		t.Errorf("eight seeds of eight give %+v", r.Gap(0, 1))
+	}
+}
+
 func TestFewSeedsGiveNoInterval(t *testing.T) {
 	matches := played(slices.Repeat([]string{"0 1", "0 1", "1 0"}, 30)...)
 	for i := range matches {

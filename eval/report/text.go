@@ -144,7 +144,7 @@ func (r Report) method() []string {
 		"Two conditions are separated if the two-sided test that goes with that interval gives p under 0.05 after Holm's correction, over all pairs of their ranking. The seeds that would settle a comparison are those for a power of 80% at the measured gap and spread, with 0.05 divided among the comparisons that are still open.",
 	}
 	if len(r.Ratings) > 0 {
-		paragraphs = append(paragraphs, "Ratings are one Plackett–Luce fit to all finishing orders. Their intervals and tests come from a jackknife over seeds, with Student's t; the variance that independent matches would have counts as one seed more.")
+		paragraphs = append(paragraphs, "Ratings are one Plackett–Luce fit to all finishing orders. Their intervals and tests come from a jackknife over seeds, with Student's t; the variance that independent matches would have counts as one seed more. Where one condition never finished behind another, a sign test over their seeds counts if its p is smaller.")
 	}
 	return paragraphs
 }

@@ -88,6 +88,14 @@ func RateTest(a, b []Seed) Test {
 	return Test{e.Value, math.Abs(e.Value-bound) / z, math.Inf(1)}
 }
 
+// SignTest is of a value that had the same sign on each of some seeds. Its error is that which gives the exact p-value.
+func SignTest(value float64, seeds int) Test {
+	if seeds < 2 {
+		return Test{Value: value}
+	}
+	return Test{value, math.Abs(value / distuv.UnitNormal.Quantile(math.Pow(0.5, float64(seeds)))), math.Inf(1)}
+}
+
 // Estimate has no interval without an error: one of no width would claim certainty.
 func (t Test) Estimate() Estimate {
 	if t.Error == 0 {
