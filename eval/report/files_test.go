@@ -61,15 +61,15 @@ func TestLaTeXKeepsTextAsText(t *testing.T) {
 			t.Errorf("%q becomes %s, want %s", text, got, want)
 		}
 	}
-	if got, want := (Cell{Text: "-1.5", Detail: "[-∞, -1]"}).latex(true), `$-$1.5 {\scriptsize {[}$-$$\infty$, $-$1{]}}`; got != want {
+	if got, want := (Cell{Text: "-1.5", Detail: "[-∞, -1]"}).latex(), `$-$1.5 {\scriptsize {[}$-$$\infty$, $-$1{]}}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
 func TestALongTableIsSplitIntoFloatsThatFitAPage(t *testing.T) {
-	table := Table{Title: "T", Header: []string{"A"}, Rows: slices.Repeat([][]Cell{{{Text: "row"}}}, rowsToAPage+1), Notes: []string{"note"}}
+	table := Table{Title: "T", Header: []string{"A"}, Rows: slices.Repeat([][]Cell{{{Text: "row"}}}, linesToAPage+1), Notes: []string{"note"}}
 	text := table.latex("t")
-	for part, want := range map[string]int{`\begin{table}`: 2, `\label{tab:t}`: 1, "note\\par": 1, `row \\`: rowsToAPage + 1} {
+	for part, want := range map[string]int{`\begin{table*}`: 2, `\label{tab:t}`: 1, "note\\par": 1, `row \\`: linesToAPage + 1} {
 		if got := strings.Count(text, part); got != want {
 			t.Errorf("%s is there %d times, want %d", part, got, want)
 		}

@@ -13,10 +13,10 @@ import (
 
 const (
 	latexPackages = `\usepackage{booktabs,graphicx}`
-	// rowsToAPage is the most that one float gets, since a float cannot break.
-	rowsToAPage = 36
-	// headingWidth is where the name of a column wraps.
-	headingWidth = 12
+	// linesToAPage is the most that one float gets, since a float cannot break.
+	linesToAPage = 36
+	// headingWidth is where the name of a column wraps, and nameWidth where that in a cell does.
+	headingWidth, nameWidth = 16, 32
 )
 
 // latexSigns are set so that they print as themselves under any engine and font encoding.
@@ -81,65 +81,96 @@ func (r Report) LaTeXTables() (all []File) {
 	return all
 }
 
+// latex spans both columns of a page that has two.
 func (t Table) latex(label string) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%% Needs %s\n", latexPackages)
-	for first := 0; first < len(t.Rows); first += rowsToAPage {
-		b.WriteString("\\begin{table}[!htbp]\n\\centering\n")
-		if title := latex(t.Title); first == 0 {
-			fmt.Fprintf(&b, "\\caption[%s]{%s. %s}\n\\label{tab:%s}\n", title, title, latex(strings.TrimSpace(t.Lead+" "+t.Caption)), label)
+	pages := t.pages()
+	for i, rows := range pages {
+		b.WriteString("\\begin{table*}[!htbp]\n\\centering\n")
+		if title := latex(t.Title); i == 0 {
+			fmt.Fprintf(&b, "\\caption[%s]{%s}\n\\label{tab:%s}\n", title, strings.TrimSpace(title+". "+latex(t.Lead)), label)
 		} else {
 			fmt.Fprintf(&b, "\\addtocounter{table}{-1}\n\\caption[]{%s, continued.}\n", title)
 		}
-		last := min(first+rowsToAPage, len(t.Rows))
-		t.tabular(&b, t.Rows[first:last])
-		if last == len(t.Rows) && len(t.Notes) > 0 {
+		t.tabular(&b, rows)
+		if i == len(pages)-1 {
 			b.WriteString("\\par\\smallskip\\begin{minipage}{\\linewidth}\\footnotesize\n")
-			for _, note := range t.Notes {
+			for _, note := range slices.Concat([]string{t.Caption}, t.Notes) {
 				fmt.Fprintf(&b, "%s\\par\n", latex(note))
 			}
 			b.WriteString("\\end{minipage}\n")
 		}
-		b.WriteString("\\end{table}\n")
+		b.WriteString("\\end{table*}\n")
 	}
 	return b.String()
 }
 
-// tabular shrinks to the line if it is wider.
-func (t Table) tabular(b *strings.Builder, rows [][]Cell) {
-	align := strings.Repeat("l", t.Labels) + strings.Repeat("r", len(t.Header)-t.Labels)
-	fmt.Fprintf(b, "\\smallskip\\small\\setlength{\\tabcolsep}{4pt}\n\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%%\n\\begin{tabular}{@{}%s@{}}\n\\toprule\n", align)
-	header := slices.Clone(t.Header)
-	for i, name := range header {
-		var lines []string
-		for line := range strings.SplitSeq(t.heading(i, oneLine(name)), "\n") {
-			for part := range strings.SplitSeq(text.WrapSoft(line, max(headingWidth, text.LongestLineLen(strings.ReplaceAll(line, " ", "\n")))), "\n") {
-				lines = append(lines, latex(strings.TrimSpace(part)))
+// pages sets the rows, and splits them into those of each float.
+func (t Table) pages() (pages [][]string) {
+	used := linesToAPage
+	for _, cells := range t.Rows {
+		var row []string
+		height := 1
+		for i, cell := range cells {
+			if lines := wrapped(cell.String(), nameWidth); i < t.Labels {
+				row, height = append(row, stacked(lines, 't', 'l')), max(height, len(lines))
+			} else {
+				row = append(row, cell.latex())
 			}
 		}
-		if header[i] = lines[0]; len(lines) > 1 {
-			header[i] = fmt.Sprintf(`\begin{tabular}[b]{@{}%c@{}}%s\end{tabular}`, align[i], strings.Join(lines, `\\`))
+		if used += height; used > linesToAPage {
+			pages, used = append(pages, nil), height
+		}
+		// Without the braces, \midrule would take a name in parentheses for its own argument.
+		pages[len(pages)-1] = append(pages[len(pages)-1], "{}"+strings.Join(row, " & ")+" \\\\\n")
+	}
+	return pages
+}
+
+// tabular shrinks to the line if it is wider.
+func (t Table) tabular(b *strings.Builder, rows []string) {
+	align := strings.Repeat("l", t.Labels) + strings.Repeat("r", len(t.Header)-t.Labels)
+	var header []string
+	for i, name := range t.Header {
+		header = append(header, stacked(wrapped(t.heading(i, oneLine(name)), headingWidth), 'b', align[i]))
+	}
+	b.WriteString("\\smallskip\\small\\setlength{\\tabcolsep}{4pt}\n\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n")
+	fmt.Fprintf(b, "\\begin{tabular}{@{}%s@{}}\n\\toprule\n%s \\\\\n\\midrule\n%s\\bottomrule\n\\end{tabular}}\n", align, strings.Join(header, " & "), strings.Join(rows, ""))
+}
+
+// wrapped keeps the breaks that s has.
+func wrapped(s string, width int) (lines []string) {
+	for given := range strings.SplitSeq(s, "\n") {
+		for line := range strings.SplitSeq(text.WrapSoft(given, width), "\n") {
+			lines = append(lines, strings.TrimSpace(line))
 		}
 	}
-	fmt.Fprintf(b, "%s \\\\\n\\midrule\n", strings.Join(header, " & "))
-	for _, cells := range rows {
-		var line []string
-		for i, cell := range cells {
-			line = append(line, cell.latex(i >= t.Labels))
-		}
-		// \midrule would take a first name in parentheses for its own.
-		fmt.Fprintf(b, "{}%s \\\\\n", strings.Join(line, " & "))
+	return lines
+}
+
+// stacked sets lines in one cell. Those after the first of a row's name are indented.
+func stacked(lines []string, baseline, align byte) string {
+	var set []string
+	for _, line := range lines {
+		set = append(set, latex(line))
 	}
-	b.WriteString("\\bottomrule\n\\end{tabular}}\n")
+	if len(set) == 1 {
+		return set[0]
+	}
+	between := `\\`
+	if baseline == 't' {
+		between += `\quad `
+	}
+	return fmt.Sprintf(`\begin{tabular}[%c]{@{}%c@{}}%s\end{tabular}`, baseline, align, strings.Join(set, between))
 }
 
 // minusSigns turns the hyphens that begin numbers into minus signs.
 var minusSigns = strings.NewReplacer("[-", "[−", " -", " −")
 
-func (c Cell) latex(figure bool) string {
-	if figure {
-		c.Text, c.Detail = minusSigns.Replace(" " + c.Text)[1:], minusSigns.Replace(c.Detail)
-	}
+// latex sets a figure.
+func (c Cell) latex() string {
+	c.Text, c.Detail = minusSigns.Replace(" " + c.Text)[1:], minusSigns.Replace(c.Detail)
 	if c.Detail == "" {
 		return latex(c.Text)
 	}

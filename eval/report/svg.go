@@ -14,60 +14,62 @@ import (
 //go:embed chart.svg
 var chartSVG string
 
-// The measures of a chart's file, in points of its own.
+// The measures of a chart's file. Names stand above or below the plot, so that a long one does not shrink it.
 const (
-	plotWidth, plotHeight = 420, 220
-	rowHeight             = 22
-	// letterWidth is generous, since a file cannot measure its text.
+	plotWidth, plotHeight = 480, 220
+	// A dot or a bar takes a row with its name, and a line one of the legend.
+	rowHeight, legendHeight = 38, 18
+	// letterWidth is a guess, since a file cannot measure its text.
 	letterWidth = 7
-	// figureWidth is kept beside dots for their figures, and axisWidth beside lines for their marks.
-	figureWidth, axisWidth = 140, 44
-	axisHeight, margin     = 26, 10
+	// figureWidth is kept beside a name for its figure.
+	figureWidth = 120
+	axisHeight  = 36
+	margin      = 40
 )
 
-// drawing is a chart with the place of its plot in a file.
+// drawing is a chart with the size of its file. Bottom is that of the plot.
 type drawing struct {
 	chart
-	Left, Width, Height, Bottom float64
+	Left, Width, Height, Bottom int
 }
 
 func (c chart) drawing() drawing {
-	var names []string
-	for _, d := range c.Dots {
-		names = append(names, d.Name)
+	d := drawing{chart: c, Left: margin, Width: plotWidth, Bottom: rowHeight * (len(c.Dots) + len(c.Bars))}
+	fit := func(name string, beside int) {
+		d.Width = max(d.Width, letterWidth*text.StringWidthWithoutEscSequences(oneLine(name))+beside)
+	}
+	for _, one := range c.Dots {
+		fit(one.Name, figureWidth)
 	}
 	for _, l := range c.Lines {
-		names = append(names, l.Name)
+		fit(l.Name, 0)
+		d.Bottom = plotHeight
 	}
 	for _, b := range c.Bars {
-		names = append(names, b.Name)
+		fit(b.Name, 0)
 	}
-	longest := 0
-	for _, name := range names {
-		longest = max(longest, text.StringWidthWithoutEscSequences(oneLine(name)))
-	}
-	nameWidth, rows := float64(letterWidth*longest+2*margin), float64(rowHeight*len(names))
-	switch {
-	case len(c.Lines) > 0:
-		return drawing{c, axisWidth, 2*axisWidth + plotWidth + nameWidth, plotHeight + axisHeight + 2*margin, plotHeight}
-	case len(c.Dots) > 0:
-		return drawing{c, nameWidth, nameWidth + plotWidth + figureWidth, rows + axisHeight + margin, rows}
-	}
-	return drawing{c, nameWidth, nameWidth + plotWidth + margin, rows + axisHeight + 2*margin, rows}
+	d.Width, d.Height = d.Width+2*margin, d.Bottom+axisHeight+legendHeight*len(c.Lines)+10
+	return d
 }
+
+// AtX and AtY place a position that is in percent.
+func (d drawing) AtX(percent float64) string {
+	return fmt.Sprintf("%.1f", percent*float64(d.Width-2*margin)/100)
+}
+func (d drawing) AtY(percent float64) string { return fmt.Sprintf("%.1f", percent*plotHeight/100) }
+
+func (d drawing) Path(l line) string { return l.Path(float64(d.Width-2*margin), plotHeight) }
 
 // SVGCharts gives each chart as a file. Its title and caption are in its metadata, since a paper sets its own.
 func (r Report) SVGCharts() (all []File, err error) {
 	t, err := template.New("").Funcs(template.FuncMap{
-		"text":  func(s string) string { return template.HTMLEscapeString(oneLine(s)) },
-		"x":     func(percent float64) string { return fmt.Sprintf("%.1f", percent*plotWidth/100) },
-		"y":     func(percent float64) string { return fmt.Sprintf("%.1f", percent*plotHeight/100) },
-		"row":   func(i int) int { return i*rowHeight + rowHeight/2 },
-		"slot":  func(i int) int { return i * plotWidth / len(action.Uses) },
-		"path":  func(l line) string { return l.Path(plotWidth, plotHeight) },
-		"style": func(i int) lineStyle { return lineStyles[i] },
-		"fill":  func(i int) fill { return fills[i] },
-		"uses":  func() []string { return action.Uses },
+		"text":   func(s string) string { return template.HTMLEscapeString(oneLine(s)) },
+		"row":    func(i int) int { return i * rowHeight },
+		"legend": func(i int) int { return plotHeight + axisHeight + i*legendHeight },
+		"slot":   func(i int) int { return i * plotWidth / len(action.Uses) },
+		"style":  func(i int) lineStyle { return lineStyles[i] },
+		"fill":   func(i int) fill { return fills[i] },
+		"uses":   func() []string { return action.Uses },
 	}).Parse(chartSVG)
 	if err != nil {
 		return nil, err
