@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +17,8 @@ type Folder struct {
 
 	mu    sync.Mutex
 	store *Store
+	// file is the database that Current last saw.
+	file os.FileInfo
 }
 
 // Open returns the store, and creates it if need be.
@@ -42,6 +45,20 @@ func (f *Folder) Existing() (*Store, error) {
 		return nil, notFound("there are no runs in %s: play one with `ofb run`, or name another folder with --data", f.Dir)
 	}
 	return f.Open()
+}
+
+// Current is Existing for a reader that may outlive the folder. If that was made anew, it closes the old store and opens the new.
+func (f *Folder) Current() (*Store, error) {
+	if file, err := os.Stat(Path(f.Dir)); err == nil {
+		f.mu.Lock()
+		if f.store != nil && f.file != nil && !os.SameFile(f.file, file) {
+			_ = f.store.Close() // SQLite sees that its file has gone, and leaves the new one's log alone
+			f.store = nil
+		}
+		f.file = file
+		f.mu.Unlock()
+	}
+	return f.Existing()
 }
 
 // Close closes the store, if it was opened.

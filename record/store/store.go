@@ -36,6 +36,8 @@ const fileName = "ofb.db"
 // Store is one data folder. Any number of goroutines and processes may share it.
 type Store struct {
 	dir string
+	// opened tells this Store's versions from another's.
+	opened time.Time
 	// db reads. Writes queue for the one connection of writes, because
 	// SQLite's own waiting is by sleeping.
 	db, writes *sql.DB
@@ -60,7 +62,7 @@ func Open(dir string) (*Store, error) {
 }
 
 func open(dir string, steps fs.FS) (*Store, error) {
-	s := &Store{dir: dir}
+	s := &Store{dir: dir, opened: time.Now()}
 	if err := s.connect(); err != nil {
 		return nil, record.BadInput("cannot use the data folder %s: %w (choose another with --data)", dir, err)
 	}
@@ -121,6 +123,13 @@ func (s *Store) migrate(steps fs.FS) error {
 
 // Dir is the data folder.
 func (s *Store) Dir() string { return s.dir }
+
+// Version changes whenever any process has written to the store. It costs next to nothing.
+func (s *Store) Version() (string, error) {
+	var others, own int64 // both are counted by the connection, and writes has only one
+	err := s.writes.QueryRow(`SELECT data_version, total_changes() FROM pragma_data_version`).Scan(&others, &own)
+	return fmt.Sprint(s.opened.UnixNano(), others, own), err
+}
 
 // Close closes the database. Writers must have ended first.
 func (s *Store) Close() error { return errors.Join(s.db.Close(), s.writes.Close()) }
