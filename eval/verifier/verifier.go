@@ -124,13 +124,15 @@ func (v Verifier) notify(format string, args ...any) {
 	}
 }
 
-// keep marks a stored run, and gives one that was imported the map frames that it came without.
+func pruned(b record.Bundle) bool { return len(b.Steps) > 0 && b.Steps[0].Offer.Board.Frame == nil }
+
+// keep marks a stored run, and gives it the map frames that it came without, or that were pruned.
 func (v Verifier) keep(run record.Run, found *verify.Run) error {
 	db, err := v.Data.Open()
 	if err != nil {
 		return err
 	}
-	if result := found.Replayed.Run.Result; !found.OK || run.Origin == "" || result == nil || result.Match == nil {
+	if result := found.Replayed.Run.Result; !found.OK || run.Origin == "" && !pruned(found.Stored) || result == nil || result.Match == nil {
 		return db.Amend(run.ID, found.Mark)
 	}
 	result := found.Replayed.Run.Result
@@ -143,7 +145,7 @@ func (v Verifier) keep(run record.Run, found *verify.Run) error {
 	}
 	return db.Amend(run.ID, func(run *record.Run) {
 		switch found.Mark(run); {
-		case run.Result == nil || run.Result.Match == nil:
+		case run.Origin == "" || run.Result == nil || run.Result.Match == nil:
 		case found.Foreign():
 			run.Result.Match.Board.Standings = result.Match.Board.Standings
 		case run.Status == record.Finished:
