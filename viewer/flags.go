@@ -31,6 +31,8 @@ type flag struct {
 	Detail string `json:"detail"`
 	From   int    `json:"from"`
 	To     int    `json:"to"`
+	// Inherited is set if the decisions are those of a fork's parent.
+	Inherited bool `json:"inherited,omitempty"`
 }
 
 func flagAt(i int, by party, title, detail string) flag {
@@ -39,8 +41,8 @@ func flagAt(i int, by party, title, detail string) flag {
 
 // findFlags returns a run's flags in order of their first decision.
 func findFlags(b record.Bundle, decisions []decision) ([]flag, holds) {
-	flags, held := holdFlags(b.Steps)
-	flags = append(flags, fallbackFlags(b.Steps)...)
+	flags, held := holdFlags(b)
+	flags = append(flags, fallbackFlags(b)...)
 	for i, step := range b.Steps {
 		flags = append(flags, faultFlags(i, step.Attempts)...)
 		flags = append(flags, guardFlags(i, step.Plan)...)
@@ -54,6 +56,9 @@ func findFlags(b record.Bundle, decisions []decision) ([]flag, holds) {
 	if last := len(b.Steps) - 1; b.Run.Status == record.Failed && last >= 0 &&
 		!slices.ContainsFunc(flags, func(f flag) bool { return f.To == last }) {
 		flags = append(flags, flagAt(last, byHarness, "Run failed", b.Run.Reason))
+	}
+	for i := range flags {
+		flags[i].Inherited = flags[i].From < b.Run.Inherited()
 	}
 	slices.SortStableFunc(flags, func(a, b flag) int { return cmp.Compare(a.From, b.From) })
 	return append([]flag{}, flags...), held
@@ -89,15 +94,16 @@ func faultFlags(i int, attempts []record.Attempt) []flag {
 }
 
 // fallbackFlags blames each fallback on the fault that ended its step. After a
-// forfeit nobody is asked, so the cause of the forfeit stands.
-func fallbackFlags(steps []record.Step) []flag {
+// forfeit nobody is asked, so the cause of the forfeit stands. A fork whose
+// parent is missing has no cause for those that it inherited, and blames nobody.
+func fallbackFlags(b record.Bundle) []flag {
 	var flags []flag
 	var cause *record.Fault
-	for i, step := range steps {
+	for i, step := range b.Steps {
 		if n := len(step.Attempts); n > 0 {
 			cause = step.Attempts[n-1].Fault
 		}
-		if step.Plan == nil || !step.Plan.Fallback {
+		if step.Plan == nil || !step.Plan.Fallback || cause == nil && i < b.Run.Inherited() {
 			continue
 		}
 		if step.Plan.OverBudget != nil {

@@ -88,7 +88,7 @@ func TestFlagsSayWhoseFaultItWas(t *testing.T) {
 		},
 		"dc": {"0-0 model: Intents dropped", "1-1 harness: Check failed: clock"},
 	} {
-		if diff := cmp.Diff(want, brief(newTimeline(scripted("a", script)).Flags)); diff != "" {
+		if diff := cmp.Diff(want, brief(newTimeline(scripted("a", script), nil).Flags)); diff != "" {
 			t.Errorf("%s: %s", script, diff)
 		}
 	}
@@ -100,7 +100,7 @@ func TestAnotherAmountIsTheSameActionAndAnotherTargetIsNot(t *testing.T) {
 		b.Steps[i].Plan.Actions[0].ID = id
 	}
 	var got []party
-	for _, f := range newTimeline(b).Flags {
+	for _, f := range newTimeline(b, nil).Flags {
 		got = append(got, f.Party)
 	}
 	if diff := cmp.Diff([]party{byGame, byGame, byGame, byModel}, got); diff != "" {
@@ -112,7 +112,7 @@ func TestAFailedRunIsFlaggedOnce(t *testing.T) {
 	for script, want := range map[string]string{"..": "1-1 harness: Run failed", ".c": "1-1 harness: Check failed: clock"} {
 		b := scripted("a", script)
 		b.Run.Status = record.Failed
-		if diff := cmp.Diff([]string{want}, brief(newTimeline(b).Flags)); diff != "" {
+		if diff := cmp.Diff([]string{want}, brief(newTimeline(b, nil).Flags)); diff != "" {
 			t.Errorf("%s: %s", script, diff)
 		}
 	}
@@ -122,7 +122,7 @@ func TestALaterVerdictReachesItsAction(t *testing.T) {
 	b := sampleMatch("a", 3)
 	b.Steps[0].Outcome.Verdicts[0].State = record.Started
 	b.Steps[2].Outcome.Verdicts = []record.Verdict{{Step: 0, State: record.Destroyed}, {Step: 9}, {Step: 1, Slot: -1}}
-	d := newTimeline(b).Decisions
+	d := newTimeline(b, nil).Decisions
 	if first := d[0].Actions[0]; len(first.Verdicts) != 2 || first.last().State != record.Destroyed || d[2].Actions[0].last().State != record.Pending {
 		t.Errorf("first %+v, last %+v", first, d[2].Actions[0])
 	}
@@ -152,7 +152,7 @@ func TestRunsPartWhereTheirIntentsDo(t *testing.T) {
 	b.Steps[2].Plan.Actions = []record.Action{attack, hold}
 	b.Steps[3].Plan = nil
 	c := compare(a, b)
-	if !cmp.Equal(c.Differ, []int{2}) || !cmp.Equal(c.Unlike, []string{"rules"}) {
+	if !cmp.Equal(c.Differ, []int{203}) || !cmp.Equal(c.Unlike, []string{"rules"}) {
 		t.Errorf("differ at %v, unlike in %v", c.Differ, c.Unlike)
 	}
 }

@@ -44,26 +44,27 @@ func holdFlag(i int, menu []record.Entry) flag {
 }
 
 // holdFlags flags each stretch of holds at full capacity, or none if the run
-// has too few to matter.
-func holdFlags(steps []record.Step) ([]flag, holds) {
+// has too few to matter. It counts only those that the run's own agent made.
+func holdFlags(b record.Bundle) ([]flag, holds) {
 	var flags []flag
-	count := holds{Percent: 100 * fullCapacity}
-	for i, step := range steps {
-		if !heldWhileFull(step) {
+	count, all, own := holds{Percent: 100 * fullCapacity}, 0, b.Run.Inherited()
+	for i, step := range b.Steps {
+		if !heldWhileFull(step) || i == own && b.Run.Fork != nil && b.Run.Fork.Pick != nil {
 			continue
 		}
-		count.Total++
 		next := holdFlag(i, step.Offer.Menu)
-		if next.Party == byHarness {
-			count.Forced++
+		if all++; i >= own {
+			if count.Total++; next.Party == byHarness {
+				count.Forced++
+			}
 		}
-		if n := len(flags) - 1; n >= 0 && flags[n].To == i-1 && flags[n].Title == next.Title {
+		if n := len(flags) - 1; n >= 0 && flags[n].To == i-1 && flags[n].Title == next.Title && i != own {
 			flags[n].To = i
 		} else {
 			flags = append(flags, next)
 		}
 	}
-	if count.Total < suspectHolds {
+	if all < suspectHolds {
 		return nil, holds{Percent: count.Percent}
 	}
 	return flags, count

@@ -14,8 +14,7 @@ import (
 const sparkPoints = 24
 
 type listing struct {
-	Dir  string `json:"dir"`
-	Runs []row  `json:"runs"`
+	Runs []row `json:"runs"`
 }
 
 // row is a run as the list shows it. The page filters and sorts.
@@ -23,6 +22,8 @@ type row struct {
 	ID        string         `json:"id"`
 	Started   time.Time      `json:"started"`
 	Agent     string         `json:"agent"`
+	Player    string         `json:"player"`
+	Fork      *record.Fork   `json:"fork,omitempty"`
 	Provider  string         `json:"provider,omitempty"`
 	Task      string         `json:"task"`
 	Mode      string         `json:"mode"`
@@ -46,21 +47,29 @@ type row struct {
 }
 
 func (s *Server) list(w http.ResponseWriter, _ *http.Request) {
-	var all []store.Summarized
-	st, err := s.data.Existing()
+	l := listing{Runs: []row{}}
+	st, err := s.data.Current()
 	if err == nil {
-		all, err = st.Summaries(store.Filter{})
+		l, err = newListing(st, store.Filter{})
 	}
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
-		fail(w, err)
-		return
+	if err == nil || errors.Is(err, store.ErrNotFound) {
+		err = sendJSON(w, l)
 	}
-	fail(w, sendJSON(w, listing{Dir: s.data.Dir, Runs: byMatch(all)}))
+	fail(w, err)
+}
+
+func newListing(st *store.Store, filter store.Filter) (listing, error) {
+	all, err := st.Summaries(filter)
+	for i := 0; i < len(all) && err == nil; i++ {
+		err = dropInherited(st, &all[i])
+	}
+	return listing{Runs: byMatch(all)}, err
 }
 
 func newRow(run record.Run, summary record.Summary) row {
 	r := row{
-		ID: run.ID, Started: run.Started, Agent: agentOf(run), Memory: run.Spec.Memory, Score: finalScore(run), Task: run.Spec.Task, Mode: run.Spec.Mode,
+		ID: run.ID, Started: run.Started, Agent: agentOf(run), Player: run.Spec.AgentName(), Fork: run.Fork,
+		Memory: run.Spec.Memory, Score: finalScore(run), Task: run.Spec.Task, Mode: run.Spec.Mode,
 		Game: run.Setup.Game, Scenario: run.Setup.Scenario, Seed: run.Setup.Seed,
 		Status: run.Status, Origin: run.Origin, Verified: run.Verified, Unchecked: run.Unchecked, Result: run.Result, Totals: run.Totals,
 		Trouble: map[party]int{byGame: summary.FailedActions}, Spark: thin(summary.Territory),

@@ -9,9 +9,11 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/record/store"
 )
 
 //go:embed web/*.js web/*.css web/*.svg web/page.html
@@ -29,18 +31,22 @@ type page struct {
 	Styles  []template.URL
 	Preload []template.URL
 	Main    template.URL
+	// Dir is the data folder, for the commands that a served page shows.
+	Dir string
 
 	// The rest is set for the offline file only.
 	Policy, Nonce string
 	Imports       template.HTML
 	Data          *offline
+	Report        template.HTML
 }
 
-// offline is every answer that the match page would get from the server.
+// offline is every answer that a page would get from the server.
 type offline struct {
 	// Runs has one for each seat.
 	Runs   []offlineRun      `json:"runs"`
 	Images map[string][]byte `json:"images"`
+	Site   *siteMap          `json:"site,omitempty"`
 }
 
 type offlineRun struct {
@@ -54,8 +60,11 @@ func assets(pattern string) []string {
 }
 
 // servedPage names every module at once, so that the browser need not find them import by import.
-func servedPage() page {
-	p := page{Icon: "web/icon.svg", Main: "web/main.js"}
+func servedPage(dir string) page {
+	if whole, err := filepath.Abs(dir); err == nil {
+		dir = whole
+	}
+	p := page{Icon: "web/icon.svg", Main: "web/main.js", Dir: filepath.ToSlash(dir)}
 	for _, name := range assets("*.css") {
 		p.Styles = append(p.Styles, template.URL(name)) //nolint:gosec // an embedded file's name
 	}
@@ -65,18 +74,45 @@ func servedPage() page {
 	return p
 }
 
-// WriteHTML writes a run's page as one file that opens offline.
-func WriteHTML(w io.Writer, e record.Export) error {
-	data, seats := &offline{Images: e.Images}, e.Seats()
-	for _, b := range seats {
-		run := offlineRun{Timeline: newTimeline(b).among(seats)}
-		for _, step := range b.Steps {
-			step.Offer.Board = record.Board{} // the timeline has it
-			run.Steps = append(run.Steps, step)
-		}
-		data.Runs = append(data.Runs, run)
+// WriteHTML writes the page of the match that ref is in as one file that opens offline.
+func WriteHTML(w io.Writer, st *store.Store, ref string) error {
+	data, err := offlineMatch(st, ref)
+	if err != nil {
+		return err
 	}
-	p := page{Icon: inline("web/icon.svg"), Nonce: rand.Text(), Data: data}
+	return writeOffline(w, data, "")
+}
+
+func offlineMatch(st *store.Store, ref string) (*offline, error) {
+	seats, err := st.Seats(ref)
+	if err != nil {
+		return nil, err
+	}
+	data, images := &offline{Images: map[string][]byte{}}, map[string][]byte{}
+	read, played := exported(st, images), make([]record.Bundle, len(seats))
+	for i, seat := range seats {
+		b, t, err := loadSeat(st, read, seat.ID)
+		if err != nil {
+			return nil, err
+		}
+		for j, step := range b.Steps {
+			b.Steps[j].Offer.Board = record.Board{} // the timeline has it
+			for _, s := range t.Decisions[step.Index].Shots {
+				if png := images[s.Image]; png != nil {
+					data.Images[s.Image] = png
+				}
+			}
+		}
+		played[i], data.Runs = b, append(data.Runs, offlineRun{t, b.Steps})
+	}
+	for i := range data.Runs {
+		data.Runs[i].Timeline = data.Runs[i].Timeline.among(played)
+	}
+	return data, nil
+}
+
+func writeOffline(w io.Writer, data *offline, report template.HTML) error {
+	p := page{Icon: inline("web/icon.svg"), Nonce: rand.Text(), Data: data, Report: report}
 	p.Policy = lockdown + "script-src 'nonce-" + p.Nonce + "'; style-src data:; img-src data:"
 	for _, name := range assets("*.css") {
 		p.Styles = append(p.Styles, inline(name))

@@ -31,7 +31,7 @@ func TestTheListFiltersSortsAndLeadsToRuns(t *testing.T) {
 	page.seesOnly(agents, "model-a|model-c")
 	page.isAt("?sort=-territory&q=WON")
 
-	page.eval(`() => (location.hash = "#/?fault=provider")`, nil)
+	page.open("?fault=provider")
 	page.seesOnly(agents, "model-b")
 	page.sees("td.faults", "2 provider")
 	page.click("td.share")
@@ -46,7 +46,7 @@ func TestAnEmptyListSaysWhatToDoAndFillsItself(t *testing.T) {
 	must(s.store.Import(sampleMatch("a", 1)))
 	page.seesOnly(agents, "model-a")
 
-	page.eval(`() => (location.hash = "#/run/missing")`, nil)
+	page.open("run/missing")
 	page.sees("[role=alert]", `no run "missing"`)
 }
 
@@ -167,7 +167,7 @@ func TestTwoRunsOpenWhereTheyPart(t *testing.T) {
 // saved opens a run's offline file in a page that can reach no network.
 func saved(t *testing.T, s site, run, address string) tab {
 	var file bytes.Buffer
-	check(WriteHTML(&file, must(s.store.Export(run))))
+	check(WriteHTML(&file, s.store, run))
 	path := filepath.Join(t.TempDir(), "run.html")
 	check(os.WriteFile(path, file.Bytes(), 0o600))
 	return visit(t, "", (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()+address)
@@ -244,6 +244,9 @@ func TestCommandsAreDrawnOnTheirScreenshots(t *testing.T) {
 	for _, page := range []tab{s.visit(t, "run/a/0"), saved(t, s, "a", "#/run/a/0")} {
 		page.sees(".command", "keys c")
 		page.sees(".repairs", "extra text")
+		page.seesOnly(".summary .title .pill, .attempt b", "2 commands|Command 1|Command 2")
+		page.click("[data-tab=notes]")
+		page.seesOnly(".said span", "look\ngo\nnote 0")
 		page.press("]")
 		// The stage is taller than the picture, which so fills its width.
 		got, want := page.spot(".screen .aim", 0.5, 0.5), page.spot(".picture", 0.25, 0.5)

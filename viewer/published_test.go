@@ -13,7 +13,7 @@ import (
 func TestFlagsExplainThePublishedRuns(t *testing.T) {
 	got := map[string]int{}
 	for _, path := range gametest.Published(t, "") {
-		line := newTimeline(must(archive.Read(path)).Bundle)
+		line := newTimeline(must(archive.Read(path)).Bundle, nil)
 		for _, f := range line.Flags {
 			if strings.HasPrefix(f.Title, "Fallback") {
 				got["fallbacks of the "+string(f.Party)]++

@@ -31,8 +31,10 @@ func serveReport(st *store.Store, w http.ResponseWriter, r *http.Request) error 
 	return nil
 }
 
+var reportStyle = report.CSS + ".report { font-family: inherit; font-size: 14px }"
+
 func serveReportStyle(w http.ResponseWriter, _ *http.Request) {
-	send(w, "text/css; charset=utf-8", []byte(report.CSS+".report { font-family: inherit; font-size: 14px }"))
+	fail(w, sendJSON(w, reportStyle))
 }
 
 func serveEvaluations(st *store.Store, w http.ResponseWriter, _ *http.Request) error {

@@ -1,7 +1,6 @@
 package viewer
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,34 +28,12 @@ type said struct {
 	Then []played `json:"then,omitempty"`
 }
 
-// agentOf tells apart the seats of one model under two conditions.
-func agentOf(run record.Run) string {
-	if run.Seat != nil && run.Trial != nil {
-		return cmp.Or(run.Trial.Condition, run.Spec.AgentName())
-	}
-	return run.Spec.AgentName()
-}
-
 // finalScore is nil until the match has been played to its end.
 func finalScore(run record.Run) *float64 {
 	if run.Status != record.Finished {
 		return nil
 	}
 	return run.Score()
-}
-
-// load returns a run with its timeline. A live page asks often, so of a shared match's seats it reads only what they played.
-func load(st *store.Store, ref string) (record.Bundle, timeline, error) {
-	b, err := st.Bundle(ref)
-	if err != nil {
-		return b, timeline{}, err
-	}
-	runs, err := st.Seats(b.Run.ID)
-	seats := make([]record.Bundle, len(runs))
-	for i := 0; i < len(runs) && len(runs) > 1 && err == nil; i++ {
-		seats[i], err = st.Played(runs[i].ID)
-	}
-	return b, newTimeline(b).among(seats), err
 }
 
 // among adds the seats of the run's match, if it is shared, and their messages in order.

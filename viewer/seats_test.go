@@ -34,7 +34,7 @@ func TestASharedMatchIsOneRowAndShowsEverySeat(t *testing.T) {
 	page := s.visit(t, "")
 	page.sees(".runs tbody tr:only-child .lead", "model-first vs model-second")
 	page.seesOnly("td.scored, td.result .pill", "44.9|Won on the timer")
-	page.eval(`() => (location.hash = "#/?agent=model-first")`, nil)
+	page.open("?q=model-first")
 	page.seesOnly("td.scored, td.result .pill", "22.9|Lost, 2nd of 2")
 
 	page.click("td.share")

@@ -1,5 +1,5 @@
-// Package viewer shows stored runs in a browser: as a read-only server, or as
-// one offline file. What a run means (flags, targets, where two runs part) is
+// Package viewer shows stored runs in a browser: as a read-only server, as one
+// offline file, or as a static site. What a run means (flags, targets, where two runs part) is
 // worked out here; the modules in web/ only draw it.
 package viewer
 
@@ -21,6 +21,7 @@ import (
 
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/tasks/openfront"
 )
 
 const servedPolicy = lockdown + "script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; frame-ancestors 'none'"
@@ -36,11 +37,12 @@ type Server struct {
 func New(data *store.Folder, token string) *Server {
 	s := &Server{data: data, mux: http.NewServeMux(), login: login{token: token, single: rand.Text()}}
 	s.mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
-		_ = pageTemplate.Execute(w, servedPage()) // fails only if the browser has gone
+		_ = pageTemplate.Execute(w, servedPage(data.Dir)) // fails only if the browser has gone
 	})
 	s.mux.HandleFunc("GET /web/{name}", serveAsset)
-	s.mux.HandleFunc("GET /report.css", serveReportStyle)
+	s.mux.HandleFunc("GET /api/report/style", serveReportStyle)
 	s.mux.HandleFunc("GET /api/runs", s.list)
+	s.mux.HandleFunc("GET /api/version", s.version)
 	s.handle("GET /api/evaluations", serveEvaluations)
 	s.handle("GET /api/report", serveReport)
 	s.handle("GET /api/runs/{run}", serveTimeline)
@@ -81,12 +83,25 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) handle(pattern string, serve func(*store.Store, http.ResponseWriter, *http.Request) error) {
 	s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		st, err := s.data.Existing()
+		st, err := s.data.Current()
 		if err == nil {
 			err = serve(st, w, r)
 		}
 		fail(w, err)
 	})
+}
+
+// version changes with anything in the data folder. A page asks for it often, and for its data only when it has.
+func (s *Server) version(w http.ResponseWriter, _ *http.Request) {
+	var version string
+	st, err := s.data.Current()
+	if err == nil {
+		version, err = st.Version()
+	}
+	if err == nil || errors.Is(err, store.ErrNotFound) {
+		err = sendJSON(w, version)
+	}
+	fail(w, err)
 }
 
 // fail reports err, if there is one, as the text that the page will show.
@@ -143,7 +158,10 @@ func serveStep(st *store.Store, w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return record.BadInput("%q is not the number of a decision", r.PathValue("step"))
 	}
-	b, err := st.Slice(r.PathValue("run"), int(index), 1)
+	b, err := stored(st)(r.PathValue("run"), int(index), 1)
+	if err == nil {
+		_, err = inherit(b, stored(st))
+	}
 	if err != nil {
 		return err
 	}
@@ -155,15 +173,15 @@ func serveStep(st *store.Store, w http.ResponseWriter, r *http.Request) error {
 }
 
 func serveFile(st *store.Store, w http.ResponseWriter, r *http.Request) error {
-	e, err := st.Export(r.PathValue("run"))
+	run, err := st.Run(r.PathValue("run"))
 	if err != nil {
 		return err
 	}
 	var file bytes.Buffer
-	if err := WriteHTML(&file, e); err != nil {
+	if err := WriteHTML(&file, st, run.ID); err != nil {
 		return err
 	}
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": "ofb-" + e.Run.ID + ".html"}))
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": "ofb-" + run.Place().Match + ".html"}))
 	send(w, "text/html; charset=utf-8", file.Bytes())
 	return nil
 }
@@ -176,6 +194,9 @@ func serveComparison(st *store.Store, w http.ResponseWriter, r *http.Request) er
 	b, second, err := load(st, r.PathValue("b"))
 	if err != nil {
 		return err
+	}
+	if a.Run.Spec.Task != b.Run.Spec.Task || a.Run.Spec.Task != openfront.Name {
+		return record.BadInput("only matches can be compared")
 	}
 	c := compare(a, b)
 	c.Runs = [2]timeline{first, second}

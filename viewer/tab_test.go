@@ -87,6 +87,23 @@ func (t tab) seesOnly(selector, want string) {
 	t.until(want, textOf, selector, func(got string) bool { return got == want })
 }
 
+// is waits until an expression, as a string, is want.
+func (t tab) is(expression, want string) {
+	t.Helper()
+	t.until(want, `() => String(`+expression+`)`, expression, func(got string) bool { return got == want })
+}
+
+func (t tab) reportHas(want string) {
+	t.Helper()
+	t.until(want, `() => document.querySelector(".article")?.shadowRoot.textContent ?? ""`, "the report", func(got string) bool { return strings.Contains(got, want) })
+}
+
+// open goes to another address, and takes the old page away at once.
+func (t tab) open(address string) {
+	t.Helper()
+	t.eval(`(address) => (document.querySelector("main")?.replaceChildren(), location.hash = "#/" + address)`, address)
+}
+
 func (t tab) isAt(address string) {
 	t.Helper()
 	t.until(address, `() => location.pathname + location.hash`, "address", func(got string) bool {

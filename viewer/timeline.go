@@ -12,8 +12,10 @@ import (
 // timeline is all that a page needs to scrub through a run without asking
 // again. The bulky parts of a step (observation, menu, bodies) are left out.
 type timeline struct {
-	Run       record.Run `json:"run"`
+	Run record.Run `json:"run"`
+	// Agent is the condition's name in an evaluation, and Player always that of the model or program.
 	Agent     string     `json:"agent"`
+	Player    string     `json:"player"`
 	Decisions []decision `json:"decisions"`
 	Flags     []flag     `json:"flags"`
 	Holds     holds      `json:"holds"`
@@ -22,11 +24,14 @@ type timeline struct {
 	// Seats and Messages are those of a shared match, the run's own among them.
 	Seats    []contestant `json:"seats,omitempty"`
 	Messages []said       `json:"messages,omitempty"`
+	Review   *review      `json:"review,omitempty"`
 }
 
 type decision struct {
 	Tick  int          `json:"tick"`
 	Board record.Board `json:"board"`
+	// Inherited is set before a fork's own first decision.
+	Inherited *maker `json:"inherited,omitempty"`
 	// Planned is false while the agent is still choosing.
 	Planned   bool           `json:"planned"`
 	Claim     string         `json:"claim"`
@@ -36,6 +41,7 @@ type decision struct {
 	Repairs   record.Repairs `json:"repairs,omitempty"`
 	Actions   []played       `json:"actions"`
 	Attempts  int            `json:"attempts"`
+	Exchanges int            `json:"exchanges"` // each has one attempt or more
 	Called    bool           `json:"called"`
 	Provider  string         `json:"provider"`
 	LatencyMS float64        `json:"latency_ms"`
@@ -75,8 +81,19 @@ func newShot(a record.Attempt, plan *record.Plan) shot {
 	return shot{Image: a.Image.Hash, Reply: a.Reply.Text, Fault: a.Fault}
 }
 
-func newTimeline(b record.Bundle) timeline {
-	t := timeline{Run: b.Run, Agent: agentOf(b.Run), Score: b.Run.Score(), Decisions: newDecisions(b)}
+// agentOf tells apart the conditions of one model.
+func agentOf(run record.Run) string {
+	if run.Trial != nil {
+		return cmp.Or(run.Trial.Condition, run.Spec.AgentName())
+	}
+	return run.Spec.AgentName()
+}
+
+func newTimeline(b record.Bundle, makers map[int]*maker) timeline {
+	t := timeline{Run: b.Run, Agent: agentOf(b.Run), Player: b.Run.Spec.AgentName(), Score: b.Run.Score(), Decisions: newDecisions(b)}
+	for i := range t.Decisions {
+		t.Decisions[i].Inherited = makers[i]
+	}
 	t.Flags, t.Holds = findFlags(b, t.Decisions)
 	return t
 }
@@ -104,6 +121,7 @@ func newDecisions(b record.Bundle) []decision {
 func newDecision(step record.Step, players []record.Player) decision {
 	d := decision{Tick: step.Offer.Tick, Board: step.Offer.Board, Attempts: len(step.Attempts), Actions: []played{}}
 	for _, a := range step.Attempts {
+		d.Exchanges = max(d.Exchanges, a.Exchange+1)
 		d.Called = d.Called || a.Called
 		d.Provider = cmp.Or(a.Provider, d.Provider)
 		d.LatencyMS += a.LatencyMS

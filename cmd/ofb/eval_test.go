@@ -130,6 +130,18 @@ func TestEvalFromSuiteToSomeoneElsesTable(t *testing.T) {
 	if got, _ := wantExit(t, exitOK, theirs, "report", "mine", "--format", "csv"); got != want || gjson.Get(pruned, "frames").Int() == 0 {
 		t.Errorf("after pruning %s their table is\n%s\nand ours\n%s", pruned, got, want)
 	}
+
+	site := t.TempDir()
+	written, _ := wantExit(t, exitOK, env, "export", "mine", "--site", site, "--json")
+	wantFields(t, written, map[string]string{"matches": "3"})
+	merged, _ = wantExit(t, exitOK, evalEnv(t), "import", filepath.Join(site, "bundle.json.gz"), "--json")
+	wantFields(t, merged, map[string]string{"imported": "3"})
+
+	wantExit(t, exitOK, env, "prune", "last")
+	wantExit(t, exitOK, env, "verify", "last")
+	if again, _ := wantExit(t, exitOK, env, "prune", "last", "--json"); gjson.Get(again, "frames").Int() == 0 {
+		t.Errorf("verify brought no map back to a run that was played here: %s", again)
+	}
 }
 
 func TestEvalRefusesBeforeItSpends(t *testing.T) {

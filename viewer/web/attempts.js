@@ -1,6 +1,6 @@
 // Every try at an answer: what was sent, what came back, and what the guard said.
 
-/** @import { Attempt, Json, Run, Step } from "./types.js" */
+/** @import { Attempt, Json, Step } from "./types.js" */
 import { spending } from "./decision.js";
 import { h } from "./dom.js";
 import { compact, duration, fields, number, parseJSON, words } from "./format.js";
@@ -23,12 +23,12 @@ function prompt(request) {
 /** @param {string} title @param {string | undefined} body */
 const exact = (title, body) => !!body && fold(title, [title, h("span.muted", {}, `${compact(body.length)} characters`)], () => verbatim(body));
 
-/** @param {Attempt} attempt @param {number} i */
-function attemptCard(attempt, i) {
+/** @param {Attempt} attempt @param {string} title */
+function attemptCard(attempt, title) {
   const { fault, reply, usage, request, response } = attempt;
   const said = [reply.text, reply.thoughts, ...(reply.calls ?? []).map((call) => `${call.name}(${call.arguments})`)].filter(Boolean).join("\n");
   return h("article.attempt", {},
-    h("div.title", {}, h("b", {}, `Attempt ${i + 1}`),
+    h("div.title", {}, h("b", {}, title),
       fault ? pill(fault.party === "nobody" ? "plain" : "bad", `${{ agent: "Refused", nobody: "Set aside", service: "Failed", setup: "Failed" }[fault.party]}: ${words(fault.code)}`) : pill("good", "Accepted")),
     fault && h("p.refusal", {}, fault.message),
     said && verbatim(said),
@@ -42,8 +42,17 @@ function attemptCard(attempt, i) {
     exact("The program's stderr", attempt.stderr));
 }
 
-/** @param {Step} step @param {Run} run */
-export function attemptList({ attempts }, run) {
-  if (!attempts?.length) return note("The agent has made no attempt at this decision.");
-  return [run.origin === "published" && note("The published harness kept no request or response. Accepted replies are rebuilt from its record."), attempts.map(attemptCard)];
+/** An attempt is another try at the same answer. A screenshot's command, or a conversation's next reply, is none. @param {Attempt[]} attempts */
+function cards(attempts) {
+  const exchanges = Map.groupBy(attempts, ({ exchange }) => exchange);
+  const noun = attempts.some(({ image }) => image) ? "Command" : exchanges.size > 1 && "Reply";
+  return [...exchanges].flatMap(([exchange, tries]) => tries.map((attempt, i) =>
+    attemptCard(attempt, noun ? `${noun} ${exchange + 1}${tries.length > 1 ? `, attempt ${i + 1}` : ""}` : `Attempt ${i + 1}`)));
+}
+
+/** @param {Step} step @param {{origin?: string, missing?: boolean}} maker the run that made it */
+export function attemptList({ attempts }, { origin, missing }) {
+  if (missing) return note("The attempts are in the parent run, which is not stored here.");
+  if (!attempts?.length) return note("No agent has made an attempt at this decision.");
+  return [origin === "published" && note("The published harness kept no request or response. Accepted replies are rebuilt from its record."), cards(attempts)];
 }

@@ -49,7 +49,8 @@ export const columns = [
       agents(row),
       row.seats
         ? below(shortID(row.seats[0]?.id ?? ""), count(row.seats.length, "seat"), row.eval)
-        : below(shortID(row.id), row.provider, row.mode !== "harness" && row.mode, row.memory && `memory ${row.memory}`, row.eval),
+        : below(shortID(row.id), !row.agent.includes(row.player) && row.player, row.provider, row.mode !== "harness" && row.mode, row.memory && `memory ${row.memory}`, row.eval),
+      row.fork && h("span.pill.plain.forked", {}, icon("fork"), `Fork of ${shortID(row.fork.parent)} at ${row.fork.at}`),
     ],
   },
   {
@@ -75,7 +76,7 @@ export const columns = [
   },
   { key: "decisions", label: "Decisions", style: "figure.optional", value: (row) => row.totals.decisions, cell: (row) => number(row.totals.decisions) },
   {
-    key: "cost", label: "Cost", style: "figure.optional", value: (row) => (row.totals.usage.cost_unknown ? -1 : row.totals.usage.cost_usd),
+    key: "cost", label: "Cost", style: "figure.cost", value: (row) => (row.totals.usage.cost_unknown ? -1 : row.totals.usage.cost_usd),
     cell: (row) => (row.totals.model_calls > 0 || row.totals.usage.self_reported ? cost(row.totals.usage) : h("span.muted", {}, "–")),
   },
   { key: "started", label: "Started", style: "figure.optional.muted", value: (row) => Date.parse(row.started), cell: (row) => date(row.started) },

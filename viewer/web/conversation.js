@@ -2,7 +2,7 @@
 
 /** @import { Story } from "./story.js" */
 /** @import { Message, Route, Step } from "./types.js" */
-import { link } from "./address.js";
+import { link, place } from "./address.js";
 import { attemptList } from "./attempts.js";
 import { actionCard, claimCard, flagCard, repairNote } from "./decision.js";
 import { fill, h } from "./dom.js";
@@ -48,7 +48,7 @@ function tryCard(story, step) {
     outcome && h("section", {}, h("h3", {}, "The site shows"),
       actions.length ? h("ol.actions", {}, actions.map((action, slot) => actionCard(action, slot, false))) : note("Nothing was changed."),
       !actions.some(({ verdicts }) => verdicts.at(-1)?.evidence === outcome.reason) && h("p", {}, outcome.reason), checkList(outcome)),
-    fold(`attempts ${index}`, ["Exact requests and replies", h("span.muted", {}, count(step.attempts?.length ?? 0, "attempt"))], () => attemptList(step, story.run)));
+    fold(`attempts ${index}`, ["Exact requests and replies", h("span.muted", {}, count(step.attempts?.length ?? 0, "call"))], () => attemptList(step, story.run)));
 }
 
 /** The claim beside the verdict. @param {Story} story */
@@ -69,6 +69,6 @@ export async function conversation(story, { path, signal }) {
       steps.map((step) => tryCard(story, step)), h("div.card", {}, fold("settings", "Settings", () => settings(story.run))));
   };
   await update();
-  if (path[2]) requestAnimationFrame(() => element.querySelector(`[data-at="${Number(path[2])}"]`)?.scrollIntoView());
+  if (path[2] && !place().scroll) requestAnimationFrame(() => element.querySelector(`[data-at="${Number(path[2])}"]`)?.scrollIntoView());
   return { element, update };
 }

@@ -50,9 +50,31 @@ function configure(element, classes, attributes, children) {
  */
 export function fill(element, ...children) {
   const kept = children.flat(2).filter((child) => child !== false && child !== null && child !== undefined && child !== "");
-  element.replaceChildren(...kept.map((child) => (child instanceof Node ? child : String(child))));
+  keepFocus(element, () => element.replaceChildren(...kept.map((child) => (child instanceof Node ? child : String(child)))));
   return element;
 }
+
+/** What tells a control from its neighbours, and outlasts its text and its state. @param {Element} control */
+const identity = (control) => [control.tagName, ...["href", "name", "value", "data-sort"].map((name) => control.getAttribute(name))].join();
+
+/**
+ * Makes a change to an element's children, and hands the keyboard's focus to what took its holder's place.
+ * @param {Element | ShadowRoot} parent
+ * @param {() => void} change
+ */
+export function keepFocus(parent, change) {
+  const holder = parent.isConnected && /** @type {Document} */ (parent.getRootNode()).activeElement;
+  if (!holder || holder === parent || !parent.contains(holder)) return change();
+  const alike = () => [...parent.querySelectorAll(holder.tagName)].filter((other) => identity(other) === identity(holder));
+  const rank = alike().indexOf(holder);
+  change();
+  /** @type {HTMLElement | undefined} */ (holder.isConnected ? holder : alike()[rank])?.focus({ preventScroll: true });
+}
+
+/** Space belongs to a button only if the keyboard went there. A browser forgets how it did at the first key. */
+let focusedByPointer = false;
+addEventListener("pointerdown", () => (focusedByPointer = true), { capture: true });
+addEventListener("keydown", ({ key }) => (focusedByPointer &&= key !== "Tab"), { capture: true });
 
 /**
  * Fills an element, but keeps the children that would look the same. A live
@@ -62,12 +84,21 @@ export function fill(element, ...children) {
  */
 export function refill(element, ...children) {
   const fresh = [...h("div", {}, ...children).children];
-  fresh.forEach((child, i) => {
-    const old = element.children[i];
-    if (!old) element.append(child);
-    else if (!old.isEqualNode(child)) old.replaceWith(child);
+  keepFocus(element, () => {
+    fresh.forEach((child, i) => {
+      const old = element.children[i];
+      if (!old) element.append(child);
+      else if (!old.isEqualNode(child)) old.replaceWith(child);
+    });
+    while (element.children.length > fresh.length) element.lastElementChild?.remove();
   });
-  while (element.children.length > fresh.length) element.lastElementChild?.remove();
+}
+
+/** The words that some children show, with a space wherever an element ends. @param {Child[]} children */
+export function wordsOf(...children) {
+  const all = h("div", {}, ...children);
+  for (const element of all.querySelectorAll("*")) element.replaceWith(" ", ...element.childNodes, " ");
+  return all.textContent;
 }
 
 /**
@@ -89,7 +120,7 @@ export function onResize(element, draw, signal) {
  */
 export function onKeys(bindings, signal) {
   addEventListener("keydown", (event) => {
-    const busy = event.key === " " ? "input, select, dialog, :is(button, summary):focus-visible" : "input, select, dialog";
+    const busy = event.key === " " && !focusedByPointer ? "input, select, dialog, button, summary" : "input, select, dialog";
     const act = bindings[event.key];
     if (!act || event.ctrlKey || event.metaKey || event.altKey || (event.target instanceof Element && event.target.closest(busy))) return;
     event.preventDefault();

@@ -4,7 +4,7 @@
 
 const exact = new Intl.NumberFormat("en", { maximumFractionDigits: 20 });
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
-const day = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+const day = new Intl.DateTimeFormat("en", { year: "numeric", month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 
 /** @param {number} n */
 export const number = (n) => exact.format(n);
@@ -18,6 +18,8 @@ export const score = (n) => n.toFixed(1);
 export const date = (time) => day.format(new Date(time));
 /** @param {string} code */
 export const words = (code) => code.replace("_id", " ID").replace("_json", " JSON").replaceAll("_", " ");
+/** An action's label without its fine print. @param {string} label */
+export const briefly = (label) => label.replace(/ \([^(]*[a-z][^(]*\)$/, "");
 /** No prefix names a later seat of a shared match. @param {string} id */
 export const shortID = (id) => (/-\d$/.test(id) ? id : id.slice(0, 8));
 /** @param {number} n @param {string} noun */

@@ -4,7 +4,7 @@
 import { link } from "./address.js";
 import { h } from "./dom.js";
 import { compact, cost, date, duration, percent, score, shortID } from "./format.js";
-import { offline } from "./source.js";
+import { offline, site } from "./source.js";
 import { figures, icon, pill, resultPill } from "./widgets.js";
 
 /** @param {Run} run */
@@ -14,12 +14,13 @@ function proof({ verified, unchecked, origin }) {
   return verified ? pill("plain", icon("check"), "Verified") : pill("bad", icon("cross"), "Failed verification");
 }
 
-/** @param {Run} run */
-function facts({ id, spec, setup, fork, trial, seat, started }) {
-  const to = (/** @type {string} */ href, /** @type {string} */ text) => (offline ? text : h("a", { href }, text));
+/** @param {Timeline} timeline */
+function facts({ run: { id, spec, setup, fork, trial, seat, started }, agent, player, decisions }) {
+  const to = (/** @type {string | false} */ href, /** @type {string} */ text) => (href ? h("a", { href }, text) : text);
   const reasoning = spec.model?.reasoning ?? spec.model?.settled?.reasoning;
   return [
     h("code", { title: id }, shortID(id)),
+    !agent.includes(player) && player,
     seat && `seat ${seat.index + 1} of ${seat.of}`,
     setup.scenario ?? spec.task,
     setup.seed && `seed ${setup.seed}`,
@@ -29,18 +30,19 @@ function facts({ id, spec, setup, fork, trial, seat, started }) {
     spec.model?.provider,
     reasoning && `reasoning ${reasoning}`,
     date(started),
-    trial && to(link(["report", trial.eval]), trial.eval),
-    fork && to(link(["compare", fork.parent, id, fork.at]), `forked from ${shortID(fork.parent)} at ${fork.at}`),
+    trial && to((!offline || !!site) && link(["report", trial.eval]), trial.eval),
+    fork && to(!offline && !decisions[fork.at - 1]?.inherited?.missing && link(["compare", fork.parent, id, fork.at]), `forked from ${shortID(fork.parent)} at ${fork.at}`),
   ].map((fact) => fact && h("span", {}, fact));
 }
 
 /** @param {Timeline} timeline @param {import("./dom.js").Child} [name] in place of the agent's plain name */
-export function identity({ run, agent, score: scored }, name = agent) {
+export function identity(timeline, name = timeline.agent) {
+  const { run, score: scored } = timeline;
   return h("div.identity", {},
     h("div.title", {}, h("h1", {}, name),
       run.status === "finished" && scored !== undefined && h("span.score", {}, h("b", {}, score(scored)), " score"),
       resultPill(run), proof(run), run.setup.game === "practice" && h("span.pill.warn", { title: run.setup.notice }, "Practice")),
-    h("p.facts", {}, facts(run)));
+    h("p.facts", {}, facts(timeline)));
 }
 
 /** @param {Timeline} timeline */

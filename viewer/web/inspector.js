@@ -1,41 +1,52 @@
 // Everything about the decision at the cursor. The summary comes from the
 // timeline at once; the rest is fetched when the cursor rests.
 
+/** @import { Choice } from "./choice.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { Story } from "./story.js" */
 /** @import { Json, Run, Step } from "./types.js" */
 import { attemptList } from "./attempts.js";
+import { commandFor, playedBy } from "./command.js";
 import { decisionSummary } from "./decision.js";
 import { fill, h, refill } from "./dom.js";
-import { shortID, words } from "./format.js";
+import { fields, words } from "./format.js";
 import { getStep } from "./source.js";
 import { tree } from "./tree.js";
-import { fold, icon, note, tabs, verbatim } from "./widgets.js";
+import { fold, icon, note, verbatim } from "./widgets.js";
 
-/** @param {Step} step */
-function menu({ offer, plan }) {
+const rebuilt = "Rebuilt by the fork's replay. What the parent's agent got may differ.";
+
+/** The run whose agent was asked. @param {Step} step @param {Story} story @returns {{origin?: string, missing?: boolean}} */
+const makerOf = ({ index }, { decisions, run }) => decisions[index]?.inherited ?? run;
+
+/** @param {Step} step @param {Story} story */
+function menu(step, story) {
+  const { offer, plan } = step;
   if (!offer.menu?.length) return note("No menu was offered.");
-  return [...Map.groupBy(offer.menu, (entry) => entry.category)].map(([category, entries]) => [
+  const { origin, missing } = makerOf(step, story);
+  const remark = missing ? rebuilt : origin === "published" && "Troops are as the game shows them. The published harness told the model of ten times as many.";
+  return [remark && note(remark), ...[...Map.groupBy(offer.menu, (entry) => entry.category)].map(([category, entries]) => [
     h("h3", {}, category),
     h("ul.menu", {}, entries.map((entry) => {
       const slots = (plan?.actions ?? []).flatMap((action, slot) => (action.id === entry.id ? [slot + 1] : []));
-      return h(slots.length ? "li.picked" : "li", { title: entry.intent ? JSON.stringify(entry.intent) : undefined },
+      return h(slots.length ? "li.picked" : "li", {},
         h("span", {}, entry.label, h("small", {}, h("code", {}, entry.id), entry.slots?.length === 1 && ` · slot ${entry.slots[0]} only`)),
         slots.map((slot) => h("span.slot", { title: `Picked for slot ${slot}` }, slot)));
     })),
-  ]);
+  ])];
 }
 
 /** @param {Step} step @param {Story} story */
-function observation({ offer }, story) {
-  const { run, players } = story;
-  const seen = offer.observation;
+function observation(step, story) {
+  const { players, decisions } = story;
+  const { origin, missing } = makerOf(step, story);
+  const seen = step.offer.observation;
   if (!seen) return note("The agent was given no observation.");
   const names = new Map(players.flatMap(({ id }, i) => [[id, story.name(i)], [`p${i + 1}`, story.name(i)]]));
   return [
-    note(run.origin === "published"
-      ? "Recorded by the published harness, in engine troops: ten times as many as the game and the charts show."
-      : "As the agent got it. Troops are as the game shows them."),
+    note(missing ? rebuilt : `As the ${decisions[step.index]?.inherited ? "parent's " : ""}agent got it. ${origin === "published"
+      ? "The published harness counted the engine's troops: ten times as many as the game and the rest of this page show."
+      : "Troops are as the game shows them."}`),
     tree(seen, "observation", names),
     fold("raw observation", "As JSON", () => verbatim(JSON.stringify(seen, null, 2))),
   ];
@@ -47,19 +58,34 @@ export function checkList(outcome) {
     h(ok ? "li.good" : "li.bad", {}, icon(ok ? "check" : "cross"), h("span", {}, ok ? words(name) : `Failed: ${words(name)}`, detail && h("small", {}, detail)))));
 }
 
+/** The engine counts ten troops for each that the game shows. @param {Json} intent */
+function inShownTroops(intent) {
+  const { troops } = fields(intent);
+  return typeof troops === "number" ? { ...fields(intent), troops: Math.floor(troops / 10) } : intent;
+}
+
+/** @param {Json[]} values */
+const lines = (values) => verbatim(values.map((value) => JSON.stringify(value)).join("\n"));
+
+/** @param {string} title @param {Json[] | undefined} intents */
+const intentList = (title, intents) => !!intents?.length && [
+  h("h3", {}, title), ...intents.map((intent) => h("div.intent", {}, tree(inShownTroops(intent), title))),
+  fold(title, "As JSON, where the engine counts each troop as ten", () => lines(intents)),
+];
+
 /** @param {Step} step @param {Story} story */
 function proof({ index, plan, outcome }, { run }) {
-  const section = (/** @type {string} */ title, /** @type {Json[] | undefined} */ values) =>
-    !!values?.length && [h("h3", {}, title), verbatim(values.map((value) => JSON.stringify(value)).join("\n"))];
+  // ofb starts no agent that an import names, and cannot start an MCP client.
+  const agent = run.origin || run.spec.agent.startsWith("mcp") ? playedBy(run, "greedy") : [];
   return [
     h("h3", {}, "Checks"),
     outcome?.checks?.length ? checkList(outcome) : note(outcome ? "None were recorded." : "This decision has not been verified."),
-    section("Intents sent to the engine", plan?.actions?.flatMap(({ intent }) => (intent ? [intent] : []))),
-    section("Intents that the guard dropped", plan?.dropped),
-    section("Engine hashes", outcome?.hashes),
+    intentList("Intents sent to the engine", plan?.actions?.flatMap(({ intent }) => (intent ? [intent] : []))),
+    intentList("Intents that the guard dropped", plan?.dropped),
+    !!outcome?.hashes?.length && [h("h3", {}, "Engine hashes"), lines(outcome.hashes)],
     h("h3", {}, "From here"),
-    verbatim(`ofb replay ${shortID(run.id)} --at ${index}`),
-    verbatim(`ofb fork ${shortID(run.id)} --at ${index}`),
+    commandFor(run, "replay", "--at", index),
+    commandFor(run, "fork", "--at", index, ...agent),
   ];
 }
 
@@ -70,7 +96,7 @@ export function settings({ id, ofb_version: version, spec, setup }) {
 }
 
 /** @type {Record<string, (step: Step, story: Story) => Child>} */
-const panels = { menu, observation, attempts: (step, { run }) => attemptList(step, run), proof };
+const panels = { menu, observation, attempts: (step, story) => attemptList(step, makerOf(step, story)), proof };
 
 export class Inspector {
   summary = h("div.summary");
@@ -82,20 +108,14 @@ export class Inspector {
   /** Steps that can no longer change. @type {Map<number, Step>} */
   settled = new Map();
 
-  /** @param {Story} story @param {string} tab @param {AbortSignal} signal @param {() => void} onChoose */
-  constructor(story, tab, signal, onChoose) {
+  /** @param {Story} story @param {Choice} choice of panel @param {AbortSignal} signal */
+  constructor(story, choice, signal) {
     this.story = story;
+    this.choice = choice;
     this.signal = signal;
-    const labels = { ...(story.run.spec.mode !== "visual" && { menu: "Menu", observation: "Observation" }), attempts: "Attempts", proof: "Checks" };
-    const [first = ""] = Object.keys(labels);
-    /** The tab, if it is not the first. */
-    this.chosen = Object.hasOwn(labels, tab) ? tab : "";
-    this.first = first;
-    this.tabs = tabs(labels, this.chosen || first, (key) => {
-      this.chosen = key === first ? "" : key;
-      onChoose();
-      this.load();
-    });
+    /** @type {Record<string, string>} */
+    const asked = story.run.spec.mode === "visual" ? { attempts: "Commands" } : { menu: "Menu", observation: "Observation", attempts: "Attempts" };
+    this.tabs = choice.tabs({ ...asked, proof: "Checks" }, () => this.load());
     this.element = h("aside.inspector", {}, this.summary, this.tabs, this.panel);
   }
 
@@ -124,7 +144,7 @@ export class Inspector {
       if (answer instanceof Error) return this.draw(at, note(answer.message));
       step = answer;
     }
-    this.draw(at, panels[this.chosen || this.first]?.(step, story));
+    this.draw(at, panels[this.choice.key]?.(step, story));
   }
 
   /** @param {number} at @param {Child} content */

@@ -1,18 +1,20 @@
 // The list of runs. Its filters and order are kept in the address.
 
 /** @import { Listing, Route, Row } from "./types.js" */
-import { link, remember } from "./address.js";
+import { go, keep, link, place, remember } from "./address.js";
 import { columns } from "./columns.js";
-import { fill, h } from "./dom.js";
+import { fill, h, refill, wordsOf } from "./dom.js";
 import { count, number, shortID } from "./format.js";
-import { get, poll } from "./source.js";
-import { ending, icon, verbatim } from "./widgets.js";
+import { follow, get, site } from "./source.js";
+import { welcome } from "./welcome.js";
+import { ending, icon } from "./widgets.js";
 
 const pageSize = 100;
 
 /** What each filter reads from a run. @type {Record<string, {all: string, of: (row: Row) => string[]}>} */
 const filters = {
   agent: { all: "Any agent", of: (row) => [row.agent] },
+  model: { all: "Any model", of: (row) => [row.player] },
   scenario: { all: "Any scenario", of: (row) => [row.scenario || row.task] },
   result: { all: "Any result", of: (row) => [ending(row)] },
   mode: { all: "Any mode", of: (row) => [row.mode] },
@@ -23,19 +25,35 @@ const filters = {
   },
 };
 
+/** A shared match's row, with the figures of one seat. @param {Row} row @param {Row} seat */
+const asSeat = (row, seat) => (row.seats ? { ...seat, seats: row.seats, totals: row.totals, trouble: row.trouble } : seat);
+
+/** @type {WeakMap<Row, string>} */
+const texts = new WeakMap();
+
+/** All that a row shows, and what it abbreviates or leaves out. @param {Row} row @param {Row} seat */
+function searchText(row, seat) {
+  const text = texts.get(seat) ?? [
+    wordsOf(columns.map((column) => h("td", {}, column.cell(asSeat(row, seat))))),
+    seat.id, seat.fork?.parent, seat.player, seat.provider, seat.task, seat.game, seat.mode, seat.memory, ending(seat),
+  ].join(" ").toLowerCase();
+  texts.set(seat, text);
+  return text;
+}
+
 /** Filters apply to each seat of a shared match, whose row then shows the best that passes. @param {Row[]} rows @param {URLSearchParams} query */
 function select(rows, query) {
-  const terms = (query.get("q") ?? "").toLowerCase().split(/\s+/);
+  const terms = (query.get("q") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
   const ids = query.get("ids") ? new Set(query.get("ids")?.split(".")) : undefined;
-  const passes = (/** @type {Row} */ row) => {
-    const text = [row.id, row.agent, row.provider, row.scenario, row.seed, row.eval, row.task, row.game, row.mode, row.memory, ending(row)].join(" ").toLowerCase();
-    return (ids?.has(row.id) ?? true) && terms.every((term) => text.includes(term)) &&
-      Object.entries(filters).every(([name, { of }]) => !query.get(name) || of(row).includes(query.get(name) ?? ""));
-  };
-  const place = (/** @type {Row} */ row) => row.result?.match?.placement ?? 0;
+  const passes = (/** @type {Row} */ row, /** @type {Row} */ seat) => (ids?.has(seat.id) ?? true) &&
+    Object.entries(filters).every(([name, { of }]) => !query.get(name) || of(seat).includes(query.get(name) ?? "")) &&
+    terms.every((term) => searchText(row, seat).includes(term));
+  // The row names every seat, so a search for one agent passes them all.
+  const named = (/** @type {Row} */ seat) => terms.filter((term) => `${seat.agent} ${seat.id}`.toLowerCase().includes(term)).length;
+  const rank = (/** @type {Row} */ seat) => seat.result?.match?.placement ?? 0;
   const kept = rows.flatMap((row) => {
-    const [best] = (row.seats ?? [row]).filter(passes).sort((a, b) => place(a) - place(b));
-    return best ? [row.seats ? { ...best, seats: row.seats, totals: row.totals, trouble: row.trouble } : best] : [];
+    const [best] = (row.seats ?? [row]).filter((seat) => passes(row, seat)).sort((a, b) => named(b) - named(a) || rank(a) - rank(b));
+    return best ? [asSeat(row, best)] : [];
   });
   const { column, sign } = order(query);
   return kept
@@ -51,36 +69,29 @@ function order(query) {
   return { column, sign: sort.startsWith("-") ? -1 : 1 };
 }
 
-/** @param {string} dir */
-function welcome(dir) {
-  return h("section.empty", {},
-    h("h1", {}, "No runs yet"),
-    h("p", {}, "Nothing is stored in ", h("code", {}, dir), ". Start a run in another terminal and it will appear here, live."),
-    h("h2", {}, "Play a practice match, with no game or key"), verbatim("ofb run --game practice --agent greedy"),
-    h("h2", {}, "Let a model play the real client"), verbatim("ofb run --game DIR --model MODEL"),
-    h("h2", {}, "Load someone else's runs, or look in another folder"), verbatim("ofb import FILE"), verbatim("ofb view --data DIR"));
-}
-
 class RunList {
-  shown = pageSize;
-  /** The runs ticked for comparison. @type {string[]} */
-  ticked = [];
+  shown = place().rows ?? pageSize;
   /** @type {Row[]} */
   rows = [];
   heading = h("div.title");
   menus = h("div.menus");
   table = h("div.sheet");
   tray = h("div.tray");
+  showAll = h("a", {}, "Show all");
 
   /** @param {URLSearchParams} query */
   constructor(query) {
     this.query = query;
-    if (query.get("with")) this.ticked.push(query.get("with") ?? "");
     const search = h("input", {
-      type: "search", placeholder: "Search by agent, seed or ID", "aria-label": "Search", value: query.get("q") ?? "",
+      type: "search", placeholder: "Search", "aria-label": "Search", value: query.get("q") ?? "",
       oninput: (/** @type {Event} */ event) => this.setFrom("q", event),
     });
     this.element = h("section.page", {}, this.heading, h("div.filters", {}, search, this.menus), this.table, this.tray);
+  }
+
+  /** The runs ticked for comparison. */
+  get ticked() {
+    return (this.query.get("with") ?? "").split(".").filter(Boolean).slice(0, 2);
   }
 
   /** @param {string} name @param {Event} event */
@@ -91,8 +102,14 @@ class RunList {
   /** @param {string} name @param {string} value */
   set(name, value) {
     this.query.set(name, value);
-    this.shown = pageSize;
     remember(link([], this.query));
+    this.extend(pageSize);
+  }
+
+  /** @param {number} rows how many to show */
+  extend(rows) {
+    this.shown = rows;
+    keep({ rows });
     this.draw();
   }
 
@@ -108,7 +125,8 @@ class RunList {
   menu(name, { all, of }) {
     const chosen = this.query.get(name) ?? "";
     const values = new Set(this.rows.flatMap((row) => row.seats ?? [row]).flatMap(of));
-    if (values.size < (name === "fault" ? 1 : 2) && !chosen) return false;
+    const idle = values.size < (name === "fault" ? 1 : 2) || (name === "model" && this.rows.flatMap((row) => row.seats ?? [row]).every((row) => row.player === row.agent));
+    if (idle && !chosen) return false;
     return h("select", { name, "aria-label": name, onchange: (/** @type {Event} */ event) => this.setFrom(name, event) },
       h("option", { value: "" }, all),
       [...values.add(chosen)].filter(Boolean).sort().map((value) => h("option", { value, selected: value === chosen }, value)));
@@ -119,17 +137,13 @@ class RunList {
     const narrowed = rows.length < this.rows.length;
     fill(this.heading, h("h1", {}, "Runs"),
       h("span.muted", {}, narrowed ? `${number(rows.length)} of ${number(this.rows.length)}` : number(rows.length)),
-      narrowed && h("a", { href: link([]) }, "Show all"));
-    const more = () => {
-      this.shown += 5 * pageSize;
-      this.draw();
-    };
+      narrowed && this.showAll);
     fill(this.table,
       h("table.runs", {},
         h("thead", {}, h("tr", {}, h("th.tick", { "aria-label": "Compare" }), columns.map((column) => this.head(column)))),
         h("tbody", {}, rows.slice(0, this.shown).map((row) => this.line(row)))),
       !rows.length && h("p.note", {}, "No run matches these filters."),
-      rows.length > this.shown && h("button.more", { onclick: more }, `Show more (${count(rows.length - this.shown, "run")} left)`));
+      rows.length > this.shown && h("button.more", { name: "more", onclick: () => this.extend(this.shown + 5 * pageSize) }, `Show more (${count(rows.length - this.shown, "run")} left)`));
     this.drawTray();
   }
 
@@ -145,21 +159,24 @@ class RunList {
   /** @param {Row} row */
   line(row) {
     const open = (/** @type {MouseEvent} */ event) => {
-      if (event.target instanceof Element && !event.target.closest("a, .tick") && !String(getSelection())) location.hash = link(["run", row.id]);
+      if (event.target instanceof Element && !event.target.closest("a, .tick") && !String(getSelection())) go(link(["run", row.id]));
     };
     const box = h("input", { type: "checkbox", value: row.id, "aria-label": `Compare ${shortID(row.id)}`, onchange: () => this.tick(row.id) });
-    return h("tr", { onclick: open }, h("td.tick", {}, row.task === "openfront" && h("label", {}, box)),
+    return h("tr", { onclick: open }, h("td.tick", {}, row.task === "openfront" && !site && h("label", {}, box)),
       columns.map((column) => h(`td.${column.style}`, {}, column.cell(row))));
   }
 
   /** @param {string} id */
   tick(id) {
-    this.ticked = this.ticked.includes(id) ? this.ticked.filter((other) => other !== id) : [...this.ticked.slice(0, 1), id];
+    const { ticked } = this;
+    this.query.set("with", (ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked.slice(0, 1), id]).join("."));
+    remember(link([], this.query));
     this.drawTray();
   }
 
   drawTray() {
     for (const box of this.table.querySelectorAll("input")) box.checked = this.ticked.includes(box.value);
+    this.showAll.setAttribute("href", link([], { with: this.ticked.join(".") }));
     const names = this.ticked.map(shortID);
     fill(this.tray, names.length === 1 && h("span", {}, "Tick a run to compare with ", h("code", {}, names[0])),
       names.length === 2 && h("a.button.primary", { href: link(["compare", ...this.ticked]) }, icon("compare"), `Compare ${names.join(" and ")}`));
@@ -174,16 +191,15 @@ export async function listPage({ query, signal }) {
   let seen = "";
   const refresh = async () => {
     /** @type {Listing} */
-    const { dir, runs } = await get("runs", signal);
+    const { runs } = site?.listing ?? await get("runs", signal);
     const now = JSON.stringify(runs);
-    if (now === seen) return true;
+    if (now === seen) return;
     seen = now;
     list.load(runs);
-    if (!runs.length) fill(page, welcome(dir));
+    if (!runs.length) refill(page, welcome("No runs yet"));
     else if (!page.contains(list.element)) fill(page, list.element);
-    return true;
   };
   await refresh();
-  poll(refresh, 2500, signal);
+  follow(refresh, signal, () => list.rows.some(({ status }) => status === "running"));
   return page;
 }

@@ -1,21 +1,21 @@
 // The frame around every page, and the choice of page.
 
 /** @import { Route } from "./types.js" */
-import { current, link } from "./address.js";
+import { current, keep, link, place } from "./address.js";
 import { comparePage } from "./compare.js";
-import { fill, h, onKeys } from "./dom.js";
+import { fill, h, onKeys, refill } from "./dom.js";
 import { listPage } from "./list.js";
 import { reportPage } from "./report.js";
 import { runPage } from "./run.js";
-import { offline } from "./source.js";
+import { messageOf, offline, site, staleNotice } from "./source.js";
 import { tokenKey } from "./tracks.js";
-import { iconButton } from "./widgets.js";
+import { icon, iconButton } from "./widgets.js";
 
 const shortcuts = [
   ["← →", "Step one decision; ten with Shift"],
   ["Home End", "Go to the start or the end"],
   ["Space", "Play or pause"],
-  ["N P", "Go to the next or the previous flag"],
+  ["N P", "Go to the next or the previous flag or mistake"],
   ["[ ]", "Step through a decision's screenshots"],
   ["1–8", "Switch to that seat of a shared match"],
   ["/", "Search"],
@@ -43,52 +43,65 @@ function switchTheme() {
   keepTheme(now === "dark" ? "light" : "dark");
 }
 
-/** @param {Route} route */
-function choosePage(route) {
-  const [first] = route.path;
-  if (offline || first === "run") return runPage(route);
-  if (first === "compare") return comparePage(route);
-  return first === "report" ? reportPage(route) : listPage(route);
+/** A site opens on its report. @param {string[]} path */
+function pageOf([first]) {
+  if (offline && !site?.listing) return runPage;
+  if (first === "report" || (site && !location.hash)) return reportPage;
+  return first === "run" ? runPage : first === "compare" ? comparePage : listPage;
 }
 
 const nav = h("nav");
 const main = h("main");
 let visit = new AbortController();
 
+/** @param {boolean} inReports */
+const sections = (inReports) => (!offline || site) && [
+  h("a", { href: link([]), "aria-current": !inReports && "page" }, "Runs"),
+  h("a", { href: link(["report"]), "aria-current": inReports && "page" }, site ? "Report" : "Reports"),
+  site && h("a", { href: site.bundle, download: true, title: `Check every result with: ofb verify ${site.bundle}` }, icon("download"), "Bundle"),
+];
+
+/** The server words a command between backticks. @param {unknown} error */
+function failure(error) {
+  const message = messageOf(error).split("`").map((part, i) => (i % 2 ? h("code", {}, part) : part));
+  return h("section.empty", { role: "alert" }, h("h1", {}, "This page cannot be shown"), h("p", {}, message), h("a.button", { href: link([]) }, "All runs"));
+}
+
 async function show() {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
-  document.body.classList.remove("cut-off");
-  let page;
+  const { scroll = 0 } = place();
+  fill(staleNotice);
   try {
+    /** @type {Route} */
     const route = { ...current(), signal };
-    const inReports = route.path[0] === "report";
-    fill(nav, !offline && [
-      h("a", { href: link([]), "aria-current": !inReports && "page" }, "Runs"),
-      h("a", { href: link(["report"]), "aria-current": inReports && "page" }, "Reports"),
-    ]);
-    page = await choosePage(route);
+    const make = pageOf(route.path);
+    refill(nav, sections(make === reportPage));
+    const page = await make(route);
+    if (signal.aborted) return;
+    fill(main, page);
+    scrollTo(0, scroll);
+    addEventListener("scroll", () => keep({ scroll: scrollY }), { signal });
   } catch (error) {
-    page = h("section.empty", { role: "alert" }, h("h1", {}, "This page cannot be shown"),
-      h("p", {}, error instanceof Error ? error.message : String(error)), h("a.button", { href: link([]) }, "All runs"));
+    if (signal.aborted) return;
+    refill(main, failure(error));
+    // The run may yet be imported, or the server started again.
+    if (!offline) setTimeout(() => signal.aborted || show(), 2000);
   }
-  if (signal.aborted) return;
-  fill(main, page);
-  scrollTo(0, 0);
 }
 
+history.scrollRestoration = "manual";
 // The cookie now has the token, so the address can be bookmarked or shown without it.
-if (!offline && navigator.cookieEnabled) history.replaceState(null, "", `/${location.hash}`);
+if (!offline && navigator.cookieEnabled) history.replaceState(history.state, "", `/${location.hash}`);
 keepTheme();
 document.body.append(
   h("header.top", {},
     h("a.brand", { href: link([]) }, h("img", { src: document.querySelector("link[rel=icon]")?.getAttribute("href") ?? "", alt: "" }), "ofb"),
     nav,
-    h("span.pill.warn.lost", { role: "status" }, "Not updating: no answer from ofb view"),
     iconButton("theme", "Light or dark (T)", switchTheme),
     iconButton("help", "Keys and symbols (?)", () => help.showModal())),
-  main, help);
+  main, staleNotice, help);
 onKeys({
   t: switchTheme,
   "?": () => help.showModal(),

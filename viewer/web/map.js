@@ -5,9 +5,10 @@
 /** @import { Story } from "./story.js" */
 /** @import { Frame } from "./types.js" */
 import { aims } from "./aims.js";
-import { fill, h, onResize, s } from "./dom.js";
+import { commandFor } from "./command.js";
+import { fill, h, onResize, refill, s } from "./dom.js";
 import { emptyLand, firstPlayer, Grid } from "./grid.js";
-import { verbatim } from "./widgets.js";
+import { offline } from "./source.js";
 
 /** Units are told apart by shape; their colour is their owner's. @type {Record<string, string>} */
 const shapes = {
@@ -73,7 +74,7 @@ export class MapView {
     this.shown = undefined;
     if (moments.some(({ board }) => board.frame)) fill(this.missing, h("p", {}, "No map was recorded at this moment."));
     else if (!moments.length) fill(this.missing, h("p", {}, run.status === "running" ? "Waiting for the first decision…" : "The match never began."));
-    else fill(this.missing, h("h2", {}, "This run has no map yet"), h("p", {}, "Verifying replays it on the game's engine and records one."), verbatim(`ofb verify ${run.id}`));
+    else refill(this.missing, h("h2", {}, "This run has no map"), !offline && [h("p", {}, "Verifying replays it on the game's engine and records one."), commandFor(run, "verify")]);
   }
 
   /** @param {Frame} frame */

@@ -10,7 +10,7 @@ import { imageURL } from "./source.js";
 import { pill } from "./widgets.js";
 
 /** @param {string} reply */
-function commandOf(reply) {
+export function commandOf(reply) {
   const { command, note, ...rest } = fields(parseJSON(reply));
   const given = Object.entries(rest).filter(([, value]) => value !== null);
   return {

@@ -21,6 +21,8 @@ import { clock } from "./format.js";
 
 /** A young run is not stretched over the whole width. */
 const minColumns = 20;
+/** How many pixels a finger goes sideways before it scrubs. */
+const slack = 8;
 
 export class Scrubber {
   labels = h("div.labels");
@@ -31,6 +33,8 @@ export class Scrubber {
   axis = { x: () => 0, step: 1, width: 0 };
   /** @type {{track: Track, reading: Element, marks: Element}[]} */
   drawn = [];
+  /** Where a finger came down, while it may yet mean to scroll the page. @type {PointerEvent | undefined} */
+  undecided;
 
   /**
    * @param {Cursor} cursor
@@ -45,10 +49,12 @@ export class Scrubber {
     this.plot = h("div.plot", {
       role: "slider", tabindex: 0, "aria-label": "Decision", "aria-valuemin": 0,
       onpointerdown: (/** @type {PointerEvent} */ event) => {
-        this.plot.setPointerCapture(event.pointerId);
+        this.undecided = event.pointerType === "mouse" ? undefined : event;
+        if (!this.undecided) this.plot.setPointerCapture(event.pointerId);
         this.follow(event);
       },
       onpointermove: (/** @type {PointerEvent} */ event) => this.follow(event),
+      onpointerup: (/** @type {PointerEvent} */ event) => this.undecided && this.cursor.go(this.columnAt(event)),
     }, this.lanes, this.ghost, this.needle);
     this.element = h("div.scrubber", {}, this.labels, this.plot);
     onResize(this.plot, () => this.plot.clientWidth !== this.axis.width && requestAnimationFrame(() => this.draw()), signal);
@@ -56,10 +62,17 @@ export class Scrubber {
   }
 
   /** @param {PointerEvent} event */
+  columnAt(event) {
+    return this.cursor.clamp((event.clientX - this.plot.getBoundingClientRect().left) / this.axis.step - 0.5);
+  }
+
+  /** @param {PointerEvent} event */
   follow(event) {
-    const at = this.cursor.clamp((event.clientX - this.plot.getBoundingClientRect().left) / this.axis.step - 0.5);
+    const at = this.columnAt(event);
+    const { clientX = 0, clientY = 0 } = this.undecided ?? {};
+    if (Math.abs(event.clientX - clientX) > Math.max(slack, Math.abs(event.clientY - clientY))) this.undecided = undefined;
     this.ghost.style.translate = `${this.axis.x(at)}px`;
-    if (event.buttons & 1) this.cursor.go(at);
+    if (event.buttons & 1 && !this.undecided) this.cursor.go(at);
   }
 
   draw() {

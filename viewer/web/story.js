@@ -1,6 +1,7 @@
 // A run's timeline, arranged for drawing.
 
 /** @import { Played, Board, Timeline } from "./types.js" */
+import { fields } from "./format.js";
 
 /** The palette has this many colours that colour-blind readers can tell apart. */
 const colours = 7;
@@ -13,6 +14,10 @@ export class Story {
   moments = [];
   /** The players with a colour of their own: first the seats, so that each looks the same from all. @type {number[]} */
   cast = [];
+  /** How many of the cursor's columns a decision takes: more than one beside a run that decides more often. */
+  stretch = 1;
+  /** The timeline as text, to tell whether another is news. */
+  print = "";
 
   /** @param {Timeline} timeline */
   constructor(timeline) {
@@ -47,6 +52,44 @@ export class Story {
     return this.timeline.messages ?? [];
   }
 
+  /** The ticks between decisions. */
+  get interval() {
+    return Math.min(1200, Math.max(10, Number(fields(this.run.spec.settings)["interval"]) || 100));
+  }
+
+  /** The costliest first. */
+  get mistakes() {
+    return (this.timeline.review?.decisions ?? []).filter(({ mistake }) => mistake).sort((a, b) => b.loss - a.loss);
+  }
+
+  /** What the review found of a decision. @param {number} at */
+  judged(at) {
+    return this.timeline.review?.decisions.find((judged) => judged.at === at);
+  }
+
+  /** Where a moment falls among the columns. The end has one of its own. @param {number} at */
+  column(at) {
+    if (at < this.decisions.length || !at) return at * this.stretch;
+    const played = ((this.moments[at]?.tick ?? 0) - (this.moments[0]?.tick ?? 0)) / this.interval;
+    return Math.max(Math.floor((at - 1) * this.stretch) + 1, Math.ceil(Math.min(at, played) * this.stretch));
+  }
+
+  /** The moment that stands at a column. A run that is over waits at its end. @param {number} column */
+  moment(column) {
+    return this.moments.findLastIndex((_, at) => this.column(at) <= column + 1e-6);
+  }
+
+  /** The latest moment, up to one, that has standings. A published run has none for its end until it is verified. @param {number} at */
+  lastRanked(at) {
+    return this.moments.findLastIndex(({ board }, i) => i <= at && board.standings?.length);
+  }
+
+  /** How many decisions from the start have their map, which need not be sent again. */
+  get mapped() {
+    const first = this.decisions.findIndex(({ board }) => !board.frame);
+    return first < 0 ? this.decisions.length : first;
+  }
+
   /** A seat's agent, without its maker. @param {number} player */
   agent(player) {
     return this.seats[player]?.agent.replace(/^[\w.-]+\//, "");
@@ -65,8 +108,11 @@ export class Story {
     return Math.max(0, this.moments.length - (choosing ? 2 : 1));
   }
 
-  /** Takes a newer timeline, which may leave out the frames that are already here. @param {Timeline} timeline */
+  /** Takes a newer timeline, which may leave out the frames that are already here, and says whether it differs. @param {Timeline} timeline */
   load(timeline) {
+    const print = JSON.stringify(timeline, (key, value) => (key === "frame" ? undefined : value));
+    if (print === this.print && !timeline.decisions[this.mapped]?.board.frame) return false;
+    this.print = print;
     timeline.decisions.forEach((decision, i) => {
       const frame = decision.board.frame ?? this.decisions[i]?.board.frame;
       if (frame) decision.board.frame = frame;
@@ -75,6 +121,7 @@ export class Story {
     const match = this.run.result?.match;
     this.moments = match ? [...this.decisions, { tick: match.ticks, board: match.board }] : this.decisions;
     this.recast();
+    return true;
   }
 
   /** Gives the colours to the players who ever held most. In a live run, those who stay among them keep theirs. */

@@ -4,6 +4,7 @@
 /** @import { Story } from "./story.js" */
 /** @import { Played, Said } from "./types.js" */
 import { h, s } from "./dom.js";
+import { briefly } from "./format.js";
 import { stateOf } from "./story.js";
 
 /** @param {Story} story @param {number | undefined} player */
@@ -12,7 +13,7 @@ const who = (story, player) => (player === undefined ? "everyone" : story.name(p
 /** @param {string} when @param {Played[] | undefined} actions */
 function deeds(when, actions) {
   const done = (actions ?? []).filter(({ means }) => means !== "hold")
-    .map((action) => action.label.replace(/ \(.*\)$/, "") + (stateOf(action) === "failed" ? " (failed)" : ""));
+    .map((action) => briefly(action.label) + (stateOf(action) === "failed" ? " (failed)" : ""));
   return !!actions?.length && h("small", {}, h("i", {}, when), done[1] && done[0] === done[1] ? `${done[0]}, twice` : done.join("; ") || "Held");
 }
 

@@ -2,54 +2,13 @@
 
 /** @import { Axis, Track } from "./scrubber.js" */
 /** @import { Story } from "./story.js" */
-/** @import { Standing } from "./types.js" */
+import { chart, standingSeries } from "./chart.js";
 import { h, s } from "./dom.js";
 import { compact, parties, partyName, percent } from "./format.js";
+import { reviewTrack } from "./review.js";
 import { stateOf } from "./story.js";
 import { talkTrack } from "./talk.js";
 import { glyph } from "./widgets.js";
-
-/** @typedef {{style: string, values: (number | undefined)[], filled?: boolean}} Series */
-
-/** @param {Story} story @param {number} player @param {keyof Omit<Standing, "id">} field */
-export const valuesOf = (story, player, field) => story.moments.map((_, at) => story.standing(player, at)?.[field]);
-
-/** The next round number, for the top of a chart. @param {number} value */
-function ceiling(value) {
-  const unit = 10 ** Math.floor(Math.log10(value || 1));
-  return unit * ([1, 1.5, 2, 3, 4, 5, 6, 8].find((n) => n * unit >= value) ?? 10);
-}
-
-/**
- * @param {string} label
- * @param {number} height
- * @param {Series[]} all the first is drawn on top
- * @param {(value: number) => string} print
- * @returns {Track}
- */
-export function chart(label, height, all, print) {
-  const top = ceiling(Math.max(0, ...all.map(({ values }) => Math.max(...values.map((value) => value ?? 0)))));
-  const y = (/** @type {number} */ value) => height - 1 - (value / top) * (height - 8);
-  const curve = (/** @type {Series} */ { style, values, filled }, /** @type {Axis} */ { x }) => {
-    // A line breaks where its player was not among those recorded.
-    const d = values.map((value, at) => (value === undefined ? "" : `${values[at - 1] === undefined ? "M" : "L"}${x(at).toFixed(1)} ${y(value).toFixed(1)}`)).join("");
-    const end = values.findLastIndex((value) => value !== undefined);
-    return s(`g.${style}`, {}, filled && d && s("path.area", { d: `${d}L${x(end)} ${height}H${x(0)}Z` }), s("path.line", { d }));
-  };
-  return {
-    label, height,
-    draw: (axis) => [
-      [top, top / 2, 0].map((value) => s("path.rule", { d: `M0 ${Math.round(y(value)) + 0.5}H${axis.width}` })),
-      all.toReversed().map((series) => curve(series, axis)),
-      s("text.scale", { x: 2, y: y(top) + 12 }, print(top).replace(".0%", "%")),
-    ],
-    read: (at) => all.filter(({ filled }) => filled).map(({ style, values }) => values[at] !== undefined && readout(style, print(values[at]))),
-    mark: (at, { x }) => all.toReversed().map(({ style, values }) => values[at] !== undefined && s(`circle.dot.${style}`, { cx: x(at), cy: y(values[at]), r: 3 })),
-  };
-}
-
-/** @param {string} style @param {string} text */
-const readout = (style, text) => h(`span.reading.${style}`, {}, text);
 
 /** A shape for each kind of action, 2r wide. @param {number} x @param {number} y @param {number} r @returns {Record<string, string>} */
 function tokens(x, y, r) {
@@ -76,31 +35,40 @@ export function tokenKey() {
 export function actionTrack(story, label) {
   const draw = (/** @type {Axis} */ { x, step }) => story.decisions.map(({ actions }, at) => actions.slice(0, 2).map((action, slot) => {
     const kind = stateOf(action) === "failed" ? "failed" : action.means;
-    const d = tokens(x(at), 9 + 10 * slot, Math.max(1, Math.min(4, step / 2 - 0.5)))[kind];
+    const d = tokens(x(story.column(at)), 9 + 10 * slot, Math.max(1, Math.min(4, step / 2 - 0.5)))[kind];
     return s(`path.token.${kind}.${action.player === undefined ? "" : story.colour(action.player)}`, { d }, s("title", {}, action.label));
   }));
   return { label, height: 28, draw };
 }
 
-/** @param {string} style @param {{from: number, to: number, title: string}[]} spans @returns {Track["draw"]} */
+/** @param {string} style @param {{from: number, to: number, title: string, inherited?: boolean}[]} spans @returns {Track["draw"]} */
 export const bars = (style, spans) => ({ x, step, width }) => [
   s("rect.lane", { y: 3, width, height: 12, rx: 3 }),
-  spans.map(({ from, to, title }) =>
-    s(`rect.bar.${style}`, { x: x(from) - step / 2 + 0.5, y: 3, width: Math.max(2.5, (to - from + 1) * step - 1), height: 12, rx: 2 }, s("title", {}, title))),
+  spans.map(({ from, to, title, inherited }) =>
+    s(`rect.bar.${style}.${inherited ? "inherited" : ""}`, { x: x(from) - step / 2 + 0.5, y: 3, width: Math.max(2.5, (to - from + 1) * step - 1), height: 12, rx: 2 }, s("title", {}, title))),
 ];
+
+/** The stretch of a fork that its parent played. @param {Story} story @returns {Track} */
+function inheritedTrack({ decisions }) {
+  const spans = [...Map.groupBy(decisions.entries(), ([, { inherited }]) => inherited?.run)].flatMap(([run, made]) =>
+    (run ? [{ from: made[0]?.[0] ?? 0, to: made.at(-1)?.[0] ?? 0, title: `Played in ${run}`, inherited: true }] : []));
+  return { label: "Inherited", height: 18, draw: bars("parent", spans) };
+}
 
 /** @param {Story} story @returns {Track[]} */
 export function matchTracks(story) {
+  const { timeline, own } = story;
   const lines = (/** @type {"territory_percent" | "troops"} */ field) =>
-    [...new Set([story.own, ...story.cast])].map((player) => ({ style: story.colour(player), values: valuesOf(story, player, field), filled: player === story.own }));
-  const roomy = innerHeight > 820;
-  const lanes = parties.map((party) => ({ party, flags: story.timeline.flags.filter((flag) => flag.party === party) }));
+    [...new Set([own, ...story.cast])].map((player) => ({ ...standingSeries(story, player, field, story.colour(player)), filled: player === own }));
+  const [tall, low] = innerHeight > 820 ? [76, 62] : innerHeight > 700 ? [52, 46] : [42, 36];
+  const lanes = parties.map((party) => ({ party, flags: timeline.flags.filter((flag) => flag.party === party) }));
   return [
-    chart("Territory", roomy ? 76 : 52, lines("territory_percent"), percent),
-    chart("Troops", roomy ? 62 : 46, [...lines("troops"), { style: `${story.colour(story.own)}.cap`, values: valuesOf(story, story.own, "max_troops") }], compact),
+    timeline.review && reviewTrack(story, tall),
+    chart("Territory", tall, lines("territory_percent"), percent),
+    chart("Troops", low, [...lines("troops"), standingSeries(story, own, "max_troops", `${story.colour(own)}.cap`)], compact),
     actionTrack(story, "Actions"),
-    ...(story.messages.length ? [talkTrack(story)] : []),
-    ...lanes.filter(({ flags }) => flags.length)
-      .map(({ party, flags }) => ({ label: [glyph(party), partyName(party, story.run)], height: 18, draw: bars(`by-${party}`, flags) })),
-  ];
+    story.messages.length > 0 && talkTrack(story),
+    story.decisions[0]?.inherited && inheritedTrack(story),
+    ...lanes.map(({ party, flags }) => flags.length > 0 && { label: [glyph(party), partyName(party, story.run)], height: 18, draw: bars(`by-${party}`, flags) }),
+  ].filter((track) => !!track);
 }

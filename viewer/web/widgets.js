@@ -15,6 +15,7 @@ const icons = {
   help: "M5.7 6a2.3 2.3 0 1 1 3.4 2c-.7.4-1.1.9-1.1 1.7M8 12.5v.1",
   download: "M8 2.5v8M4.5 7 8 10.5 11.5 7M3 13.5h10",
   compare: "M2.5 3h4.5v10H2.5zM9 3h4.5v10H9z",
+  fork: "M4.5 2.5v11M11.5 2.5V5c0 3-7 2-7 5.5",
   copy: "M5.5 5.5h8v8h-8zM3 10.5h-.5v-8h8V3",
   check: "m3.5 8.5 3 3 6-7",
   cross: "m4 4 8 8M12 4l-8 8",
@@ -52,8 +53,8 @@ export function copyButton(text) {
   return button;
 }
 
-/** Text exactly as it is, with a button to copy it. @param {string} text */
-export const verbatim = (text) => h("div.verbatim", {}, h("pre", {}, text), copyButton(text));
+/** Text exactly as it is, with a button to copy it. @param {string} text @param {Child} [shown] the same text, in parts */
+export const verbatim = (text, shown = text) => h("div.verbatim", {}, h("pre", {}, shown), copyButton(text));
 
 /** @type {Map<string, boolean>} */
 const folds = new Map();
@@ -74,23 +75,6 @@ export function fold(key, summary, body, open = false) {
   details.addEventListener("toggle", sync);
   sync();
   return details;
-}
-
-/**
- * @param {Record<string, string>} labels by key
- * @param {string} chosen
- * @param {(key: string) => void} choose
- */
-export function tabs(labels, chosen, choose) {
-  const buttons = Object.entries(labels).map(([key, label]) => {
-    const button = h("button", { role: "tab", "data-tab": key, "aria-selected": String(key === chosen) }, label);
-    button.addEventListener("click", () => {
-      for (const other of buttons) other.setAttribute("aria-selected", String(other === button));
-      choose(key);
-    });
-    return button;
-  });
-  return h("div.tabs", { role: "tablist" }, buttons);
 }
 
 /** How a run ended, in a word. Only a finished match is won or lost. @param {{status: string, result: Result | null}} run */
