@@ -64,6 +64,9 @@ func Diverged(stored, fresh []record.Step) error {
 		hashes[hash.Turn] = hash.Value
 	}
 	for _, want := range was.Outcome.Hashes {
+		if now := fresh[0].Outcome; now.Abandoned && want.Turn >= now.Tick {
+			break
+		}
 		if got, ok := hashes[want.Turn]; !ok {
 			return record.Errorf(record.ErrRejected, "the replay of decision %d has no hash for turn %d", was.Index, want.Turn)
 		} else if got != want.Value {

@@ -148,6 +148,8 @@ type Outcome struct {
 	// Verdicts may be about actions of earlier steps.
 	Verdicts []Verdict `json:"verdicts"`
 	Hashes   []Hash    `json:"hashes,omitempty"`
+	// Abandoned is set where a session that is not stored ends at Tick, and one that is would play on without the agent.
+	Abandoned bool `json:"-"`
 }
 
 // Check is one guarantee, tested against the page.

@@ -23,7 +23,7 @@ type Promise struct {
 	Floor float64
 }
 
-// Advance plays one decision, with an order for each seat, and judges it. Once every seat is eliminated, the match is played out.
+// Advance plays one decision, with an order for each seat, and judges it. Once every seat is eliminated, a match that is stored is played out.
 func (m *Match) Advance(ctx context.Context, orders ...Order) ([]record.Outcome, error) {
 	if err := m.commit(ctx, orders); err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func (m *Match) Advance(ctx context.Context, orders ...Order) ([]record.Outcome,
 		report := side.tracker.Follow(side.state)
 		outcomes[seat] = record.Outcome{Verdicts: report.Verdicts, Checks: m.checks(side, report, orders[seat].Promise)}
 	}
-	for !m.over() && !slices.ContainsFunc(m.sides, func(s *side) bool { return s.state.Self().Alive() }) {
+	for !m.over() && m.allOut() && !m.unstored {
 		if err := m.Client.Actor.Play(ctx, nil, min(m.State.Tick+client.PlayTicks, m.Scenario.LastTick())); err != nil {
 			return nil, err
 		}
@@ -53,10 +53,14 @@ func (m *Match) Advance(ctx context.Context, orders ...Order) ([]record.Outcome,
 
 func (m *Match) over() bool { return m.State.Winner != "" || m.State.Tick >= m.Scenario.LastTick() }
 
+func (m *Match) allOut() bool {
+	return !slices.ContainsFunc(m.sides, func(s *side) bool { return s.state.Self().Alive() })
+}
+
 // conclude adds what all seats' outcomes share.
 func (m *Match) conclude(ctx context.Context, outcomes []record.Outcome) (err error) {
 	next, last := record.Continue, []record.Check(nil)
-	if m.over() {
+	if m.over() || m.allOut() {
 		next = record.Done
 		last, err = m.lastViewCheck(ctx)
 	}
@@ -65,6 +69,7 @@ func (m *Match) conclude(ctx context.Context, outcomes []record.Outcome) (err er
 	for i := range outcomes {
 		o := &outcomes[i]
 		o.Next, o.Tick, o.Hashes, o.Checks = next, m.State.Tick, hashes, append(o.Checks, last...)
+		o.Abandoned = next == record.Done && !m.over()
 	}
 	return err
 }

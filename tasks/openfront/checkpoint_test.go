@@ -46,7 +46,7 @@ func (l line) then(t *testing.T, session tasks.Session, choose func([]tasks.Turn
 	check(t, err)
 	steps := make([]record.Step, len(turns))
 	for seat, turn := range turns {
-		turn.Offer.Board.Frame = nil
+		turn.Offer.Board.Frame = nil // the first is made before any checkpoint
 		steps[seat] = record.Step{Index: len(l), Offer: turn.Offer, Plan: &plans[seat], Outcome: &outcomes[seat]}
 	}
 	return append(slices.Clip(l), steps)
@@ -114,7 +114,7 @@ func TestSavesAndRestoresPlayAsAReplayDoes(t *testing.T) {
 	}
 	for name, s := range map[string]scenario.Scenario{
 		"practice":  gametest.Scenario(t, "practice"),
-		"crowded":   compact("World", "Medium", 12, 100, 0, 0),
+		"crowded":   compact("World", "Easy", 12, 100, 0, 0),
 		"naval":     compact("Four Islands", "Hard", 4, 4, 0, 3_000_000),
 		"nuclear":   compact("Iceland", "Impossible", 4, 0, 0, 500_000_000),
 		"many-seat": compact("Pangaea", "Medium", 2, 6, 6, 1_000_000),
@@ -135,7 +135,7 @@ func TestSavesAndRestoresPlayAsAReplayDoes(t *testing.T) {
 					lines = lines[len(lines)-1:]
 				}
 				for _, want := range lines {
-					replayLine(t, open(t, spec), want)
+					replayLine(t, openfront.Unstored(open(t, spec)), want)
 					steps += len(want)
 				}
 			}

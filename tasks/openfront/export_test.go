@@ -21,3 +21,9 @@ func SessionAt(s scenario.Scenario, state *engine.State, page client.Caller) tas
 
 // MatchOf returns the match that a session plays.
 func MatchOf(s tasks.Session) *Match { return s.(*session).Match }
+
+// Unstored has a session play as one that was saved does.
+func Unstored(s tasks.Session) tasks.Session {
+	MatchOf(s).unstored = true
+	return s
+}

@@ -103,7 +103,7 @@ func readFacts(t *testing.T, path string) (f *facts) {
 	return f
 }
 
-func check(t *testing.T, errs ...error) {
+func check(t testing.TB, errs ...error) {
 	t.Helper()
 	for _, err := range errs {
 		if err != nil {

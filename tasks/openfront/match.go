@@ -30,7 +30,7 @@ type Match struct {
 
 	// lagging is set if the page takes each interval's updates later, while the agent thinks.
 	lagging bool
-	// unstored is set once the match is only tried out, so that it needs no frames.
+	// unstored is set once the match is only tried out, so that it needs no frames, and no winner after its seats are out.
 	unstored bool
 	// window is nil unless the browser is headed.
 	window *stage.Window

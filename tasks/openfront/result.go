@@ -56,7 +56,7 @@ func (m *Match) result(s *side) record.Result {
 	if m.withFallout && state.FalloutTiles > 0 && self.Alive() {
 		summary += fmt.Sprintf(", or %.1f%% of what is no fallout", state.Percent(state.FinalTiles, false))
 	}
-	return record.Result{Success: state.Winner != "", Summary: summary, Match: &score}
+	return record.Result{Success: state.Winner != "" || m.unstored && m.allOut(), Summary: summary, Match: &score}
 }
 
 // countAlliances takes in the events of the state last read.
