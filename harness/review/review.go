@@ -66,7 +66,7 @@ func (r Reviewer) Run(ctx context.Context, decisions []int, known record.Review)
 	if errors.Is(context.Cause(ctx), errTimeUp) {
 		err = nil
 	}
-	return s.progress(), err
+	return s.progress(), errors.Join(err, s.keep())
 }
 
 var errTimeUp = errors.New("the time is up")

@@ -28,6 +28,8 @@ type schedule struct {
 	mu        sync.Mutex
 	decisions []record.Reviewed
 	busy      map[int]bool
+	last      *record.Reviewed
+	charged   time.Time
 	// sweep has the places in decisions that the present sweep has yet to pass.
 	sweep []int
 	// need is the least that the visits of this sweep took, and credit the time that the decisions skipped have left.
@@ -45,7 +47,7 @@ type turn struct {
 }
 
 func newSchedule(r Reviewer, decisions []int, known record.Review) *schedule {
-	s := &schedule{reviewer: r, jobs: min(r.Jobs, len(decisions)), busy: map[int]bool{}}
+	s := &schedule{reviewer: r, jobs: min(r.Jobs, len(decisions)), busy: map[int]bool{}, charged: time.Now()}
 	left, share := r.Limit.Seconds(), r.Limit.Seconds()/float64(len(decisions))
 	for _, decision := range decisions {
 		d := r.Method
@@ -122,9 +124,18 @@ func mean(times []time.Duration) (sum time.Duration) {
 func (s *schedule) finish(t turn, d record.Reviewed, least time.Time) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	d.SpentS += time.Since(t.began).Seconds() / float64(s.jobs)
 	s.decisions[t.place], s.busy[t.place], s.need = d, false, append(s.need, least.Sub(t.began))
-	return s.reviewer.Keep(d, s.progress())
+	s.last = &s.decisions[t.place]
+	return s.keep()
+}
+
+// keep charges the time since the last call to the decision that was finished last.
+func (s *schedule) keep() error {
+	if s.last == nil {
+		return nil
+	}
+	s.last.SpentS, s.charged = s.last.SpentS+time.Since(s.charged).Seconds(), time.Now()
+	return s.reviewer.Keep(*s.last, s.progress())
 }
 
 func (s *schedule) progress() Progress {
