@@ -16,7 +16,7 @@ const (
 	// linesToAPage is the most that one float gets, since a float cannot break.
 	linesToAPage = 36
 	// headingWidth is where the name of a column wraps, and nameWidth where that in a cell does.
-	headingWidth, nameWidth = 16, 32
+	headingWidth, nameWidth = 16, 40
 )
 
 // latexSigns are set so that they print as themselves under any engine and font encoding.

@@ -23,8 +23,8 @@ const (
 	letterWidth = 7
 	// figureWidth is kept beside a name for its figure.
 	figureWidth = 120
-	axisHeight  = 36
-	margin      = 40
+	axisHeight  = 40
+	margin      = 54
 )
 
 // drawing is a chart with the size of its file. Bottom is that of the plot.

@@ -35,7 +35,8 @@ type Cell struct {
 
 const resultsTitle = "Results"
 
-// Tables words the report, its rankings first. The first table has the report's notes, and one with no rows is left out.
+// Tables words the report, its rankings first. A table with no rows is left out.
+// The report's notes go with the first table, or with the results if there are several rankings.
 func (r Report) Tables() []Table {
 	results, differences, scenarios := r.metricTables()
 	m := r.only(true)
@@ -43,7 +44,11 @@ func (r Report) Tables() []Table {
 		m.results(), results, r.headToHead(), m.differences(), differences, r.losses(), m.scenarios(), scenarios, m.actions(), r.faults(), r.repairs(), r.costs(), r.setup(),
 	})
 	if all = slices.DeleteFunc(all, func(t Table) bool { return len(t.Rows) == 0 }); len(all) > 0 {
-		all[0].Notes = slices.Concat(all[0].Notes, r.Notes)
+		noted := &all[0]
+		if len(r.Rankings) > 1 {
+			noted = &all[slices.IndexFunc(all, func(t Table) bool { return t.Title == resultsTitle })]
+		}
+		noted.Notes = slices.Concat(noted.Notes, r.Notes)
 	}
 	return all
 }
