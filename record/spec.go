@@ -27,6 +27,9 @@ type Spec struct {
 	Machine
 }
 
+// DefaultMemory is the name of a Memory that is empty.
+const DefaultMemory = "recent"
+
 // The modes in which a task may be played.
 const (
 	HarnessMode = "harness"

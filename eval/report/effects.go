@@ -166,11 +166,11 @@ func (g grid) levels(setting string) (levels []string) {
 func (g grid) combinations(settings ...string) int {
 	seen := map[string]bool{}
 	for _, d := range g.settings {
-		var key string
+		var values []string
 		for _, name := range settings {
-			key += fmt.Sprintf("%q", d.Value(name))
+			values = append(values, d.Value(name))
 		}
-		seen[key] = true
+		seen[fmt.Sprintf("%q", values)] = true
 	}
 	return len(seen)
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/trial"
-	"github.com/ofb-project/ofb/tasks/memory"
 )
 
 const (
@@ -29,7 +29,7 @@ func (g *group) settings() trial.Definition {
 		all[settledSetting] = g.pool.Reasoning
 	}
 	if g.pool.Prompt != "" {
-		all["memory"] = cmp.Or(all["memory"], memory.Recent)
+		all["memory"] = cmp.Or(all["memory"], record.DefaultMemory)
 	}
 	return all
 }

@@ -19,7 +19,7 @@ import (
 // The kinds of memory. A record.Spec leaves Recent out.
 const (
 	None    = "none"
-	Recent  = "recent"
+	Recent  = record.DefaultMemory
 	Notes   = "notes"
 	History = "history"
 )
