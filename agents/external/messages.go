@@ -29,11 +29,11 @@ type refusal struct {
 }
 
 func decisionOf(q *tasks.Question) decision {
-	now := max(q.Prompt.LastCached(), 0)
-	return decision{
-		Decision: q.Step, Observation: q.Observation, Menu: q.Menu, Refused: refusalOf(q.Refused),
-		Text: q.Prompt.Messages[now].Text, History: q.Prompt.Messages[:now],
+	d := decision{Decision: q.Step, Observation: q.Observation, Menu: q.Menu, Refused: refusalOf(q.Refused)}
+	if messages, now := q.Prompt.Messages, max(q.Prompt.LastCached(), 0); len(messages) > 0 { // a task need not word its questions
+		d.Text, d.History = messages[now].Text, messages[:now]
 	}
+	return d
 }
 
 func refusalOf(fault *record.Fault) *refusal {
