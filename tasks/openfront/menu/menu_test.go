@@ -235,3 +235,43 @@ func TestPeopleSeeATenthOfTheEnginesTroops(t *testing.T) {
 	expect(t, string(e.Intent), `{"type":"attack","targetID":"near","troops":225000}`)
 	expect(t, m.Observe(History{}, engine.TroopScale).Self.Troops, int64(80_000))
 }
+
+func TestGiftsGoToAlliedSeatsAndNeverOverspend(t *testing.T) {
+	state := game()
+	state.Own.Gold, state.Own.Alliances = 200_000, []engine.Alliance{{With: "near"}, {With: "far"}}
+	state.Players[1].TakesGifts, state.Players[1].Troops = true, 400_000
+	shared := func(s *scenario.Scenario) { s.Seats = 3 }
+	gifts := func(m *Menu) (list []string) {
+		for _, e := range m.Offered() {
+			if strings.HasPrefix(e.ID, "give-") {
+				list = append(list, fmt.Sprintf("%s %s %d %d %q %s", e.ID, e.Target, e.Troops, e.Gold, e.Note, e.Intent))
+			}
+		}
+		return list
+	}
+	expect(t, gifts(build(scenario.Full, state)), []string(nil))
+	expect(t, gifts(build(scenario.Full, state, shared)), []string{
+		`give-troops:p2:25 p2 5625 0 "" {"type":"donate_troops","recipient":"near","troops":56250}`,
+		`give-troops:p2:100 p2 10000 0 "they have room for 10000" {"type":"donate_troops","recipient":"near","troops":100000}`,
+		`give-gold:p2:25 p2 0 50000 "" {"type":"donate_gold","recipient":"near","gold":50000}`,
+		`give-gold:p2:100 p2 0 200000 "" {"type":"donate_gold","recipient":"near","gold":200000}`,
+	})
+
+	state.Players[2].TakesGifts = true
+	m := build(scenario.Full, state, shared)
+	for pair, refusal := range map[[2]string]string{
+		{"give-gold:p2:25", "give-gold:p3:25"}:       "",
+		{"give-troops:p2:100", "expand:neutral:100"}: "",
+		{"give-gold:p2:100", "give-gold:p3:25"}:      "may cost 250000 gold",
+		{"build:City", "give-gold:p2:100"}:           "may cost 325000 gold",
+		{"give-gold:p2:25", "give-troops:p2:25"}:     "one gift to a player",
+		{"give-troops:p2:25", "alliance:break:p2"}:   "one cooperates",
+	} {
+		if _, err := m.Approve(pair[0], pair[1]); (err == nil) != (refusal == "") || err != nil && !strings.Contains(err.Error(), refusal) {
+			t.Errorf("%v: %v", pair, err)
+		}
+	}
+
+	state.Own.Gold, state.Players[1].Troops, state.Players[2].TakesGifts = 0, state.Players[1].MaxTroops, false
+	expect(t, gifts(build(scenario.Full, state, shared)), []string(nil))
+}
