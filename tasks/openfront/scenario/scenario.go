@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/ofb-project/ofb/record"
 )
 
 // Scenario fixes everything about a match but the agent.
@@ -92,7 +94,7 @@ func (s Scenario) Validate() error {
 		{"difficulty", oneOf(s.Difficulty, Difficulties)},
 		{"nations", between(s.Nations, 0, 400)},
 		{"bots", between(s.Bots, 0, 400)},
-		{"seats", between(s.Seats, 0, MaxSeats)},
+		{"seats", between(s.Seats, 0, record.MaxSeats)},
 		{"seats", unless(s.Seats <= 1 || s.Rules != Published, "the published rules are for one seat")},
 		{"spawns", unless(s.Spawns == nil || s.Spawn == nil, "give either spawn or spawns")},
 		{"spawns", unless(s.Spawns == nil || s.Seats == 0 || len(s.Spawns) == s.Seats, "there are %d for %d seats", len(s.Spawns), s.Seats)},

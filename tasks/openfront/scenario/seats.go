@@ -7,10 +7,7 @@ import (
 )
 
 // seatNames say nothing of who plays.
-var seatNames = [...]string{"Amber", "Cobalt", "Jade", "Ruby", "Slate", "Ivory", "Violet", "Copper"}
-
-// MaxSeats is the most agents that can share a match.
-const MaxSeats = len(seatNames)
+var seatNames = [record.MaxSeats]string{"Amber", "Cobalt", "Jade", "Ruby", "Slate", "Ivory", "Violet", "Copper"}
 
 // Shared reports whether several agents play.
 func (s Scenario) Shared() bool { return s.Seats > 1 }
