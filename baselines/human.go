@@ -66,6 +66,9 @@ func describe(q *tasks.Question) string {
 	text, _, _ := strings.Cut(q.Prompt.Messages[0].Text, "\n"+prompt.MenuHeading)
 	lines := []string{"", text, ""}
 	for i, entry := range q.Menu {
+		if entry.Note != "" {
+			entry.Label += ": " + entry.Note
+		}
 		lines = append(lines, fmt.Sprintf("%3d  %-32s %s", i+1, entry.ID, entry.Label))
 	}
 	return strings.Join(lines, "\n")
