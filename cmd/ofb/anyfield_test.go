@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"flag"
 	"fmt"
 	"maps"
@@ -83,13 +82,11 @@ func changed(t *testing.T, bundle, path string, draw *rand.Rand) (forged, how st
 
 // tryCommand runs a command that may say no.
 func tryCommand(t *testing.T, env []string, args ...string) (stdout string, ok bool) {
-	var out, log bytes.Buffer
-	env = append(env, "OFB_BROWSER="+os.Getenv("OFB_BROWSER"))
-	code := execute(system{args: args, environ: env, stdin: strings.NewReader(""), stdout: &out, stderr: &log})
+	code, out, log := inProcess(env, args)
 	if code == exitFault {
-		t.Fatalf("ofb %q met a fault: %s", args, &log)
+		t.Fatalf("ofb %q met a fault: %s", args, log)
 	}
-	return out.String(), code == exitOK
+	return out, code == exitOK
 }
 
 // importedReport is the report of a bundle in a store of its own, whatever its import said.

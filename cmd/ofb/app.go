@@ -52,6 +52,9 @@ func newApp(sys system) *app {
 	a := &app{system: sys, Console: console.Console{Out: &console.Output{W: sys.stdout}, Log: sys.stderr, In: sys.stdin}}
 	a.keys.Getenv = a.env
 	a.job = harness.Job{Registry: newRegistry(a), Browsers: &harness.Pool{Options: browser.Options{Notify: a.Note}}}
+	if pool := a.job.Browsers; sys.lend != nil {
+		pool.Launch = func(ctx context.Context) (*browser.Browser, error) { return sys.lend(ctx, pool.Options) }
+	}
 	return a
 }
 
@@ -103,7 +106,9 @@ func (a *app) execute(ctx context.Context) error {
 		_ = a.PrintJSON(outcomeOf(record.Run{Status: record.StatusAfter(err), Reason: errorText(err)}))
 	}
 	err = errors.Join(err, a.closeOutput(err))
-	a.job.Browsers.Close()
+	if a.lend == nil {
+		a.job.Browsers.Close()
+	}
 	_ = a.data.Close() // every commit is already in the log
 	if err != nil {
 		a.Notef("ofb: %s", errorText(err))

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
@@ -23,17 +22,6 @@ import (
 )
 
 const servoRequest = "upvote the servo story and tell me how many upvotes I've done"
-
-// wantExit runs a command line and returns its stdout and stderr.
-func wantExit(t *testing.T, want int, environ []string, args ...string) (stdout, stderr string) {
-	t.Helper()
-	var out, log bytes.Buffer
-	environ = append(environ, "OFB_BROWSER="+os.Getenv("OFB_BROWSER"))
-	if code := execute(system{args: args, environ: environ, stdin: strings.NewReader(""), stdout: &out, stderr: &log}); code != want {
-		t.Fatalf("ofb %q exited with %d, want %d\n%s%s", args, code, want, &out, &log)
-	}
-	return out.String(), log.String()
-}
 
 func TestUpvoteOnThePracticeSite(t *testing.T) {
 	env := []string{"OFB_DATA=" + t.TempDir()}

@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/record"
 )
 
@@ -33,6 +34,8 @@ type system struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	signals        <-chan os.Signal
+	// lend, if set, gives a browser that outlives the command, which then starts none.
+	lend func(context.Context, browser.Options) (*browser.Browser, error)
 }
 
 // Exit codes.

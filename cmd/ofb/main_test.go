@@ -1,24 +1,79 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
 
 	"github.com/ofb-project/ofb/agents/model/modeltest"
+	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 )
 
 // TestMain also puts this binary on PATH as ofb.
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"ofb": main}) }
+func TestMain(m *testing.M) {
+	browsers.M = m
+	testscript.Main(&browsers, map[string]func(){"ofb": main})
+}
+
+// browsers has one for each driver, since starting one costs more than most commands do.
+var browsers lender
+
+type lender struct {
+	*testing.M
+	mu       sync.Mutex
+	byDriver map[string]*browser.Browser
+}
+
+func (l *lender) Run() int {
+	l.byDriver = map[string]*browser.Browser{}
+	code := l.M.Run()
+	for _, b := range l.byDriver {
+		_ = b.Close()
+	}
+	return code
+}
+
+func (l *lender) lend(ctx context.Context, o browser.Options) (b *browser.Browser, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	driver := cmp.Or(o.Driver, browser.Playwright)
+	if b = l.byDriver[driver]; b == nil || b.Err() != nil {
+		if b, err = browser.Launch(ctx, browser.Options{Driver: driver, Path: os.Getenv("OFB_BROWSER")}); err == nil {
+			l.byDriver[driver] = b
+		}
+	}
+	return b, err
+}
+
+// inProcess runs a command line that opens no window.
+func inProcess(environ, args []string) (code int, stdout, stderr string) {
+	var out, log bytes.Buffer
+	code = execute(system{args: args, environ: environ, stdin: strings.NewReader(""), stdout: &out, stderr: &log, lend: browsers.lend})
+	return code, out.String(), log.String()
+}
+
+// wantExit runs a command line and returns its stdout and stderr.
+func wantExit(t *testing.T, want int, environ []string, args ...string) (stdout, stderr string) {
+	t.Helper()
+	code, stdout, stderr := inProcess(environ, args)
+	if code != want {
+		t.Fatalf("ofb %q exited with %d, want %d\n%s%s", args, code, want, stdout, stderr)
+	}
+	return stdout, stderr
+}
 
 // TestScripts runs testdata/script. A script has a mock model at $MOCK, and these commands:
 //

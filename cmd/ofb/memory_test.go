@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,10 +44,9 @@ func forgetful(r mt.Request) mt.Reply {
 // With OFB_TEST_LONG it plays the real client.
 func TestAResumeAndAForkAskAsAnUnbrokenRunDoes(t *testing.T) {
 	t.Parallel()
-	a := newApp(system{})
-	a.data.Dir, a.job.Browsers.Options = t.TempDir(), browser.Options{Driver: browser.CDP, Path: os.Getenv("OFB_BROWSER")}
+	a := newApp(system{lend: browsers.lend})
+	a.data.Dir, a.job.Browsers.Options.Driver = t.TempDir(), browser.CDP
 	defer a.data.Close()
-	defer a.job.Browsers.Close()
 	var err error
 	if a.job.Store, err = a.data.Open(); err != nil {
 		t.Fatal(err)
