@@ -324,9 +324,10 @@ func TestAnotherVersionIsPartlyVerifiedWhereverItIsShown(t *testing.T) {
 
 func TestAForkIsHeldToItsParent(t *testing.T) {
 	t.Parallel()
-	env := releasedStore(t)
-	fork := gjson.Get(released(t, "runs.json"), "1.run_id").Str
-	export, _ := wantExit(t, exitOK, env, "export", fork)
+	env := evalEnv(t)
+	wantExit(t, exitOK, env, "run", "--agent", "random", "--view", "off", "--scenario", filepath.Join(filepath.Dir(suiteIn(t, "")), "brief.yaml"))
+	wantExit(t, exitOK, env, "fork", "last", "--at", "1", "--pick", "hold", "--agent", "greedy")
+	export, _ := wantExit(t, exitOK, env, "export", "last")
 	out, _ := wantExit(t, exitOK, env, "verify", "--json", saved(t, export))
 	alone, _ := wantExit(t, exitOK, evalEnv(t), "verify", "--json", saved(t, export))
 	wantFields(t, out+alone, map[string]string{"..#.verification": `["verified","partly verified"]`})

@@ -74,6 +74,7 @@ func wantKept(t *testing.T, was, now string, except ...string) {
 	})
 }
 
+// Each released match has 611 ticks, and so 8 hashes: of every hundredth turn, and of the last.
 func TestAReleasedStoreOpensWhole(t *testing.T) {
 	t.Parallel()
 	env := releasedStore(t)
@@ -88,7 +89,7 @@ func TestAReleasedStoreOpensWhole(t *testing.T) {
 		t.Errorf("the upvote run lacks its conversation: %s", out)
 	}
 	out, _ := wantExit(t, exitOK, env, "verify", "--json", "released", runs.Get("1.run_id").Str, runs.Get("2.run_id").Str)
-	wantFields(t, out, map[string]string{"..#.[ok,verification]": "[" + strings.Repeat(`[true,"partly verified"],`, 2) + `[true,"partly verified"]]`, "..1.hashes_matched": "7"})
+	wantFields(t, out, map[string]string{"..#.[ok,verification]": "[" + strings.Repeat(`[true,"partly verified"],`, 2) + `[true,"partly verified"]]`, "..1.hashes_matched": "8"})
 }
 
 func TestReleasedExportsOpenWhole(t *testing.T) {
@@ -108,7 +109,7 @@ func TestReleasedExportsOpenWhole(t *testing.T) {
 func TestAReleasedMatchVerifiesOnTheRealClient(t *testing.T) {
 	t.Parallel()
 	out, _ := wantExit(t, exitOK, []string{"OFB_GAME=" + gametest.Real(t)}, "verify", "--json", releasedDir+"openfront.json.gz")
-	wantFields(t, out, map[string]string{"[ok,verification,hashes_checked,hashes_matched]": `[true,"partly verified",7,7]`})
+	wantFields(t, out, map[string]string{"[ok,verification,hashes_checked,hashes_matched]": `[true,"partly verified",8,8]`})
 }
 
 func TestAReleasedMatchPlaysOnByForkUnderTheNewRules(t *testing.T) {

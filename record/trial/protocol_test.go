@@ -16,7 +16,7 @@ import (
 func TestEachSettingOfTheProtocolIsPartOfATrial(t *testing.T) {
 	practice, _ := scenario.Builtin("practice")
 	settings, _ := json.Marshal(practice)
-	spec := record.Spec{Settings: settings, Model: &record.Model{Name: "m"}}
+	spec := record.Spec{Mode: record.HarnessMode, Settings: settings, Model: &record.Model{Name: "m"}}
 	task, err := openfront.New(t.Context(), spec)
 	if err != nil {
 		t.Fatal(err)
