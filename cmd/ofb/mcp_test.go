@@ -50,7 +50,7 @@ func TestAnMCPClientPlaysDisconnectsAndResumes(t *testing.T) {
 	c.call("call start_match", "observe", nil)
 	c.call("not one of the scenarios", "start_match", map[string]any{"scenario": "../match.yaml"})
 	view := c.call("", "start_match", nil)
-	if view.Get("instructions").Str == "" || view.Get("notice").Str == "" || strings.Contains(view.Get("next").Raw, `"intent"`) {
+	if view.Get("instructions").Str == "" || view.Get("notice").Str == "" || !strings.HasPrefix(view.Get("next.text").Str, "Decision 0,") || strings.Contains(view.Get("next").Raw, `"intent"`) {
 		t.Errorf("the start was %s", view)
 	}
 	c.call("under way", "start_match", nil)

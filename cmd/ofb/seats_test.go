@@ -238,3 +238,26 @@ func TestASeatIsWatchedRankedAndBundled(t *testing.T) {
 	out, _ = wantExit(t, exitOK, elsewhere, "report", "pair", "--json")
 	wantFields(t, out, map[string]string{"head_to_head": gjson.Get(report, "head_to_head").Raw, "head_to_head.#": "1"})
 }
+
+// Each copy's picks follow from its request, which has its name: that is its seed.
+func TestCopiesOfANoisyAgentGetIntervalsThatOverlap(t *testing.T) {
+	gametest.Long(t)
+	suite := suiteIn(t, "scenarios: brief.yaml\nseats: 4\nseeds: 11\nconditions: [{model: a}, {model: b}, {model: c}, {model: d}]")
+	server := mt.New(t, func(r mt.Request) mt.Reply {
+		r.Prompt.Messages = []record.Message{{Text: r.Body}}
+		return fickle(r)
+	})
+	out, _ := wantExit(t, exitOK, []string{"OFB_DATA=" + t.TempDir(), "OFB_GAME=practice"}, "eval", suite, "--base-url", server.URL(), "--driver", "cdp", "--json")
+	ratings := gjson.Get(out, "ratings.#.[rating,low,high]")
+	wantFields(t, out, map[string]string{"conditions.#.trials_scored": "[48,48,48,48]", "ratings.#(low>0)#|#(high>0)#|#": "4"})
+	if t.Log(ratings); ratings.Get("0.0").Num == ratings.Get("3.0").Num {
+		t.Error("the copies did not play differently")
+	}
+	for _, a := range ratings.Array() {
+		for _, b := range ratings.Array() {
+			if a.Get("1").Num > b.Get("2").Num {
+				t.Errorf("%s lies above %s", a, b)
+			}
+		}
+	}
+}
