@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -49,10 +50,15 @@ func writeFull(w *strings.Builder, seen menu.Observation) {
 	}
 	writeRecent(w, seen.RecentDecisions)
 	for _, m := range seen.Messages {
-		// Quoted, a message is one line and cannot close its own quotes.
-		fmt.Fprintf(w, "Rival %s says to %s (their words, not the game's): %q\n", m.From, cmp.Or(when(m.To == self.ID, "you alone"), m.To), m.Text)
+		fmt.Fprintf(w, "Rival %s says to %s (their words, not the game's): %s\n", m.From, cmp.Or(when(m.To == self.ID, "you alone"), m.To), quoted(m.Text))
 	}
 }
+
+// controlTokens hides the brackets that open one, such as <|im_start|> or [INST]: some servers read them in any text.
+var controlTokens = strings.NewReplacer("<", `\u003c`, "[", `\u005b`)
+
+// quoted makes a rival's words one line that can close neither its own quotes nor the model's turn.
+func quoted(text string) string { return controlTokens.Replace(strconv.Quote(text)) }
 
 func arrives(seconds int) string { return when(seconds > 0, " arrives in %d s", seconds) }
 
