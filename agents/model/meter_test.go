@@ -28,6 +28,7 @@ func TestCost(t *testing.T) {
 		"cached price":                {false, &record.Prices{Input: 2, Output: 10, Cached: new(0.5)}, `{` + tokens + `}`, 0.0024},
 		"reasoning only in the total": {false, &record.Prices{Output: 10}, `{"prompt_tokens":10,"completion_tokens":5,"total_tokens":110}`, 0.001},
 		"server's cost beats flags":   {false, &record.Prices{Input: 2, Output: 10}, `{` + tokens + `,"cost":0.5}`, 0.5},
+		"cost in parts":               {false, nil, `{` + tokens + `,"cost":{"request_cost":0.005,"total_cost":0.006}}`, 0.006},
 		"prices without usage":        {false, &record.Prices{Input: 2, Output: 10}, `null`, unknown},
 		"declared free":               {false, &record.Prices{}, `null`, 0},
 	} {

@@ -103,7 +103,9 @@ func Cost(usage gjson.Result) (usd float64, known bool) {
 		}
 		return 0, false
 	}
-	usd, known = amount("cost")
+	if usd, known = amount("cost"); !known {
+		usd, known = amount("cost.total_cost") // Perplexity
+	}
 	if usage.Get("is_byok").Bool() {
 		// cost is then only OpenRouter's fee. Otherwise the upstream figure repeats it.
 		upstream, known := amount("cost_details.upstream_inference_cost")

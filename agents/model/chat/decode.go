@@ -52,7 +52,7 @@ var stops = map[string]api.Stop{
 func (API) Decode(events []string) api.Response {
 	var d decoder
 	for i, event := range events {
-		if d.add(gjson.Parse(event)); d.text.Len()+d.thoughts.Len()+d.refusal.Len()+len(d.calls) > 0 {
+		if d.add(gjson.Parse(event), len(events) == 1); d.text.Len()+d.thoughts.Len()+d.refusal.Len()+len(d.calls) > 0 {
 			d.Output(i)
 		}
 	}
@@ -77,7 +77,8 @@ func (API) Decode(events []string) api.Response {
 	return d.Response
 }
 
-func (d *decoder) add(chunk gjson.Result) {
+// add takes a chunk, or a whole reply. Perplexity gives both a delta and a message in either.
+func (d *decoder) add(chunk gjson.Result, whole bool) {
 	if provider := chunk.Get("provider").Str; provider != "" && !slices.Contains(d.Providers, provider) {
 		d.Providers = append(d.Providers, provider)
 	}
@@ -97,7 +98,7 @@ func (d *decoder) add(chunk gjson.Result) {
 		return
 	}
 	d.Begun, d.finish = true, cmp.Or(choice.Get("finish_reason").Str, d.finish)
-	if delta := choice.Get("delta"); delta.IsObject() && len(delta.Raw) > 2 {
+	if delta := choice.Get("delta"); delta.IsObject() && len(delta.Raw) > 2 && (!whole || !choice.Get("message").IsObject()) {
 		d.addDelta(delta)
 	} else {
 		d.addDelta(choice.Get("message"))
