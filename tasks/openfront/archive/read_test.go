@@ -53,7 +53,7 @@ func TestBadFilesAreRefusedWithTheirCause(t *testing.T) {
 		"billion turns": {strings.Replace(bare, `"num_turns":5`, `"num_turns":1000000000`, 1), "from 1 to 200000"},
 		"stray turn":    {strings.Replace(bare, `"turnNumber":0`, `"turnNumber":5`, 1), "turn 5 is out of order"},
 		"other JSON":    {`{"name":"x"}`, "not an export"},
-		"newer export":  {`{"format":"ofb-run","version":2}`, "version 2"},
+		"newer export":  {`{"format":"ofb-run","version":3}`, "version 3"},
 	} {
 		if _, err := read(t, c.content); !errors.Is(err, record.ErrInput) || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%s: %v", name, err)
