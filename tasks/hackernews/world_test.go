@@ -7,6 +7,7 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -80,10 +81,15 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-// withAndWithoutPrompt runs a test twice, since no guarantee may rest on the instructions.
+// withAndWithoutPrompt runs a test without the instructions, since no guarantee may rest on them.
+// The scripted models do not read them, so only OFB_TEST_LONG repeats it with them.
 func withAndWithoutPrompt(t *testing.T, test func(*world), extra ...practice.Story) {
 	t.Parallel()
-	for name, prompt := range map[string]*string{"prompt": nil, "empty prompt": new("")} {
+	prompts := map[string]*string{"empty prompt": new("")}
+	if os.Getenv("OFB_TEST_LONG") != "" {
+		prompts["prompt"] = nil
+	}
+	for name, prompt := range prompts {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, extra...)
 			w.prompt = prompt
