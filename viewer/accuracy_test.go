@@ -26,6 +26,7 @@ func TestAForkIsNotBlamedForWhatItInherited(t *testing.T) {
 	parent.Run.Origin, parent.Run.Setup.Engine = record.FromPublished, "commit"
 	child := forkOf(parent, "child", ".PxJ.", 3)
 	orphan := forkOf(sampleMatch("gone", 0), "orphan", ".P.", 2)
+	orphan.Steps[1].Plan.Actions[0] = record.Action{ID: expand.ID, Label: "Expand with 90 troops", Intent: expand.Intent}
 	s := serve(t, parent, child, forkOf(child, "grand", ".PxJ.", 4), orphan)
 
 	page := s.visit(t, "?q=parent")
@@ -48,6 +49,7 @@ func TestAForkIsNotBlamedForWhatItInherited(t *testing.T) {
 
 	page.open("run/orphan/1?tab=observation")
 	page.sees(".parentage", "which is not stored here")
+	page.sees(".action", "Expand with 9 troops")
 	page.sees(".panel", "Rebuilt by the fork's replay")
 	page.seesOnly(".flagged", "")
 
@@ -131,6 +133,7 @@ func TestPagesFollowTheStore(t *testing.T) {
 	play(b.Steps[1])
 	run.seesOnly(headline+", .heading .live", "Live|Decision 1")
 	pair.sees(".divergence", "all 2 shared")
+	saved(t, s, "last", "").seesOnly(".heading .pill", "Unfinished")
 	w.Run.Status, w.Run.Result = record.Finished, b.Run.Result
 	check(w.End())
 	scores.reportHas("1 of 1 trial scored")

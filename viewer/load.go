@@ -3,16 +3,10 @@ package viewer
 import (
 	"maps"
 	"math"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
-	"github.com/ofb-project/ofb/tasks/openfront/engine"
 )
 
 // reader returns a run with at most count steps, beginning at the index from.
@@ -86,36 +80,3 @@ func load(st *store.Store, ref string) (record.Bundle, timeline, error) {
 	return b, t.among(seats), err
 }
 
-var (
-	troopPhrase = regexp.MustCompile(`\d[\d,.]* troops|troops fell from \d[\d.]* to \d+(\.\d+)?`)
-	troopFigure = regexp.MustCompile(`\d[\d,.]*`)
-)
-
-// inShownTroops rewords a published run's labels and evidence, which count the engine's troops.
-func inShownTroops(b record.Bundle) record.Bundle {
-	if b.Run.Origin != record.FromPublished {
-		return b
-	}
-	shown := func(figure string) string {
-		troops, err := strconv.ParseFloat(strings.ReplaceAll(figure, ",", ""), 64)
-		if err != nil {
-			return figure
-		}
-		return humanize.Comma(engine.Shown(troops))
-	}
-	reword := func(text *string) {
-		*text = troopPhrase.ReplaceAllStringFunc(*text, func(phrase string) string { return troopFigure.ReplaceAllStringFunc(phrase, shown) })
-	}
-	for _, step := range b.Steps {
-		for i := range step.Offer.Menu {
-			reword(&step.Offer.Menu[i].Label)
-		}
-		for i := 0; step.Plan != nil && i < len(step.Plan.Actions); i++ {
-			reword(&step.Plan.Actions[i].Label)
-		}
-		for i := 0; step.Outcome != nil && i < len(step.Outcome.Verdicts); i++ {
-			reword(&step.Outcome.Verdicts[i].Evidence)
-		}
-	}
-	return b
-}

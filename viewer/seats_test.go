@@ -50,6 +50,14 @@ func TestASharedMatchIsOneRowAndShowsEverySeat(t *testing.T) {
 	page.seesOnly(".standings .own td:first-child, .map .own", "Rival (model-second)|Rival (model-second)")
 	page.sees(".summary", "as left at decision 1<i>Strike next</i>")
 
+	fork := sharedMatch("f")
+	for i := range fork {
+		fork[i].Run.Fork = &record.Fork{Parent: record.SeatID("m", i), At: 2}
+	}
+	must(s.store.Import(fork...))
+	page.open("run/f/0")
+	page.seesOnly(".entries .spoken > :first-child", "Rival to Agent, in the parent|Agent (model-first) to everyone")
+
 	page = saved(t, s, "m", "#/run/m/2")
 	page.seesOnly("h1", "model-first")
 	page.press("2")

@@ -7,8 +7,11 @@ import { h, s } from "./dom.js";
 import { briefly } from "./format.js";
 import { stateOf } from "./story.js";
 
-/** @param {Story} story @param {number | undefined} player */
-const who = (story, player) => (player === undefined ? "everyone" : story.name(player));
+/** Before a fork's own decisions, a seat may have had another agent. @param {Story} story @param {number | undefined} player @param {number} at */
+function who(story, player, at) {
+  if (player === undefined) return "everyone";
+  return story.decisions[at]?.inherited ? story.players[player]?.name : story.name(player);
+}
 
 /** @param {string} when @param {Played[] | undefined} actions */
 function deeds(when, actions) {
@@ -18,9 +21,9 @@ function deeds(when, actions) {
 }
 
 /** @param {Story} story @param {Said} message */
-export function speech(story, { from, to, text, with: along, then }) {
+export function speech(story, { at, from, to, text, with: along, then }) {
   return h(`span.spoken.${story.colour(from)}`, {},
-    h("small", {}, h("i.swatch"), h("strong", {}, who(story, from)), " to ", who(story, to)),
+    h("small", {}, h("i.swatch"), h("strong", {}, who(story, from, at)), " to ", who(story, to, at), story.decisions[at]?.inherited && ", in the parent"),
     h("q", {}, text), deeds("Did", along), deeds("Next", then));
 }
 
@@ -44,7 +47,7 @@ export function talkTrack(story) {
       s("rect.lane", { y: 1, width, height: height - 2, rx: 3 }),
       story.messages.map(({ at, from, to, text }) =>
         s(`circle.utterance.${story.colour(from)}.${to === undefined ? "" : "private"}`, { cx: x(at), cy: 7 + pitch * from, r: Math.max(1.5, Math.min(3, step / 2 - 0.5)) },
-          s("title", {}, `${who(story, from)} to ${who(story, to)}: ${text}`))),
+          s("title", {}, `${who(story, from, at)} to ${who(story, to, at)}: ${text}`))),
     ],
   };
 }

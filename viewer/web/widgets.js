@@ -4,6 +4,7 @@
 /** @import { Party, Result } from "./types.js" */
 import { fill, h, s } from "./dom.js";
 import { ordinal } from "./format.js";
+import { offline } from "./source.js";
 
 const icons = {
   play: "M5 3.2v9.6L13 8z",
@@ -89,6 +90,6 @@ export function resultPill(run) {
   const match = run.result?.match;
   if (match && word === "won") return pill("good", match.win_type === "timer" ? "Won on the timer" : "Won by conquest");
   if (match && word === "lost") return pill("plain", `${match.eliminated ? "Eliminated" : "Lost"}, ${ordinal(match.placement)} of ${match.players}`);
-  if (word === "running") return pill("live", "Live");
+  if (word === "running") return offline ? pill("warn", "Unfinished") : pill("live", "Live");
   return pill(word === "done" ? "good" : word === "failed" ? "bad" : "warn", word.charAt(0).toUpperCase() + word.slice(1));
 }
