@@ -76,6 +76,8 @@ func TestRunsOfAnEditedScenarioAreComparedInGameTime(t *testing.T) {
 
 	page.open("compare/slow")
 	page.seesOnly(".tray", "Tick a run to compare with slow")
+	page.click(".tray button")
+	page.isAt("")
 }
 
 func TestConditionsOfOneModelGoByTheirNames(t *testing.T) {
@@ -182,7 +184,7 @@ func TestAReviewShowsItsMistakesAndHowToSeeThem(t *testing.T) {
 	page.click(".entries .said")
 	page.seesOnly(".judged pre", `ofb fork a --at 4 --pick 'build:Defense Post:$(7)' --pick hold:2 --agent expert`+data)
 	page.press("Left", "Left")
-	page.sees(".judged", "none did better: a score of 31.0 after 12 decisions")
+	page.sees(".judged", "a score of 31.0. 1 other tried; none did better")
 
 	page = saved(t, s, "a", "#/run/a/1")
 	page.sees(".judged.mistake", "Better: Attack Rival")

@@ -42,7 +42,9 @@ func TestBackAndReloadKeepTheReadersPlace(t *testing.T) {
 	page.press("Space")
 	page.until("play", `() => location.hash`, "the address", func(got string) bool { return !strings.Contains(got, "/0") })
 	page.is(`[document.querySelector(".pace").textContent, !!document.querySelector(".icon.pause")]`, "12/s,true")
-	page.do(page.page.Navigate(page.ctx, func() error { return page.page.Call(page.ctx, `() => void setTimeout(() => location.reload())`, nil, nil) }))
+	page.do(page.page.Navigate(page.ctx, func() error {
+		return page.page.Call(page.ctx, `() => void setTimeout(() => location.reload())`, nil, nil)
+	}))
 	page.is(`[document.querySelector(".sidebar [aria-selected=true]")?.textContent, document.querySelector(".plot")?.ariaValueNow > 0]`, "Notes,true")
 
 	// Space is a button's own where the keyboard went there.

@@ -59,7 +59,7 @@ func loadSeat(st *store.Store, read reader, ref string) (record.Bundle, timeline
 	if err != nil {
 		return b, timeline{}, err
 	}
-	found := newReview(reviewed, b.Steps) // of the run's own menus, which inherit replaces
+	found := newReview(reviewed, b) // of the run's own menus, which inherit replaces
 	makers, err := inherit(b, read)
 	t := newTimeline(b, makers)
 	t.Review = found
@@ -79,4 +79,3 @@ func load(st *store.Store, ref string) (record.Bundle, timeline, error) {
 	}
 	return b, t.among(seats), err
 }
-

@@ -16,22 +16,26 @@ type review struct {
 }
 
 type judged struct {
-	At    int `json:"at"`
+	At int `json:"at"`
+	// Tried counts the other picks.
 	Tried int `json:"tried"`
 	record.Judgement
 	// Better words Best as the menu does.
 	Better []string `json:"better"`
+	// Flags are those of the `ofb fork` that plays it.
+	Flags []string `json:"flags"`
 }
 
 // newReview is nil for a run that has none.
-func newReview(stored record.Review, steps []record.Step) *review {
-	stored = slices.DeleteFunc(stored, func(d record.Reviewed) bool { return d.Decision >= len(steps) })
+func newReview(stored record.Review, b record.Bundle) *review {
+	stored = slices.DeleteFunc(stored, func(d record.Reviewed) bool { return d.Decision >= len(b.Steps) })
 	if len(stored) == 0 {
 		return nil
 	}
 	r := &review{Expert: stored[0].Expert, Horizon: stored[0].Horizon, MeanLoss: stored.MeanLoss()}
 	for _, d := range stored {
-		j, menu := judged{At: d.Decision, Tried: len(d.Picks), Judgement: d.Judgement, Better: []string{}}, steps[d.Decision].Offer.Menu
+		j := judged{At: d.Decision, Tried: d.Tried(), Judgement: d.Judgement, Flags: d.ForkArgs(b.Run)[2:]}
+		menu := b.Steps[d.Decision].Offer.Menu
 		for _, label := range d.Best {
 			if i := slices.IndexFunc(menu, func(e record.Entry) bool { return e.ID == label }); i >= 0 {
 				label = menu[i].Label

@@ -21,7 +21,6 @@ import (
 
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
-	"github.com/ofb-project/ofb/tasks/openfront"
 )
 
 const servedPolicy = lockdown + "script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; frame-ancestors 'none'"
@@ -194,9 +193,6 @@ func serveComparison(st *store.Store, w http.ResponseWriter, r *http.Request) er
 	b, second, err := load(st, r.PathValue("b"))
 	if err != nil {
 		return err
-	}
-	if a.Run.Spec.Task != b.Run.Spec.Task || a.Run.Spec.Task != openfront.Name {
-		return record.BadInput("only matches can be compared")
 	}
 	c := compare(a, b)
 	c.Runs = [2]timeline{first, second}

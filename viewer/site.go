@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/ofb-project/ofb/eval/files"
 	"github.com/ofb-project/ofb/eval/report"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
@@ -38,9 +37,12 @@ type siteMap struct {
 	Style   string            `json:"style,omitempty"`
 }
 
+// BundleWriter writes the export of an evaluation with those runs.
+type BundleWriter func(ctx context.Context, w io.Writer, st *store.Store, name string, runs []record.Run) error
+
 // WriteSite writes an evaluation into dir: its report and list, a page for each match, and its
 // bundle. It replaces a site that is there, leaves other files alone, and returns how many matches it wrote.
-func WriteSite(ctx context.Context, dir string, st *store.Store, name string) (matches int, err error) {
+func WriteSite(ctx context.Context, dir string, st *store.Store, name string, bundle BundleWriter) (matches int, err error) {
 	runs, isEvaluation, err := st.Select(name)
 	if err != nil {
 		return 0, err
@@ -61,7 +63,7 @@ func WriteSite(ctx context.Context, dir string, st *store.Store, name string) (m
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(draft)) }()
 	s := &siteWriter{st: st, dir: draft, siteMap: siteMap{Evaluation: name, Index: SiteIndex, Bundle: siteBundle}}
-	if err := s.writeAll(ctx, runs); err != nil {
+	if err := s.writeAll(ctx, runs, bundle); err != nil {
 		return 0, err
 	}
 	for _, file := range s.written {
@@ -101,7 +103,7 @@ type siteWriter struct {
 	written []string
 }
 
-func (s *siteWriter) writeAll(ctx context.Context, runs []record.Run) error {
+func (s *siteWriter) writeAll(ctx context.Context, runs []record.Run, bundle BundleWriter) error {
 	pages := map[string]string{}
 	for _, run := range runs {
 		if pages[run.ID] = matchFile(run.Place().Match); run.Place().Index > 0 {
@@ -118,7 +120,7 @@ func (s *siteWriter) writeAll(ctx context.Context, runs []record.Run) error {
 	}
 	if err := s.write(siteBundle, func(w io.Writer) error {
 		packed := gzip.NewWriter(w)
-		return errors.Join(files.WriteEvaluation(ctx, packed, s.st, s.Evaluation, runs), packed.Close())
+		return errors.Join(bundle(ctx, packed, s.st, s.Evaluation, runs), packed.Close())
 	}); err != nil {
 		return err
 	}

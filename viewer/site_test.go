@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/ofb-project/ofb/eval/files"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
@@ -32,7 +33,7 @@ func TestASiteOpensFromAFolderAndFromAHost(t *testing.T) {
 	s := serve(t, inStudy(scripted("a", "P."), "</template>"), sampleMatch("other", 1))
 	must(s.store.Import(inStudy(seats[0], "</template>"), inStudy(seats[1], "</template>")))
 	root := t.TempDir()
-	must(WriteSite(t.Context(), filepath.Join(root, "site"), s.store, "</template>"))
+	must(WriteSite(t.Context(), filepath.Join(root, "site"), s.store, "</template>", files.WriteEvaluation))
 	host := httptest.NewServer(http.FileServer(http.Dir(root)))
 	defer host.Close()
 
@@ -65,8 +66,8 @@ func TestASiteHoldsNothingOfThisMachineAndReplacesOnlyASite(t *testing.T) {
 	s, dir := serve(t, program, model, inStudy(sampleMatch("c", 1), "another")), t.TempDir()
 	token := must(Token(s.store.Dir()))
 	check(os.WriteFile(filepath.Join(dir, "CNAME"), nil, 0o600))
-	must(WriteSite(t.Context(), dir, s.store, "another"))
-	must(WriteSite(t.Context(), dir, s.store, "study"))
+	must(WriteSite(t.Context(), dir, s.store, "another", files.WriteEvaluation))
+	must(WriteSite(t.Context(), dir, s.store, "study", files.WriteEvaluation))
 
 	var names []string
 	for _, entry := range must(os.ReadDir(dir)) {
@@ -87,7 +88,7 @@ func TestASiteHoldsNothingOfThisMachineAndReplacesOnlyASite(t *testing.T) {
 
 	check(os.WriteFile(filepath.Join(dir, SiteIndex), []byte("my own"), 0o600))
 	for _, name := range []string{"study", "a"} {
-		if _, err := WriteSite(t.Context(), dir, s.store, name); !errors.Is(err, record.ErrInput) || string(must(os.ReadFile(filepath.Join(dir, SiteIndex)))) != "my own" {
+		if _, err := WriteSite(t.Context(), dir, s.store, name, files.WriteEvaluation); !errors.Is(err, record.ErrInput) || string(must(os.ReadFile(filepath.Join(dir, SiteIndex)))) != "my own" {
 			t.Errorf("%s over a page of the user's: %v", name, err)
 		}
 	}

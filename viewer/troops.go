@@ -9,8 +9,10 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/ofb-project/ofb/record"
-	"github.com/ofb-project/ofb/tasks/openfront/engine"
 )
+
+// engineTroops is how many the engine counts for each troop that the game shows.
+const engineTroops = 10
 
 var (
 	troopPhrase = regexp.MustCompile(`\d[\d,.]* troops|troops fell from \d[\d.]* to \d+(\.\d+)?`)
@@ -49,7 +51,7 @@ func reword(text *string) {
 			if err != nil {
 				return figure
 			}
-			return humanize.Comma(engine.Shown(troops))
+			return humanize.Comma(int64(troops / engineTroops))
 		})
 	})
 }

@@ -60,7 +60,7 @@ func (a *app) exportSite(ctx context.Context, db *store.Store, name, dir string)
 	if a.outPath != "" {
 		return record.BadInput("--site names where the site goes: drop -o")
 	}
-	matches, err := viewer.WriteSite(ctx, dir, db, name)
+	matches, err := viewer.WriteSite(ctx, dir, db, name, files.WriteEvaluation)
 	if err != nil {
 		return err
 	}

@@ -40,11 +40,12 @@ function pointAt({ values, story }, column) {
  * @param {number} height
  * @param {Series[]} all the first is drawn on top
  * @param {(value: number) => string} print
+ * @param {[number, number]} [range] if it is not from zero to a round number
  * @returns {Track & {y: (value: number) => number}}
  */
-export function chart(label, height, all, print) {
-  const top = ceiling(Math.max(0, ...all.map(({ values }) => Math.max(...values.map((value) => value ?? 0)))));
-  const y = (/** @type {number} */ value) => height - 1 - (value / top) * (height - 8);
+export function chart(label, height, all, print, range) {
+  const [floor, top] = range ?? [0, ceiling(Math.max(0, ...all.map(({ values }) => Math.max(...values.map((value) => value ?? 0)))))];
+  const y = (/** @type {number} */ value) => height - 1 - ((value - floor) / (top - floor)) * (height - 8);
   const curve = (/** @type {Series} */ series, /** @type {Axis} */ { x }) => {
     const known = points(series);
     const d = known.map(({ value, column, joined }, i) => `${i && joined ? "L" : "M"}${x(column).toFixed(1)} ${y(value).toFixed(1)}`).join("");
@@ -59,9 +60,9 @@ export function chart(label, height, all, print) {
   return {
     label, height, y,
     draw: (axis) => [
-      [top, top / 2, 0].map((value) => s("path.rule", { d: `M0 ${Math.round(y(value)) + 0.5}H${axis.width}` })),
+      [top, (top + floor) / 2, floor].map((value) => s("path.rule", { d: `M0 ${Math.round(y(value)) + 0.5}H${axis.width}` })),
       all.toReversed().map((series) => curve(series, axis)),
-      s("text.scale", { x: 2, y: y(top) + 4 }, print(top).replace(/\.0\b/, "")),
+      [top, floor].map((value) => value > 0 && s("text.scale", { x: 2, y: Math.min(y(value) + 4, height - 3) }, print(value).replace(/\.0\b/, ""))),
     ],
     read: (at) => shown(at).map(({ style, value, filled }) => filled && h(`span.reading.${style}`, {}, print(value))),
     mark: (at, { x }) => shown(at).toReversed().map(({ style, value, column }) => s(`circle.dot.${style}`, { cx: x(column), cy: y(value), r: 3 })),

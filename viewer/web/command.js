@@ -29,7 +29,3 @@ export function commandFor({ id, spec, setup }, name, ...flags) {
   ].filter(Boolean);
   return h("div.order", {}, command(name, shortID(id), ...flags), needs.length > 0 && h("small", {}, needs.join(" ")));
 }
-
-/** The flags of a fork in which one agent plays on for every seat. @param {Run} run @param {string} agent */
-export const playedBy = ({ seat }, agent) =>
-  (seat ? Array.from({ length: seat.of }, (_, i) => ["--seat", `${i + 1}=${agent}`]).flat() : ["--agent", agent]);

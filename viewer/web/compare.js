@@ -101,6 +101,7 @@ export async function comparePage({ path, signal }) {
   }
   const load = (/** @type {string[]} */ runs) => get(`compare/${runs.map(encodeURIComponent).join("/")}`, signal);
   const pair = new Pair(await load(path.slice(1, 3)));
+  if (pair.stories.some(({ run }) => run.spec.task !== "openfront")) throw new Error("Only matches can be compared.");
   const ids = pair.stories.map(({ run }) => run.id);
   document.title = `${ids.map(shortID).join(" and ")} · ofb`;
   const cursor = new Cursor(pair.last, Number(path[3] ?? pair.differ[0] ?? 0));

@@ -35,7 +35,7 @@ export function actionCard(action, slot, timed) {
   return h(idle ? "li.action.idle" : "li.action", {},
     h("span.slot", {}, slot + 1), h("div", {}, !idle && pill(tones[state] ?? "plain", words(state)), h("span", { title: action.id }, action.label)),
     !idle && h("ul.evidence", {}, action.verdicts.map(({ state: reached, tick, code, evidence }) =>
-      h("li", {}, timed && h("time", { title: `Tick ${tick}: ${reached}` }, clock(tick)), h("span", {}, code && h("code", {}, code), code && " ", evidence)))));
+      h("li", {}, timed && h("time", { title: `Tick ${tick}: ${reached}` }, clock(tick)), h("span", {}, code && ["failed", "destroyed"].includes(reached) && [h("code", {}, code), " "], evidence)))));
 }
 
 /** @param {{latency_ms: number, usage: Usage, provider?: string, called?: boolean}} spent @returns {[string, string | false][]} */

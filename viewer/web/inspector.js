@@ -6,7 +6,7 @@
 /** @import { Story } from "./story.js" */
 /** @import { Json, Run, Step } from "./types.js" */
 import { attemptList } from "./attempts.js";
-import { commandFor, playedBy } from "./command.js";
+import { commandFor } from "./command.js";
 import { decisionSummary } from "./decision.js";
 import { fill, h, refill } from "./dom.js";
 import { fields, words } from "./format.js";
@@ -73,10 +73,14 @@ const intentList = (title, intents) => !!intents?.length && [
   fold(title, "As JSON, where the engine counts each troop as ten", () => lines(intents)),
 ];
 
+/** A fork starts no agent that an import names, and no MCP client. @param {Run} run */
+function standIns({ origin, spec, seat }) {
+  if (!origin && !spec.agent.startsWith("mcp")) return [];
+  return seat ? Array.from({ length: seat.of }, () => ["--seat", "expert"]).flat() : ["--agent", "expert"];
+}
+
 /** @param {Step} step @param {Story} story */
 function proof({ index, plan, outcome }, { run }) {
-  // ofb starts no agent that an import names, and cannot start an MCP client.
-  const agent = run.origin || run.spec.agent.startsWith("mcp") ? playedBy(run, "greedy") : [];
   return [
     h("h3", {}, "Checks"),
     outcome?.checks?.length ? checkList(outcome) : note(outcome ? "None were recorded." : "This decision has not been verified."),
@@ -85,7 +89,7 @@ function proof({ index, plan, outcome }, { run }) {
     !!outcome?.hashes?.length && [h("h3", {}, "Engine hashes"), lines(outcome.hashes)],
     h("h3", {}, "From here"),
     commandFor(run, "replay", "--at", index),
-    commandFor(run, "fork", "--at", index, ...agent),
+    commandFor(run, "fork", "--at", index, ...standIns(run)),
   ];
 }
 

@@ -7,7 +7,7 @@ import { fill, h, refill, wordsOf } from "./dom.js";
 import { count, number, shortID } from "./format.js";
 import { follow, get, site } from "./source.js";
 import { welcome } from "./welcome.js";
-import { ending, icon } from "./widgets.js";
+import { ending, icon, iconButton } from "./widgets.js";
 
 const pageSize = 100;
 
@@ -169,7 +169,12 @@ class RunList {
   /** @param {string} id */
   tick(id) {
     const { ticked } = this;
-    this.query.set("with", (ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked.slice(0, 1), id]).join("."));
+    this.setTicked(ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked.slice(0, 1), id]);
+  }
+
+  /** @param {string[]} ids */
+  setTicked(ids) {
+    this.query.set("with", ids.join("."));
     remember(link([], this.query));
     this.drawTray();
   }
@@ -179,7 +184,8 @@ class RunList {
     this.showAll.setAttribute("href", link([], { with: this.ticked.join(".") }));
     const names = this.ticked.map(shortID);
     fill(this.tray, names.length === 1 && h("span", {}, "Tick a run to compare with ", h("code", {}, names[0])),
-      names.length === 2 && h("a.button.primary", { href: link(["compare", ...this.ticked]) }, icon("compare"), `Compare ${names.join(" and ")}`));
+      names.length === 2 && h("a.button.primary", { href: link(["compare", ...this.ticked]) }, icon("compare"), `Compare ${names.join(" and ")}`),
+      names.length > 0 && iconButton("cross", "Untick", () => this.setTicked([])));
   }
 }
 

@@ -5,7 +5,7 @@
 /** @import { Story } from "./story.js" */
 /** @import { Judged } from "./types.js" */
 import { chart } from "./chart.js";
-import { commandFor, playedBy } from "./command.js";
+import { commandFor } from "./command.js";
 import { h, s } from "./dom.js";
 import { briefly, count, score } from "./format.js";
 import { figures, note } from "./widgets.js";
@@ -22,23 +22,26 @@ export function reviewTrack(story, height) {
     const judged = story.judged(at);
     return judged && of(judged);
   });
+  // A loss of a few points would not show on a scale from zero.
+  const scores = story.timeline.review?.decisions.flatMap(({ value, loss }) => [value, value + loss]) ?? [];
+  const [floor, top] = [5 * Math.floor(Math.min(...scores) / 5), 5 * Math.floor(Math.max(...scores) / 5) + 5];
   const track = chart("Review", height, [
     { style: story.colour(story.own), values: values(({ value }) => value), filled: true, sampled: true },
     { style: `${story.colour(story.own)}.cap`, values: values(({ value, loss }) => value + loss), sampled: true },
-  ], score);
+  ], score, [floor, top]);
   const marks = (/** @type {Axis} */ { x, width }) => {
     /** @type {[number, number][]} */
     const taken = [[0, 30]];
     return story.mistakes.map((judged) => {
       const { at, value, loss } = judged;
-      const [text, top] = [`−${score(loss)} ${better(judged).replace(/ with [\d,]+ troops/g, "")}`, track.y(value + loss)];
+      const [text, y] = [`−${score(loss)} ${better(judged).replace(/ with [\d,]+ troops/g, "")}`, track.y(value + loss)];
       const length = 5.4 * text.length + 8;
       // The costliest are labelled first, on whichever side has room.
       const left = [x(at), x(at) - length].find((from) => from + length <= width && from >= 0 && taken.every(([a, b]) => from > b || from + length < a));
       if (left !== undefined) taken.push([left, left + length]);
       return s("g.mistake", {}, s("title", {}, `Decision ${at} lost ${score(loss)}. Better: ${better(judged)}`),
-        s("path", { d: `M${x(at)} ${track.y(value)}V${top}` }), s("circle", { cx: x(at), cy: top, r: 3.5 }),
-        left !== undefined && s("text", { x: x(at) + (left < x(at) ? -7 : 7), y: Math.max(top - 3, 9), "text-anchor": left < x(at) ? "end" : "start" }, text));
+        s("path", { d: `M${x(at)} ${track.y(value)}V${y}` }), s("circle", { cx: x(at), cy: y, r: 3.5 }),
+        left !== undefined && s("text", { x: x(at) + (left < x(at) ? -7 : 7), y: Math.max(y - 3, 9), "text-anchor": left < x(at) ? "end" : "start" }, text));
     });
   };
   return { ...track, draw: (axis) => [s("g.review", {}, track.draw(axis)), marks(axis)] };
@@ -48,15 +51,14 @@ export function reviewTrack(story, height) {
 export function reviewCard(story, at) {
   const judged = story.judged(at);
   if (!judged) return undefined;
-  const { mistake, loss, value, checked, spread, best, tried } = judged;
-  const after = `${score(value)} after ${count(story.timeline.review?.horizon ?? 0, "decision")}`;
-  if (loss < 0.05) return h("section.judged", {}, h("h3", {}, "Review"), note(`Of ${count(tried, "pick")} tried, none did better: a score of ${after}.`));
+  const { mistake, loss, value, checked, spread, flags, tried } = judged;
+  if (loss < 0.05) return h("section.judged", {}, h("h3", {}, "Review"), note(`This pick led to a score of ${score(value)}. ${count(tried, "other")} tried; none did better.`));
   const evidence = checked ? `Continuations vary by ${score(spread)}.` : "That is from one continuation, and may be luck.";
   return h(mistake ? "section.judged.mistake" : "section.judged", {},
     h("h3", {}, "Review", mistake && h("em", {}, "mistake")),
     h("p", {}, h("b", {}, mistake ? "Better: " : "Best tried: "), better(judged)),
-    note(`It scored ${score(loss)} more than this pick's ${after}. ${evidence}`),
-    commandFor(story.run, "fork", "--at", at, ...(best ?? []).flatMap((id) => ["--pick", id]), ...playedBy(story.run, "expert")));
+    note(`It scored ${score(loss)} more than this pick's ${score(value)}. ${evidence}`),
+    commandFor(story.run, "fork", ...flags));
 }
 
 /** The sidebar's list of mistakes, the costliest first. @param {Story} story @param {Cursor} cursor */
@@ -67,7 +69,7 @@ export function mistakeList(story, cursor) {
     !mistakes.length && note("No reviewed pick is a mistake."),
     ...mistakes.map((judged) => h("button.said.mistake", { onclick: () => cursor.go(judged.at) },
       h("b", {}, judged.at), h("span", {}, h("small", {}, "Better"), better(judged)), h("strong", { title: "Score lost" }, `−${score(judged.loss)}`))),
-    note(`Each pick was played on by expert, version ${review.expert}.`),
+    note(`Scores are those ${count(review.horizon, "decision")} later, or at the end, with expert (version ${review.expert}) playing on.`),
   ] : [note("This match has no review. One says what each decision cost, and needs no model."), commandFor(run, "review")];
   return { nodes, covers: (/** @type {number} */ i) => mistakes[i]?.at === cursor.at };
 }
