@@ -30,18 +30,18 @@ export function reviewTrack(story, height) {
     { style: `${story.colour(story.own)}.cap`, values: values(({ value, loss }) => value + loss), sampled: true },
   ], score, [floor, top]);
   const marks = (/** @type {Axis} */ { x, width }) => {
-    /** @type {[number, number][]} */
-    const taken = [[0, 30]];
+    const taken = [[-Infinity, 24]];
     return story.mistakes.map((judged) => {
       const { at, value, loss } = judged;
-      const [text, y] = [`−${score(loss)} ${better(judged).replace(/ with [\d,]+ troops/g, "")}`, track.y(value + loss)];
-      const length = 5.4 * text.length + 8;
-      // The costliest are labelled first, on whichever side has room.
-      const left = [x(at), x(at) - length].find((from) => from + length <= width && from >= 0 && taken.every(([a, b]) => from > b || from + length < a));
-      if (left !== undefined) taken.push([left, left + length]);
+      const y = track.y(value + loss);
+      // The costliest are labelled first, on whichever side has room, and with their loss alone if none has.
+      const label = [`−${score(loss)} ${better(judged).replace(/ with [\d,]+ troops/g, "")}`, `−${score(loss)}`]
+        .flatMap((text) => [1, -1].map((side) => ({ text, side, span: [x(at), x(at) + side * (5.4 * text.length + 8)].sort((a, b) => a - b) })))
+        .find(({ span: [from = 0, to = 0] }) => to <= width && taken.every(([a = 0, b = 0]) => from > b || to < a));
+      if (label) taken.push(label.span);
       return s("g.mistake", {}, s("title", {}, `Decision ${at} lost ${score(loss)}. Better: ${better(judged)}`),
         s("path", { d: `M${x(at)} ${track.y(value)}V${y}` }), s("circle", { cx: x(at), cy: y, r: 3.5 }),
-        left !== undefined && s("text", { x: x(at) + (left < x(at) ? -7 : 7), y: Math.max(y - 3, 9), "text-anchor": left < x(at) ? "end" : "start" }, text));
+        label && s("text", { x: x(at) + 7 * label.side, y: Math.max(y - 3, 9), "text-anchor": label.side < 0 ? "end" : "start" }, label.text));
     });
   };
   return { ...track, draw: (axis) => [s("g.review", {}, track.draw(axis)), marks(axis)] };
