@@ -74,6 +74,7 @@ linters:
             - github.com/ofb-project/ofb/record
             - github.com/ofb-project/ofb/guard
             - github.com/ofb-project/ofb/tasks$
+            - github.com/ofb-project/ofb/tasks/memory
         harness:
           files: ["${config-path}/harness/**", "!$test"]
           list-mode: lax
@@ -84,6 +85,7 @@ linters:
             - github.com/ofb-project/ofb/browser
             - github.com/ofb-project/ofb/guard
             - github.com/ofb-project/ofb/tasks$
+            - github.com/ofb-project/ofb/tasks/memory
             - github.com/ofb-project/ofb/verify
             - github.com/ofb-project/ofb/harness
         agents:
@@ -96,6 +98,7 @@ linters:
             - github.com/ofb-project/ofb/browser
             - github.com/ofb-project/ofb/guard
             - github.com/ofb-project/ofb/tasks$
+            - github.com/ofb-project/ofb/tasks/memory
             - github.com/ofb-project/ofb/verify
             - github.com/ofb-project/ofb/harness
             - github.com/ofb-project/ofb/agents
@@ -133,6 +136,7 @@ linters:
             - github.com/ofb-project/ofb/record
             - github.com/ofb-project/ofb/guard
             - github.com/ofb-project/ofb/tasks$
+            - github.com/ofb-project/ofb/tasks/memory
             - github.com/ofb-project/ofb/tasks/openfront/action
             - github.com/ofb-project/ofb/verify
             - github.com/ofb-project/ofb/harness
@@ -149,8 +153,9 @@ linters:
           allow:
             - github.com/ofb-project/ofb/internal
             - github.com/ofb-project/ofb/record
+            - github.com/ofb-project/ofb/eval/files
             - github.com/ofb-project/ofb/eval/report
-            - github.com/ofb-project/ofb/tasks/openfront/action
+            - github.com/ofb-project/ofb/tasks/openfront
         binary:
           files: ["!$test", "!**/*test/**"]
           list-mode: lax

@@ -7,43 +7,54 @@ import (
 )
 
 func TestSchedulesAreBalancedLinkedAndLinear(t *testing.T) {
-	const seeds = 12
 	for _, seats := range []int{2, 3, 4, 8} {
 		for _, conditions := range []int{2, 3, 4, 5, 6, 7, 8, 9, 13, 30} {
-			s := newSchedule(conditions, seats)
-			sat := make([][]int, conditions) // by seat
-			for i := range sat {
-				sat[i] = make([]int, seats)
-			}
-			for seed := range seeds {
-				round, linked := s.round(fmt.Sprint(seed), nil), []int{0}
-				for range round {
-					for _, l := range round {
-						if slices.ContainsFunc(l, func(i int) bool { return slices.Contains(linked, i) }) {
-							linked = slices.Compact(slices.Sorted(slices.Values(append(linked, l...))))
-						}
-					}
-				}
-				if again := newSchedule(conditions, seats).round("", round); len(round) > conditions+1 || len(linked) != conditions || len(again) != len(round) {
-					t.Errorf("%d in %d seats: the line-ups %v link %v, and asked again are %v", conditions, seats, round, linked, again)
-				}
-				for _, l := range round {
-					for _, match := range l.rotations() {
-						for seat, i := range match {
-							sat[i][seat]++
-						}
-					}
-				}
-			}
-			for i := range sat {
-				if slices.Min(sat[i]) != slices.Max(sat[i]) {
-					t.Errorf("%d in %d seats: condition %d has the seats %v times", conditions, seats, i, sat[i])
-				}
-			}
-			if slices.Max(s.taken)-slices.Min(s.taken) > max(2, slices.Max(s.taken)/20) {
-				t.Errorf("%d in %d seats: the conditions are in %v line-ups", conditions, seats, s.taken)
+			wantBalanced(t, conditions, seats)
+		}
+	}
+}
+
+// linkedToFirst lists the conditions that a chain of line-ups joins to the first.
+func linkedToFirst(round []lineup) []int {
+	linked := []int{0}
+	for range round {
+		for _, l := range round {
+			if slices.ContainsFunc(l, func(i int) bool { return slices.Contains(linked, i) }) {
+				linked = slices.Compact(slices.Sorted(slices.Values(append(linked, l...))))
 			}
 		}
+	}
+	return linked
+}
+
+func wantBalanced(t *testing.T, conditions, seats int) {
+	const seeds = 12
+	s := newSchedule(conditions, seats)
+	sat := make([][]int, conditions) // by seat
+	for i := range sat {
+		sat[i] = make([]int, seats)
+	}
+	for seed := range seeds {
+		round := s.round(fmt.Sprint(seed), nil)
+		linked := linkedToFirst(round)
+		if again := newSchedule(conditions, seats).round("", round); len(round) > conditions+1 || len(linked) != conditions || len(again) != len(round) {
+			t.Errorf("%d in %d seats: the line-ups %v link %v, and asked again are %v", conditions, seats, round, linked, again)
+		}
+		for _, l := range round {
+			for _, match := range l.rotations() {
+				for seat, i := range match {
+					sat[i][seat]++
+				}
+			}
+		}
+	}
+	for i := range sat {
+		if slices.Min(sat[i]) != slices.Max(sat[i]) {
+			t.Errorf("%d in %d seats: condition %d has the seats %v times", conditions, seats, i, sat[i])
+		}
+	}
+	if slices.Max(s.taken)-slices.Min(s.taken) > max(2, slices.Max(s.taken)/20) {
+		t.Errorf("%d in %d seats: the conditions are in %v line-ups", conditions, seats, s.taken)
 	}
 }
 

@@ -86,8 +86,8 @@ func ResumeSeats(ctx context.Context, job Job, ref string, specs []record.Spec) 
 		return nil, err
 	}
 	before := ws.Runs()
-	for i, w := range ws {
-		spec := specs[i]
+	for i, spec := range specs {
+		w := ws[i]
 		if overBudget(w.Run, w.Steps) != nil {
 			spec.Limits.MaxCostUSD, spec.Limits.MaxTokens = w.Run.Spec.Limits.MaxCostUSD, w.Run.Spec.Limits.MaxTokens
 		}

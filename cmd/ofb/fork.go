@@ -186,7 +186,7 @@ func (a *app) forkSpec(f *forkFlags, parent record.Run, named bool) (record.Spec
 		spec.Prompt, spec.Manual, spec.ImageWidth, spec.Grid = nil, false, 0, 0 // they were for the other mode
 	}
 	switch kind, _ := a.job.Registry.Agent(spec); {
-	case parent.Seat != nil && kind.Scripted && !(f.all && named):
+	case parent.Seat != nil && kind.Scripted && (!f.all || !named):
 		spec.Model, spec.Program = nil, nil
 	case f.all:
 		spec.Agent, spec.Model, spec.Program = "hold", nil, nil

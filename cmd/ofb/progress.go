@@ -104,12 +104,13 @@ func (p *progress) brief(run record.Run, step record.Step) {
 }
 
 func seatsLine(runs []record.Run, steps []record.Step) string {
-	line := fmt.Sprintf("decision %d, tick %d, land", steps[0].Index, steps[0].Offer.Tick)
+	words := []string{fmt.Sprintf("decision %d, tick %d, land", steps[0].Index, steps[0].Offer.Tick)}
 	for _, step := range steps {
 		if standings := step.Offer.Board.Standings; len(standings) > 0 {
-			line += fmt.Sprintf(" %.1f%%", standings[0].TerritoryPercent)
+			words = append(words, fmt.Sprintf("%.1f%%", standings[0].TerritoryPercent))
 		}
 	}
+	line := strings.Join(words, " ")
 	if t := matchTotals(runs); t.ModelCalls > 0 || t.Usage.SelfReported {
 		line += ", " + costText(t.Usage)
 	}

@@ -60,7 +60,7 @@ func (a *app) replay(ctx context.Context, at int, source string) error {
 		return err
 	}
 	spectator.audience = audience{seat: file.SeatOf(source), only: true}
-	found, err := v.Watch(ctx, file, spectator.audience.seat, at, spectator.hooks(harness.Hooks{}))
+	found, err := v.Watch(ctx, file, spectator.seat, at, spectator.hooks(harness.Hooks{}))
 	if errors.Is(context.Cause(ctx), browser.ErrClosed) {
 		return nil // they have seen enough
 	}

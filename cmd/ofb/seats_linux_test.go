@@ -54,20 +54,8 @@ func TestFourSeatsOnTheRealClientSurviveKills(t *testing.T) {
 		for ; kills < *faultKills/2 && !finished(data); kills++ {
 			killAt.Store(int64(len(server.Requests()) + random.IntN(calls/2)))
 			p := play(data)
-			held := false
-			select {
-			case <-asked:
-				// Every other kill comes while one seat's call is under way, and the others may have stored their plans.
-				if held = kills%2 == 0; !held {
-					release <- struct{}{}
-				}
-				time.Sleep(time.Duration(random.Int64N(int64(200 * time.Millisecond))))
-			case <-p.exited:
-			}
-			p.signal(syscall.SIGKILL)
-			if <-p.exited; held {
-				release <- struct{}{}
-			}
+			// Every other kill comes while one seat's call is under way, and the others may have stored their plans.
+			killWhenAsked(p, asked, release, kills%2 == 0, time.Duration(random.Int64N(int64(200*time.Millisecond))))
 			p.leavesNothing()
 		}
 		if killAt.Store(-1); !finished(data) {
@@ -78,17 +66,38 @@ func TestFourSeatsOnTheRealClientSurviveKills(t *testing.T) {
 		wantFields(t, read(data, "verify", "last", "--json", "--driver", "cdp"), map[string]string{"verification": `"verified"`})
 
 		// Every call is on record: as one of the whole match's replies, or as one that a kill cut off.
-		replies, cutOff := 0, 0
-		for _, attempt := range gjson.Get(read(data, "export", "last"), `[steps,other_seats.0.steps]|@flatten|#.attempts|@flatten`).Array() {
-			if attempt.Get("fault.party").Str == "nobody" {
-				cutOff++
-			} else {
-				replies++
-			}
-		}
+		replies, cutOff := countCalls(read(data, "export", "last"))
 		if made := len(server.Requests()) - before; replies != calls || made > replies+cutOff {
 			t.Errorf("%d calls, %d stored replies and %d cut off, where the whole match has %d", made, replies, cutOff, calls)
 		}
 		t.Logf("a match ended on its hash with %d calls cut off, after %d kills in all", cutOff, kills)
 	}
+}
+
+// killWhenAsked kills ofb some time after the model is asked. The reply is released before that, or if it is held, after.
+func killWhenAsked(p *ofbProcess, asked, release chan struct{}, hold bool, after time.Duration) {
+	select {
+	case <-asked:
+		if hold {
+			defer func() { release <- struct{}{} }()
+		} else {
+			release <- struct{}{}
+		}
+		time.Sleep(after)
+	case <-p.exited:
+	}
+	p.signal(syscall.SIGKILL)
+	<-p.exited
+}
+
+// countCalls sorts the attempts of an export's first two seats.
+func countCalls(export string) (replies, cutOff int) {
+	for _, attempt := range gjson.Get(export, `[steps,other_seats.0.steps]|@flatten|#.attempts|@flatten`).Array() {
+		if attempt.Get("fault.party").Str == "nobody" {
+			cutOff++
+		} else {
+			replies++
+		}
+	}
+	return replies, cutOff
 }

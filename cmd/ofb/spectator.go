@@ -63,7 +63,7 @@ func (s *spectator) hooks(h harness.Hooks) harness.Hooks {
 		if progress != nil {
 			_ = progress(ctx, session, run, step) // it only prints
 		}
-		if window := windowOf(session); window != nil && run.Place().Index == s.audience.seat {
+		if window := windowOf(session); window != nil && run.Place().Index == s.seat {
 			if err := window.Report(ctx, step); err != nil {
 				return err
 			}
@@ -87,7 +87,7 @@ func windowOf(session tasks.Session) *stage.Window {
 // before shows a step's plan and, with --step, waits.
 func (s *spectator) before(ctx context.Context, session tasks.Session, run record.Run, step record.Step) error {
 	seat := run.Place()
-	if window := windowOf(session); window != nil && seat.Index == s.audience.seat {
+	if window := windowOf(session); window != nil && seat.Index == s.seat {
 		if err := window.Announce(ctx, step, s.speed); err != nil {
 			return err
 		}

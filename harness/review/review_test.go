@@ -76,14 +76,14 @@ func TestTimeAlreadySpentCounts(t *testing.T) {
 	for name, c := range map[string]struct {
 		r         Reviewer
 		decisions int
-		minutes   time.Duration
+		minutes   int
 	}{
 		"the same again":    {Reviewer{Limit: DefaultLimit}, 10, 0},
 		"twice the time":    {Reviewer{Limit: 2 * DefaultLimit}, 10, 10},
 		"ten times as many": {Reviewer{Limit: DefaultLimit}, 100, 9},
 		"another expert":    {Reviewer{Limit: DefaultLimit, Method: record.Reviewed{Expert: 2}}, 10, 10},
 	} {
-		if left := newSchedule(c.r, numbers(c.decisions), known).progress().Left.Round(time.Minute); left != c.minutes*time.Minute {
+		if left := newSchedule(c.r, numbers(c.decisions), known).progress().Left.Round(time.Minute); left != time.Duration(c.minutes)*time.Minute {
 			t.Errorf("%s: %s are left", name, left)
 		}
 	}

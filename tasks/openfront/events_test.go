@@ -128,7 +128,7 @@ func TestWhatLapsesBetweenTwoDecisionsIsTold(t *testing.T) {
 	tb := sit(t, open(t, gametest.Spec(gametest.Real(t), island(1200))))
 	tb.play("alliance:request:p3", "alliance:request:p1", "alliance:request:p1")
 	tb.told(engine.AllianceRequest, "p2 asked to ally, and the request lapsed")
-	tb.until("over", func() bool { return tb.seen[0].Self.Allies == nil || len(tb.seen[0].Self.Allies) == 0 })
+	tb.until("over", func() bool { return len(tb.seen[0].Self.Allies) == 0 })
 	tb.told(engine.AllianceExpired, "the alliance of (you and p3|p3 and you) ran out")
 	results, err := tb.session.Result(t.Context())
 	check(t, err)

@@ -1,4 +1,5 @@
 // Opens the client's own two panels on a player, and reads their text.
+/// <reference path="../client/page/ofb.d.ts" />
 /* global ofb */
 /* exported readPanels */
 

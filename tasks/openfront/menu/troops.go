@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -78,11 +79,18 @@ func (m *Menu) voyage(landing engine.Landing) string {
 	if landing.Outlying {
 		note += ", to an outpost"
 	}
-	for i, unit := range slices.Sorted(maps.Keys(landing.Structures)) {
-		note += fmt.Sprintf("%s %d %s", map[bool]string{true: ", lands by", false: " and"}[i == 0], landing.Structures[unit], unit)
+	var structures, owners []string
+	for _, unit := range slices.Sorted(maps.Keys(landing.Structures)) {
+		structures = append(structures, fmt.Sprintf("%d %s", landing.Structures[unit], unit))
 	}
-	for i, id := range landing.Warships {
-		note += map[bool]string{true: ", passes Warships of ", false: " "}[i == 0] + m.ref(m.state.Player(id))
+	if structures != nil {
+		note += ", lands by " + strings.Join(structures, " and ")
+	}
+	for _, id := range landing.Warships {
+		owners = append(owners, m.ref(m.state.Player(id)))
+	}
+	if owners != nil {
+		note += ", passes Warships of " + strings.Join(owners, " ")
 	}
 	return note
 }
