@@ -48,6 +48,9 @@ var firstReaderLimits = map[string]string{"none": "512", "minimal": "4096", "low
 // firstGates are the gates that the rules full-1 had by default, beside what those are now.
 var firstGates = map[string][2]string{"min_capacity": {"0.55", "0"}, "weaker_only": {"true", "false"}, "min_force": {"0.2", "0"}}
 
+// firstArena is the fingerprint of the first release's practice arena. The arena ships with ofb, so no command can ask for it now.
+const firstArena = "3898f0d4d5c8"
+
 // Precedes reports whether d is what the command that now gives next gave in the first release, and differs from it.
 func (d Definition) Precedes(next Definition) bool {
 	then := maps.Clone(next)
@@ -66,6 +69,9 @@ func (d Definition) Precedes(next Definition) bool {
 		then[RulesTerm] = "full-1"
 		if _, prompted := then[gameTerm+"prompt"]; prompted && then["mode"] == record.HarnessMode {
 			then[gameTerm+"prompt"] = d[gameTerm+"prompt"] // the user's own is another term
+		}
+		if d[gameTerm+"engine"] == firstArena && then["game"] == record.Practice {
+			then[gameTerm+"engine"] = firstArena
 		}
 		for gate, values := range firstGates {
 			if term := scenarioTerm + "troops." + gate; d[term] == values[0] && then[term] == values[1] {
