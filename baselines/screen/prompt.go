@@ -20,6 +20,8 @@ const (
 	// NotesKept is how many of its own notes the agent is shown, and NoteLength how much of each.
 	NotesKept  = 3
 	NoteLength = 160
+	// keysLength has room for any chord. Without a bound, a small model writes on in that field until it is cut off.
+	keysLength = 40
 )
 
 var (
@@ -33,9 +35,9 @@ var (
 // SchemaVersion rises whenever the schema changes.
 const SchemaVersion = 2
 
-// schema bounds points by the number of values that x and y can take.
+// schema bounds each field, and points by the number of values that x and y can take.
 func schema(width, height int) json.RawMessage {
-	return fmt.Appendf(nil, schemaFormat, width-1, height-1, MaxScroll)
+	return fmt.Appendf(nil, schemaFormat, width-1, height-1, MaxScroll, NoteLength, keysLength)
 }
 
 // Briefing is what the instructions say of a match. All of it is known before the match begins.
