@@ -68,14 +68,20 @@ func (r Reviewed) Gap(pick int) (gap float64, checked bool) {
 	}
 }
 
-// Judge works out the Judgement. Once any pick is checked, only those that are count.
+// Judge works out the Judgement. Once any pick is checked, only those that are count, and one that proves a mistake comes first.
 func (r *Reviewed) Judge() {
 	own := r.Picks[0]
-	j := Judgement{Value: mean(own.Scores), Best: own.Pick, Checked: len(own.Scores) > 1}
+	j := Judgement{Value: mean(own.Scores), Best: own.Pick}
+	for i := 1; i < len(r.Picks); i++ {
+		_, checked := r.Gap(i)
+		j.Checked = j.Checked || checked
+	}
 	for i, other := range r.Picks {
-		if gap, checked := r.Gap(i); checked == j.Checked && gap > j.Loss {
-			j.Loss, j.Best, j.Spread = gap, other.Pick, math.Sqrt((variance(own.Scores)+variance(other.Scores))/2)
-			j.Mistake = len(other.Scores) == Continuations && gap > j.Spread && gap >= LeastMistake
+		gap, checked := r.Gap(i)
+		spread := math.Sqrt((variance(own.Scores) + variance(other.Scores)) / 2)
+		mistake := len(other.Scores) == Continuations && gap > spread && gap >= LeastMistake
+		if checked == j.Checked && (mistake == j.Mistake && gap > j.Loss || mistake && !j.Mistake) {
+			j.Loss, j.Best, j.Spread, j.Mistake = gap, other.Pick, spread, mistake
 		}
 	}
 	r.Judgement = j

@@ -114,7 +114,7 @@ func (f reviewFlags) decisions(b record.Bundle) (decisions []int, err error) {
 	case f.from == nil && last < from:
 		return nil, record.BadInput("run %s has made no decision of its own", b.Run.ID)
 	case from < 0 || to > last || from > to:
-		return nil, record.BadInput("--from and --to must be in order, and between %d and %d for run %s", min(max(0, from), b.Run.Inherited()), last, b.Run.ID)
+		return nil, record.BadInput("--from and --to must be in order, and between 0 and %d for run %s; they are %d and %d", last, b.Run.ID, from, to)
 	case f.sample != nil && *f.sample < 1 || f.jobs < 1 || f.jobs > eval.MaxJobs:
 		return nil, record.BadInput("--sample takes 1 or more, and --jobs 1 to %d", eval.MaxJobs)
 	case !(f.minutes > 0 && f.minutes <= maxReviewMinutes):

@@ -66,7 +66,10 @@ func (a *app) printReview(run record.Run, asked int, found review.Progress) erro
 			a.Printf("  %s\n", point.Command)
 		}
 	}
-	a.Printf("\nA pick's value is the score after %s, with expert playing on. See the graph: %s\n", count(r.Decisions[0].Horizon, "decision"), a.command("view", run.ID))
+	if len(r.Decisions) < asked {
+		a.Printf("\nThe time did not cover every decision: repeat the command with more --minutes.\n")
+	}
+	a.Printf("\nA pick's value is the score after %s or at the end, with expert playing on. See the graph: %s\n", count(r.Decisions[0].Horizon, "decision"), a.command("view", run.ID))
 	return nil
 }
 

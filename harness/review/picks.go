@@ -108,11 +108,17 @@ func (v *visit) glance(ctx context.Context) error {
 		if entry(turns[v.Seat].Offer.Menu, v.Picks[i].Pick[0]).Troops == 0 {
 			continue
 		}
-		score, err := v.play(ctx, i, 0, max(1, v.Horizon/glances))
-		if err != nil {
-			return err
+		if v.Picks[i].Glance == nil {
+			score, err := v.play(ctx, i, 0, max(1, v.Horizon/glances))
+			if err != nil {
+				return err
+			}
+			v.Picks[i].Glance = &score
+			if err := v.note(); err != nil {
+				return err
+			}
 		}
-		places, glanced = append(places, i), append(glanced, record.Valued{Pick: v.Picks[i].Pick, Glance: &score})
+		places, glanced = append(places, i), append(glanced, v.Picks[i])
 	}
 	slices.SortStableFunc(glanced, func(a, b record.Valued) int { return cmp.Compare(*b.Glance, *a.Glance) })
 	for n, i := range places {

@@ -68,48 +68,49 @@ func expertsMatch(t *testing.T, job harness.Job, spec record.Spec, planted map[i
 	return match
 }
 
-// plant adds the first blunder from a decision on that is known to be bad: it costs
-// from 3 to 20 points in each of two continuations that no review uses.
-func plant(t *testing.T, job harness.Job, spec record.Spec, planted map[int][]string, from int) (at int) {
-	steps := job.Parent[0].Steps
+// badPick returns the blunder at a decision, if it is known to be bad: it costs from 3 to 20 points in each of two continuations that no review uses.
+func badPick(ctx context.Context, p *harness.Position, spec record.Spec, step record.Step) ([]string, error) {
+	turns, err := p.Turns(ctx)
+	if err != nil {
+		return nil, err
+	}
+	q, err := turns[0].Question(ctx)
+	bad := blunder(q)
 	spec.Limits.MaxDecisions = horizon
-	err := job.Positions(t.Context(), 1, []record.Spec{spec}, func(ctx context.Context, p *harness.Position) (err error) {
-		score := func(pick []string, variation uint64) float64 {
-			runs, err := p.Fork(ctx, []record.Run{{Spec: spec, Fork: &record.Fork{At: at, Pick: pick}}}, func(job *harness.Job) { job.Agent = expert.New(variation) })
+	for variation := uint64(100); variation < 102 && bad != nil; variation++ {
+		var scores []float64
+		for _, pick := range [][]string{step.Plan.IDs(), bad} {
+			runs, err := p.Fork(ctx, []record.Run{{Spec: spec, Fork: &record.Fork{At: step.Index, Pick: pick}}}, func(job *harness.Job) { job.Agent = expert.New(variation) })
 			if err != nil && !errors.Is(err, harness.ErrDecisions) {
-				t.Error(err)
-				return 0
+				return nil, err
 			}
-			return *runs[0].Score()
+			scores = append(scores, *runs[0].Score())
 		}
-		for at = from; at < len(steps) && err == nil; at++ {
-			err = p.At(ctx, at, func() error {
-				turns, err := p.Turns(ctx)
-				if err != nil {
-					return err
-				}
-				q, err := turns[0].Question(ctx)
-				pick := blunder(q)
-				for variation := uint64(100); variation < 102 && pick != nil; variation++ {
-					if cost := score(steps[at].Plan.IDs(), variation) - score(pick, variation); cost < 3 || cost > 20 {
-						pick = nil
-					}
-				}
-				if pick != nil {
-					planted[at] = pick
-				}
+		if cost := scores[0] - scores[1]; cost < 3 || cost > 20 {
+			return nil, nil
+		}
+	}
+	return bad, err
+}
+
+// firstBadPick looks for one from a decision on.
+func firstBadPick(t *testing.T, job harness.Job, spec record.Spec, from int) (at int, pick []string) {
+	err := job.Positions(t.Context(), 1, []record.Spec{spec}, func(ctx context.Context, p *harness.Position) error {
+		for _, step := range job.Parent[0].Steps[from:] {
+			err := p.At(ctx, step.Index, func() (err error) {
+				pick, err = badPick(ctx, p, spec, step)
 				return err
 			})
-			if planted[at] != nil {
+			if at = step.Index; err != nil || pick != nil {
 				return err
 			}
 		}
-		return cmp.Or(err, errors.New("no blunder is left to plant"))
+		return errors.New("no blunder is left to plant")
 	})
 	if err != nil {
-		t.Fatalf("after %v: %v", planted, err)
+		t.Fatalf("from decision %d: %v", from, err)
 	}
-	return at
+	return at, pick
 }
 
 func TestPlantedPicksAreFound(t *testing.T) {
@@ -123,7 +124,8 @@ func TestPlantedPicksAreFound(t *testing.T) {
 	match := expertsMatch(t, job, spec, planted)
 	for from := 5; len(planted) < 5; match = expertsMatch(t, job, spec, planted) {
 		job.Parent = []record.Bundle{match}
-		from = plant(t, job, spec, planted, from) + 4
+		at, pick := firstBadPick(t, job, spec, from)
+		planted[at], from = pick, at+4
 	}
 	var all []int
 	for _, step := range match.Steps {

@@ -29,7 +29,7 @@ type Reviewer struct {
 	Method record.Reviewed
 	Jobs   int
 	Limit  time.Duration
-	// Keep is given a decision whenever more is known of it, one call at a time.
+	// Keep is given a decision whenever more is known of it, one call at a time. One without picks is to be forgotten.
 	Keep func(d record.Reviewed, p Progress) error
 }
 
@@ -53,13 +53,11 @@ func (r Reviewer) Run(ctx context.Context, decisions []int, known record.Review)
 	defer cancel()
 	err := r.Job.Positions(ctx, s.jobs, r.Specs, func(ctx context.Context, p *harness.Position) error {
 		for turn, ok := s.take(); ok; turn, ok = s.take() {
-			v := visit{Reviewer: r, position: p, ticks: &s.ticks}
-			if err := p.At(ctx, turn.before.Decision, func() error { return v.run(ctx, turn) }); err != nil {
+			v := visit{Reviewer: r, position: p, schedule: s, turn: turn}
+			if err := p.At(ctx, turn.before.Decision, func() error { return v.run(ctx) }); err != nil {
 				return fmt.Errorf("review decision %d: %w", turn.before.Decision, err)
 			}
-			if err := s.finish(turn, v.Reviewed, v.least); err != nil {
-				return err
-			}
+			s.finish(turn, v.least)
 		}
 		return nil
 	})

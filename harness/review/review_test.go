@@ -49,6 +49,13 @@ func TestAMistakeNeedsAGapBeyondTheSpreadOnEveryOtherContinuation(t *testing.T) 
 	}
 }
 
+func TestAnUnprovenPickDisplacesNoProvenOne(t *testing.T) {
+	d := record.Reviewed{Picks: []record.Valued{{Scores: []float64{40, 40, 40, 40, 40, 40}}, {Scores: []float64{70, 60}}, {Scores: []float64{45, 45, 45, 45, 45, 45}}}}
+	if d.Judge(); !d.Mistake || d.Loss != 5 || unchecked(d) != 1 {
+		t.Errorf("%+v", d.Judgement)
+	}
+}
+
 func numbers(n int) (all []int) {
 	for i := range n {
 		all = append(all, i)

@@ -120,16 +120,24 @@ func mean(times []time.Duration) (sum time.Duration) {
 	return sum
 }
 
-// finish keeps what a turn found. least is when it had done with its first pick.
-func (s *schedule) finish(t turn, d record.Reviewed, least time.Time) error {
+// note keeps what a turn has found so far. With no picks, d takes back what it had noted.
+func (s *schedule) note(t turn, d record.Reviewed) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.decisions[t.place], s.busy[t.place], s.need = d, false, append(s.need, least.Sub(t.began))
 	s.last = &s.decisions[t.place]
+	d.Picks, d.SpentS = slices.Clone(d.Picks), s.last.SpentS
+	*s.last = d
 	return s.keep()
 }
 
-// keep charges the time since the last call to the decision that was finished last.
+// finish ends a turn. least is when it had done with its first pick.
+func (s *schedule) finish(t turn, least time.Time) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.busy[t.place], s.need = false, append(s.need, least.Sub(t.began))
+}
+
+// keep charges the time since the last call to the decision that was noted last.
 func (s *schedule) keep() error {
 	if s.last == nil {
 		return nil

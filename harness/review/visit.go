@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/ofb-project/ofb/harness"
@@ -25,13 +24,20 @@ type visit struct {
 	Reviewer
 	record.Reviewed
 	position *harness.Position
-	ticks    *atomic.Int64
+	schedule *schedule
+	turn     turn
 	// least is when it had done with its first pick.
 	least time.Time
 }
 
 // run tries one more pick, and others while its turn lasts.
-func (v *visit) run(ctx context.Context, t turn) (err error) {
+func (v *visit) run(ctx context.Context) (err error) {
+	t := v.turn
+	if v.Picks != nil { // the position has found an earlier try void
+		if err := v.schedule.note(t, t.before); err != nil {
+			return err
+		}
+	}
 	v.Reviewed, v.least = t.before, time.Time{}
 	v.Picks = slices.Clone(v.Picks)
 	for i := range v.Picks {
@@ -43,20 +49,20 @@ func (v *visit) run(ctx context.Context, t turn) (err error) {
 		}
 	}
 	for more := true; more && err == nil; more = untried(v.Reviewed) > 0 && time.Now().Before(t.until) && time.Now().Before(t.end) {
-		err = v.challenge(ctx, t.end)
+		err = v.challenge(ctx)
 		v.least = cmp.Or(v.least, time.Now())
 	}
 	return err
 }
 
 // challenge screens the next pick, unless one is still being checked, and checks for as long as a pick stays ahead.
-func (v *visit) challenge(ctx context.Context, end time.Time) (err error) {
+func (v *visit) challenge(ctx context.Context) (err error) {
 	if unchecked(v.Reviewed) == 0 && untried(v.Reviewed) > 0 {
 		if err = v.glance(ctx); err == nil {
 			err = v.playOn(ctx, untried(v.Reviewed))
 		}
 	}
-	for pick := unchecked(v.Reviewed); err == nil && pick > 0 && time.Now().Before(end); pick = unchecked(v.Reviewed) {
+	for pick := unchecked(v.Reviewed); err == nil && pick > 0 && time.Now().Before(v.turn.end); pick = unchecked(v.Reviewed) {
 		if len(v.Picks[0].Scores) == len(v.Picks[pick].Scores) {
 			err = v.playOn(ctx, 0)
 		}
@@ -64,7 +70,6 @@ func (v *visit) challenge(ctx context.Context, end time.Time) (err error) {
 			err = v.playOn(ctx, pick)
 		}
 	}
-	v.Judge()
 	return err
 }
 
@@ -90,10 +95,19 @@ func unchecked(d record.Reviewed) int {
 // playOn gives a pick its next continuation.
 func (v *visit) playOn(ctx context.Context, pick int) error {
 	score, err := v.play(ctx, pick, len(v.Picks[pick].Scores), v.Horizon)
-	if err == nil {
-		v.Picks[pick].Scores = append(v.Picks[pick].Scores, score)
+	if err != nil {
+		return err
 	}
-	return err
+	v.Picks[pick].Scores = append(v.Picks[pick].Scores, score)
+	return v.note()
+}
+
+// note keeps the decision as it stands, once its own pick has met another or can meet none.
+func (v *visit) note() error {
+	if v.Judge(); v.Tried() == 0 && len(v.Picks) > 1 {
+		return nil
+	}
+	return v.schedule.note(v.turn, v.Reviewed)
 }
 
 // play returns the score some decisions after a pick. The run's own is replayed from its record, which checks the checkpoint.
@@ -122,6 +136,6 @@ func (v *visit) play(ctx context.Context, pick, continuation, decisions int) (fl
 	if score == nil {
 		return 0, errors.New("the match has no score there")
 	}
-	v.ticks.Add(int64(runs[v.Seat].Result.Match.Ticks - v.Tick))
+	v.schedule.ticks.Add(int64(runs[v.Seat].Result.Match.Ticks - v.Tick))
 	return *score, nil
 }

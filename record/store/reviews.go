@@ -8,6 +8,7 @@ import (
 )
 
 // PutReviewed stores one decision of a run's review. Decisions that another expert, other rules or another horizon valued make way for it.
+// One without picks is removed.
 func (s *Store) PutReviewed(id string, d record.Reviewed) error {
 	body, err := encode(d)
 	if err != nil {
@@ -17,6 +18,10 @@ func (s *Store) PutReviewed(id string, d record.Reviewed) error {
 		const run = `(SELECT key FROM runs WHERE id = ?1)`
 		if _, err := tx.Exec(`DELETE FROM reviews WHERE run = `+run+
 			` AND (body ->> 'expert_version', body ->> 'rules', body ->> 'horizon') != (?2, ?3, ?4)`, id, d.Expert, d.Rules, d.Horizon); err != nil {
+			return err
+		}
+		if d.Picks == nil {
+			_, err := tx.Exec(`DELETE FROM reviews WHERE run = `+run+` AND decision = ?2`, id, d.Decision)
 			return err
 		}
 		_, err := tx.Exec(`INSERT OR REPLACE INTO reviews (run, decision, body) VALUES (`+run+`, ?2, ?3)`, id, d.Decision, body)
