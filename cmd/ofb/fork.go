@@ -84,6 +84,7 @@ func (a *app) fork(ctx context.Context, f *forkFlags, ref string) error {
 		if runs[seat].Fork.Pick, err = a.forcedPick(ctx, f, parents, runs, seat); err != nil {
 			return err
 		}
+		whatif.Meet(runs, parents, seat)
 	}
 	return a.play(ctx, runs)
 }
