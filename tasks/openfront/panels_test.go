@@ -47,7 +47,7 @@ func compareRow(t *testing.T, row []string, names map[string]string, shown panel
 		}
 	}
 	// The overlay has gold, an arrow, the troops out attacking, troops and their most; and last, six kinds of unit.
-	for i, said := range map[int]string{0: row[5], 2: find("attacks", `(\d+) more troops out`, "0"), 3: row[3], 4: row[4]} {
+	for i, said := range map[int]string{0: row[5], 2: find("attacks", `(\d+) more out`, "0"), 3: row[3], 4: row[4]} {
 		n, _ := strconv.ParseFloat(said, 64)
 		drawn, cut := figure(shown.Overlay[i])
 		same(fmt.Sprintf("that figure %d, %s, is %s", i, said, shown.Overlay[i]), n >= drawn-1e-6 && n < drawn+cut+1e-6, true)

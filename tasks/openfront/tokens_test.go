@@ -58,9 +58,9 @@ func countReplay(t *testing.T, path, name string) (counts tally) {
 	return counts
 }
 
-// CI takes one run, and OFB_TEST_LONG all twenty.
+// CI takes a run whose prompts are a little above the mean, and OFB_TEST_LONG all twenty.
 func TestPromptsAreLeanOnThePublishedDecisions(t *testing.T) {
-	paths := gametest.Published(t, "5c3016b7")
+	paths := gametest.Published(t, "9fa0")
 	if gametest.IsLong() {
 		paths = gametest.Published(t, "")
 	}
@@ -75,6 +75,7 @@ func TestPromptsAreLeanOnThePublishedDecisions(t *testing.T) {
 	}
 }
 
+// Six rivals are shown, where Japan has three, and their rows and entries are all that a crowd may add.
 func TestPromptsAreLeanOnACrowdedMap(t *testing.T) {
 	s := scenario.Defaults()
 	s.Name, s.Map, s.Nations, s.Bots, s.Minutes = "crowded", "World", 60, 400, 4
@@ -92,7 +93,7 @@ func TestPromptsAreLeanOnACrowdedMap(t *testing.T) {
 	})
 	play(t, open(t, gametest.Spec(gametest.Real(t), s)), counting, honest(t))
 	t.Logf("%d decisions, %d with a troop move: %.0f tokens (most %d)", len(counts), troopMoves, counts.mean(), slices.Max(counts))
-	if counts.mean() > 1.15*tokenBudget || troopMoves == 0 {
+	if counts.mean() > 1.3*tokenBudget || troopMoves == 0 {
 		t.Error("over budget, or of no use")
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
@@ -17,15 +18,15 @@ import (
 // writeFull words an observation under the full rules.
 func writeFull(w *strings.Builder, seen menu.Observation) {
 	empty, self := seen.EmptyLand, seen.Self
-	fmt.Fprintf(w, "Decision %d, %.0f s played, %.0f s left. Land: %s.\n", seen.Decision, seen.ElapsedSeconds, seen.TimeRemainingSeconds, join(
+	fmt.Fprintf(w, "Decision %d, %.0f s left. Land: %s.\n", seen.Decision, seen.TimeRemainingSeconds, join(
 		fmt.Sprintf("%d tiles", seen.LandTiles), when(seen.FalloutTiles > 0, "not counting %d of fallout", seen.FalloutTiles),
 		when(empty.Tiles > 0, "%d empty%s (%d reachable by land)", empty.Tiles, when(seen.FalloutTiles > 0, " or fallout"), empty.ReachableByLand)))
 	change := join(when(self.TilesChange != 0, "%+d tiles", self.TilesChange), when(self.TradeGold > 0, "+%d gold by trade", self.TradeGold))
-	fmt.Fprintf(w, "You are %s. Troops at %.0f%% of max, +%.0f/s, reserve %d, slot budget %d. Gold +%d/s.%s\n",
+	fmt.Fprintf(w, "You are %s. Troops %.0f%% of max, +%.0f/s, reserve %d, slot budget %d. Gold +%d/s.%s\n",
 		join(self.ID, fmt.Sprintf("rank %d", seen.CurrentRank), when(self.Traitor, "a traitor"), when(self.Immune, "immune")),
 		self.TroopCapacityPercent, self.TroopGrowthPerSecond, self.ReserveFloorTroops, self.PerActionTroopBudget, self.GoldPerSecond,
-		when(change != "", " In the last interval %s.", change))
-	w.WriteString("id name: tiles (land), troops at home/max, gold; more\n")
+		when(change != "", " Last interval %s.", change))
+	w.WriteString("id name: tiles (land), troops at home/max, gold\n")
 	writeRow(w, self.Side)
 	for _, p := range seen.Opponents {
 		writeRow(w, p.Side, describe(p)...)
@@ -80,7 +81,7 @@ func describe(p menu.Opponent) []string {
 	}
 	history := p.AllianceRequest.History
 	return []string{
-		when(p.Type != engine.NationType, "%s", strings.ToLower(p.Type)), when(p.TotalOutgoingTroops > 0, "%d more troops out attacking", p.TotalOutgoingTroops),
+		when(p.Type != engine.NationType, "%s", strings.ToLower(p.Type)), when(p.TotalOutgoingTroops > 0, "%d more out attacking", p.TotalOutgoingTroops),
 		p.Direction + " of you", when(borders != "", "borders %s", borders), when(!p.CanAttack && !p.Allied, "immune"),
 		when(p.Relation != "neutral", "%s to you", p.Relation), when(p.Traitor, "a traitor"), when(p.Betrayals > 0, "broke %s", english.Plural(p.Betrayals, "alliance", "")),
 		when(p.Allied, "your ally with %d s left", p.AllianceEndsInSeconds), when(p.Allies != nil, "allied with %s", strings.Join(p.Allies, " ")),
@@ -108,9 +109,9 @@ func writePrices(w *strings.Builder, prices map[string]int64) {
 	}
 	var list []string
 	for _, price := range slices.Sorted(maps.Keys(units)) {
-		amount := fmt.Sprintf("%gk", float64(price)/1e3)
+		amount := humanize.Ftoa(float64(price)/1e3) + "k"
 		if price >= 1e6 {
-			amount = fmt.Sprintf("%gM", float64(price)/1e6)
+			amount = humanize.Ftoa(float64(price)/1e6) + "M"
 		}
 		list = append(list, strings.Join(units[price], "/")+" "+amount)
 	}

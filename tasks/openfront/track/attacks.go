@@ -90,7 +90,7 @@ func (a *action) credit(s *scene, heir *engine.Attack) {
 	goesOn := slices.ContainsFunc(s.now.Attacks, func(other engine.Attack) bool { return other.Target == a.target && s.was.Attack(other.ID) != nil })
 	switch taken := s.now.Gained[a.target] - s.counted[a.target]; {
 	case taken > 0 && goesOn || slices.Contains(s.credited, a.target):
-		a.complete(s, "%s; its tiles are counted with another attack", ending)
+		a.complete(s, "%s; another attack counts its tiles", ending)
 	case taken > 0:
 		s.counted[a.target], s.credited = s.now.Gained[a.target], append(s.credited, a.target)
 		a.complete(s, "took %d tiles and %s", taken, ending)
