@@ -124,11 +124,19 @@ func TestFourSeatsOnTheArena(t *testing.T) {
 
 	// What a seat is asked does not depend on what another picks at the same time.
 	before := len(requestsOf(server, beta))
-	ofb(exitLimit, env, "fork "+id+"-3 --at 3 --pick hold --seat 4=hold --max-decisions 1 --view off --driver cdp")
+	ofb(exitLimit, env, "fork "+id+" --at 3 --seat 3=hold --seat 4=hold --max-decisions 1 --view off --driver cdp")
 	if asked := requestsOf(server, beta); len(asked) != before+1 || asked[before] != asked[3] {
 		t.Errorf("in the fork, beta was asked\n%s\nand not once\n%s", asked[before:], asked[3])
 	}
-	wantFields(t, ofb(exitOK, env, "export last"), map[string]string{"other_seats.#.run.fork.pick": `[["hold:1","hold:2"]]`, "other_seats.2.run.spec.agent": `"hold"`})
+	// Beside a forced pick the rivals repeat their own, and are not asked.
+	ofb(exitLimit, env, "fork "+id+"-3 --at 3 --pick hold --seat 4=hold --max-decisions 1 --view off --driver cdp")
+	if asked := len(requestsOf(server, beta)); asked != before+1 {
+		t.Errorf("beta was asked %d times more", asked-before-1)
+	}
+	wantFields(t, ofb(exitOK, env, "export last"), map[string]string{
+		"other_seats.1.run.fork.pick": `["hold:1","hold:2"]`, "other_seats.2.run.spec.agent": `"hold"`,
+		"other_seats.2.run.fork.pick": gjson.Get(export, "other_seats.2.steps.3.plan.actions.#.id").Raw,
+	})
 	wantFields(t, ofb(exitOK, env, "verify last --json --driver cdp"), map[string]string{"[verification,menus_matched]": `["verified",16]`})
 
 	elsewhere := []string{"OFB_DATA=" + t.TempDir()}

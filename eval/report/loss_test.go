@@ -39,7 +39,7 @@ func TestLossTakesEachMatchAsOneSampleAndPoolsOnlyLikeReviews(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i, loss := range c.losses {
-			d := record.Reviewed{Decision: i, Expert: 1, Rules: "full-2", Horizon: c.horizon, Judgement: record.Judgement{Loss: loss, Mistake: loss > 5}}
+			d := record.Reviewed{Decision: i, Expert: 1, Rules: "full-2", Horizon: c.horizon, Picks: []record.Valued{{}}, Judgement: record.Judgement{Loss: loss, Mistake: loss > 5}}
 			if err := s.PutReviewed(run.ID, d); err != nil {
 				t.Fatal(err)
 			}

@@ -110,7 +110,7 @@ func TestEachTileIsCreditedOnce(t *testing.T) {
 			if m := regexp.MustCompile(`took (\d+) tiles`).FindStringSubmatch(v.Evidence); m != nil {
 				n, _ := strconv.Atoi(m[1])
 				credited += n
-			} else if strings.Contains(v.Evidence, "counted with") {
+			} else if strings.Contains(v.Evidence, "another attack counts") {
 				shared++
 			}
 		}
