@@ -37,6 +37,8 @@ type Reviewed struct {
 // Valued is a pick, and the scores that it led to.
 type Valued struct {
 	Pick []string `json:"pick"`
+	// Advised marks the pick that the expert would have made.
+	Advised bool `json:"advised,omitempty"`
 	// Glance is the score a few decisions later. It only chooses which picks are played on.
 	Glance *float64 `json:"glance,omitempty"`
 	// Scores has one for each continuation that it was given. All picks share the same ones.
@@ -79,12 +81,17 @@ func (r *Reviewed) Judge() {
 	for i, other := range r.Picks {
 		gap, checked := r.Gap(i)
 		spread := math.Sqrt((variance(own.Scores) + variance(other.Scores)) / 2)
-		mistake := len(other.Scores) == Continuations && gap > spread && gap >= LeastMistake
+		mistake := other.alwaysBeats(own) && gap > spread && gap >= LeastMistake
 		if checked == j.Checked && (mistake == j.Mistake && gap > j.Loss || mistake && !j.Mistake) {
 			j.Loss, j.Best, j.Spread, j.Mistake = gap, other.Pick, spread, mistake
 		}
 	}
 	r.Judgement = j
+}
+
+// alwaysBeats reports whether a pick is ahead of another on every continuation after the first, as chance has it once in 32.
+func (v Valued) alwaysBeats(other Valued) bool {
+	return len(v.Scores) == Continuations && slices.EqualFunc(v.Scores[1:], other.Scores[1:], func(a, b float64) bool { return a > b })
 }
 
 // SameMethod reports whether two decisions were valued alike.

@@ -47,6 +47,7 @@ func picks(menu []record.Entry, own, advised []string, allows func(a, b string) 
 	}
 	add(own)
 	add(advised)
+	all[len(all)-1].Advised = true
 	add(holds)
 	for _, e := range distinct(menu, holds) {
 		alone, _ := whatif.Pair(menu, e.ID) // it is from the menu

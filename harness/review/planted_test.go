@@ -13,11 +13,13 @@ import (
 	"time"
 
 	"github.com/ofb-project/ofb/baselines/expert"
+	"github.com/ofb-project/ofb/browser"
 	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/harness/review"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront"
+	"github.com/ofb-project/ofb/tasks/openfront/archive"
 	"github.com/ofb-project/ofb/tasks/openfront/gametest"
 	"github.com/ofb-project/ofb/tasks/openfront/menu"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
@@ -25,10 +27,7 @@ import (
 
 const horizon = 18
 
-var (
-	seed        = flag.String("seed", "PLANTED1", "the game ID of the match with planted picks")
-	plantedOnly = flag.Duration("planted-only", 0, "review only the planted decisions, for this long")
-)
+var seed = flag.String("seed", "PLANTED2", "the game ID of the match with planted picks")
 
 // blunder turns on the strongest rival within reach: with all that it can send, or by betraying it.
 func blunder(q *tasks.Question) []string {
@@ -68,7 +67,7 @@ func expertsMatch(t *testing.T, job harness.Job, spec record.Spec, planted map[i
 	return match
 }
 
-// badPick returns the blunder at a decision, if it is known to be bad: it costs from 3 to 20 points in each of two continuations that no review uses.
+// badPick returns the blunder at a decision, if it is known to be bad: it costs from 5 to 20 points in each of three continuations that no review uses.
 func badPick(ctx context.Context, p *harness.Position, spec record.Spec, step record.Step) ([]string, error) {
 	turns, err := p.Turns(ctx)
 	if err != nil {
@@ -77,7 +76,7 @@ func badPick(ctx context.Context, p *harness.Position, spec record.Spec, step re
 	q, err := turns[0].Question(ctx)
 	bad := blunder(q)
 	spec.Limits.MaxDecisions = horizon
-	for variation := uint64(100); variation < 102 && bad != nil; variation++ {
+	for variation := uint64(100); variation < 103 && bad != nil; variation++ {
 		var scores []float64
 		for _, pick := range [][]string{step.Plan.IDs(), bad} {
 			runs, err := p.Fork(ctx, []record.Run{{Spec: spec, Fork: &record.Fork{At: step.Index, Pick: pick}}}, func(job *harness.Job) { job.Agent = expert.New(variation) })
@@ -86,7 +85,7 @@ func badPick(ctx context.Context, p *harness.Position, spec record.Spec, step re
 			}
 			scores = append(scores, *runs[0].Score())
 		}
-		if cost := scores[0] - scores[1]; cost < 3 || cost > 20 {
+		if cost := scores[0] - scores[1]; cost < 5 || cost > 20 {
 			return nil, nil
 		}
 	}
@@ -113,6 +112,22 @@ func firstBadPick(t *testing.T, job harness.Job, spec record.Spec, from int) (at
 	return at, pick
 }
 
+func bareTick(t *testing.T, job harness.Job, spec record.Spec, match record.Bundle) (took time.Duration) {
+	game, err := archive.GameOf(match)
+	task, taskErr := openfront.New(t.Context(), spec)
+	if err := cmp.Or(err, taskErr); err != nil {
+		t.Fatal(err)
+	}
+	defer task.Close()
+	if err := job.Browsers.Use(t.Context(), func(b *browser.Browser) (err error) {
+		took, err = task.Race(t.Context(), b, game.Turns, game.Info.NumTurns)
+		return err
+	}); err != nil {
+		t.Fatal(err)
+	}
+	return took / time.Duration(game.Info.NumTurns)
+}
+
 func TestPlantedPicksAreFound(t *testing.T) {
 	gametest.Long(t)
 	s := scenario.Defaults()
@@ -125,25 +140,25 @@ func TestPlantedPicksAreFound(t *testing.T) {
 	for from := 5; len(planted) < 5; match = expertsMatch(t, job, spec, planted) {
 		job.Parent = []record.Bundle{match}
 		at, pick := firstBadPick(t, job, spec, from)
-		planted[at], from = pick, at+4
+		planted[at], from = pick, at+5
+		t.Logf("planted %v at %d", pick, at)
 	}
 	var all []int
 	for _, step := range match.Steps {
-		if *plantedOnly == 0 || planted[step.Index] != nil {
-			all = append(all, step.Index)
-		}
+		all = append(all, step.Index)
 	}
 
 	job.Parent = []record.Bundle{match}
 	r := review.Reviewer{
 		Job: job, Specs: []record.Spec{spec}, Player: expert.New, Method: record.Reviewed{Horizon: horizon}, Jobs: runtime.GOMAXPROCS(0),
-		Limit: cmp.Or(*plantedOnly, review.DefaultLimit), Keep: func(record.Reviewed, review.Progress) error { return nil },
+		Limit: review.DefaultLimit, Keep: func(record.Reviewed, review.Progress) error { return nil },
 	}
 	began := time.Now()
 	found, err := r.Run(t.Context(), all, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
+	took := time.Since(began)
 	var hits, others record.Review
 	for _, d := range found.Review {
 		if planted[d.Decision] == nil {
@@ -153,7 +168,8 @@ func TestPlantedPicksAreFound(t *testing.T) {
 		hits = append(hits, d)
 		t.Logf("planted at %d: %v loses %.1f with a spread of %.1f to %v; mistake %t", d.Decision, d.Picks[0].Pick, d.Loss, d.Spread, d.Best, d.Mistake)
 	}
-	t.Logf("%s; %d of %d decisions reviewed in %s over %d ticks", match.Run.Reason, len(found.Review), len(all), time.Since(began).Round(time.Second), found.Ticks)
+	t.Logf("%s; %d of %d decisions reviewed in %s over %d ticks", match.Run.Reason, len(found.Review), len(all), took.Round(time.Second), found.Ticks)
+	t.Logf("on each core it took %.2f times as long as the bare engine does for so many ticks of the match", took.Seconds()*float64(r.Jobs)/float64(found.Ticks)/bareTick(t, job, spec, match).Seconds())
 	t.Logf("found %d of 5; of the %d others, %d are called mistakes, and their mean loss is %.2f", len(hits.Mistakes()), len(others), len(others.Mistakes()), others.MeanLoss())
 	if len(hits.Mistakes()) < 4 || 5*len(others.Mistakes()) > len(others) {
 		t.Fail()

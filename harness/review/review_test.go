@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 	"time"
@@ -39,11 +40,12 @@ func TestAMistakeNeedsAGapBeyondTheSpreadOnEveryOtherContinuation(t *testing.T) 
 		"better throughout":      {[]float64{45, 47, 43, 46, 44, 45}, 5, true, false},
 		"lucky where it was met": {[]float64{70, 41}, 0, false, false},
 		"within the spread":      {[]float64{45, 62, 22, 55, 31, 45}, 3, false, false},
+		"behind once":            {[]float64{45, 47, 43, 46, 44, 39}, 3.8, false, false},
 		"not yet checked":        {[]float64{45, 47, 43}, 5, false, true},
 		"worse":                  {[]float64{30}, 0, false, false},
 	} {
 		d := record.Reviewed{Picks: []record.Valued{{Scores: own}, {Scores: c.other}}}
-		if d.Judge(); d.Loss != c.loss || d.Mistake != c.mistake || (unchecked(d) == 1) != c.check {
+		if d.Judge(); math.Abs(d.Loss-c.loss) > 1e-9 || d.Mistake != c.mistake || (unchecked(d) == 1) != c.check {
 			t.Errorf("%s: %+v, and pick %d is to be checked", name, d.Judgement, unchecked(d))
 		}
 	}

@@ -70,20 +70,20 @@ func (s *schedule) over() bool { return time.Now().After(s.end) || s.nextSweep()
 
 // nextSweep lists the decisions that have no value yet, or else all that have a pick left to try.
 func (s *schedule) nextSweep() []int {
-	var unseen, open []int
+	var unseen, seen []int
 	for i, d := range s.decisions {
 		switch {
 		case s.busy[i]:
 		case d.Picks == nil:
 			unseen = append(unseen, i)
-		case unchecked(d) > 0 || untried(d) > 0:
-			open = append(open, i)
+		case open(d):
+			seen = append(seen, i)
 		}
 	}
 	if unseen != nil {
 		return unseen
 	}
-	return open
+	return seen
 }
 
 // take returns the next turn, if there is time for one.

@@ -15,6 +15,8 @@ import (
 const (
 	// leastGap is the smallest lead over the run's own pick that earns another continuation.
 	leastGap = 0.25
+	// adviceTries is how many continuations the expert's own pick gets, however the first went: it is the likeliest to be better.
+	adviceTries = 3
 	// glances is how many of them make a horizon.
 	glances = 6
 )
@@ -48,30 +50,39 @@ func (v *visit) run(ctx context.Context) (err error) {
 			err = v.playOn(ctx, 0)
 		}
 	}
-	for more := true; more && err == nil; more = untried(v.Reviewed) > 0 && time.Now().Before(t.until) && time.Now().Before(t.end) {
+	for more := true; more && err == nil; more = open(v.Reviewed) && time.Now().Before(t.until) && time.Now().Before(t.end) {
 		err = v.challenge(ctx)
 		v.least = cmp.Or(v.least, time.Now())
 	}
 	return err
 }
 
-// challenge screens the next pick, unless one is still being checked, and checks for as long as a pick stays ahead.
+// challenge takes up the next pick, unless one is still being checked, and checks for as long as a pick stays ahead.
 func (v *visit) challenge(ctx context.Context) (err error) {
-	if unchecked(v.Reviewed) == 0 && untried(v.Reviewed) > 0 {
+	switch {
+	case unchecked(v.Reviewed) > 0:
+	case adviceOpen(v.Reviewed):
+		for err == nil && adviceOpen(v.Reviewed) {
+			err = v.playOn(ctx, 1)
+		}
+	case untried(v.Reviewed) > 0:
 		if err = v.glance(ctx); err == nil {
 			err = v.playOn(ctx, untried(v.Reviewed))
 		}
 	}
 	for pick := unchecked(v.Reviewed); err == nil && pick > 0 && time.Now().Before(v.turn.end); pick = unchecked(v.Reviewed) {
-		if len(v.Picks[0].Scores) == len(v.Picks[pick].Scores) {
-			err = v.playOn(ctx, 0)
-		}
-		if err == nil {
-			err = v.playOn(ctx, pick)
-		}
+		err = v.playOn(ctx, pick)
 	}
 	return err
 }
+
+// adviceOpen reports whether the expert's pick is not the run's, and has been screened but lacks its tries.
+func adviceOpen(d record.Reviewed) bool {
+	return len(d.Picks) > 1 && d.Picks[1].Advised && d.Picks[1].Scores != nil && len(d.Picks[1].Scores) < adviceTries
+}
+
+// open reports whether more is to be learnt of a decision.
+func open(d record.Reviewed) bool { return unchecked(d) > 0 || adviceOpen(d) || untried(d) > 0 }
 
 // untried returns the first pick that has not been played on, or 0.
 func untried(d record.Reviewed) int {
@@ -92,8 +103,13 @@ func unchecked(d record.Reviewed) int {
 	return 0
 }
 
-// playOn gives a pick its next continuation.
+// playOn gives a pick its next continuation, and the run's own too if it lacks that one.
 func (v *visit) playOn(ctx context.Context, pick int) error {
+	if pick > 0 && len(v.Picks[0].Scores) == len(v.Picks[pick].Scores) {
+		if err := v.playOn(ctx, 0); err != nil {
+			return err
+		}
+	}
 	score, err := v.play(ctx, pick, len(v.Picks[pick].Scores), v.Horizon)
 	if err != nil {
 		return err
