@@ -244,7 +244,7 @@ func TestASeatIsWatchedRankedAndBundled(t *testing.T) {
 	out, _ := wantExit(t, exitOK, elsewhere, "verify", "pair", "--json")
 	wantFields(t, out, map[string]string{"runs.#.verification": `["verified","verified"]`})
 	out, _ = wantExit(t, exitOK, elsewhere, "report", "pair", "--json")
-	wantFields(t, out, map[string]string{"head_to_head": gjson.Get(report, "head_to_head").Raw, "head_to_head.#.a": `["greedy","random"]`})
+	wantFields(t, out, map[string]string{"head_to_head": gjson.Get(report, "head_to_head").Raw, "head_to_head.#.a": `["greedy (practice)","random (practice)"]`})
 }
 
 // Each copy's picks follow from its request, which has its name: that is its seed.
