@@ -33,6 +33,7 @@ interface Player extends Owner {
   canDonateTroops(other: Player): boolean;
   canAttackPlayer(other: Player): boolean;
   canSendAllianceRequest(other: Player): boolean;
+  bestTransportShipSpawn(shore: number): number | false;
   canBuild(type: string, tile: number): number | false;
   canUpgradeUnit(unit: Unit): boolean;
 }

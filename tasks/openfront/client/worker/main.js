@@ -5,7 +5,7 @@
 const NEEDS = {
   runner: ["turns", "addTurn", "callBack"],
   game: ["_nextUnitID", "allPlayers", "getWaterComponent", "getWinner", "map", "miniMap", "miniWaterGraph", "miniWaterHPA", "playerBySmallID", "stats", "tileStateBuffer", "unit", "unitInfo"],
-  player: ["allianceInfo", "borderTiles", "canAttackPlayer", "canBuild", "canDonateTroops", "canUpgradeUnit", "getEmbargoes", "isImmune", "pastOutgoingAllianceRequests", "spawnTile"],
+  player: ["allianceInfo", "bestTransportShipSpawn", "borderTiles", "canAttackPlayer", "canBuild", "canDonateTroops", "canUpgradeUnit", "getEmbargoes", "isImmune", "pastOutgoingAllianceRequests", "spawnTile"],
 };
 
 /** The runner is private to the game's module. It is caught as the promise that makes it resolves. @type {Promise<Runner>} */

@@ -31,13 +31,13 @@ class Sea {
   /**
    * Finding a route is the costliest question there is, and one that was found
    * stays open while its start is the agent's. Go asks only while a boat is free
-   * and the target may be attacked.
+   * and the target may be attacked, and a site is a shore, so the route is all that canBuild would have left to find.
    * @param {number} tile
    */
   reaches(tile) {
     const known = this.routes.get(tile);
     if (known !== undefined && this.land.owner(known) === this.me.smallID()) return true;
-    const start = this.me.canBuild("Transport", tile);
+    const start = this.me.bestTransportShipSpawn(tile);
     if (start !== false) this.routes.set(tile, start);
     return start !== false;
   }

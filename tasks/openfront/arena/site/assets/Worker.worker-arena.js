@@ -79,6 +79,7 @@ function engine() {
         }
         return mine && this.money >= this.price(type) && now.pieces.every((p) => p.type() !== "City" || gap(p.at, tile) >= CITY_GAP) && tile;
       }
+      bestTransportShipSpawn = (/** @type {number} */ tile) => this.canBuild("Transport", tile);
       // The arena has no diplomacy but embargoes, which do nothing.
       canAttackPlayer = () => true;
       relation = () => 2;
