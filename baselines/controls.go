@@ -31,12 +31,20 @@ func hold(*tasks.Question) (tasks.Pick, error) {
 	return tasks.Pick{Strategy: "Hold.", Action1: action.Hold1, Action2: action.Hold2}, nil
 }
 
-// random picks uniformly among the legal pairs. Each seat has draws of its own.
-func random(seed string) script {
+// draws returns the random numbers for each question under a seed. Each seat has its own.
+func draws(seed string) func(*tasks.Question) *rand.Rand {
 	hash := fnv.New64a()
 	_, _ = hash.Write([]byte(seed))
+	return func(q *tasks.Question) *rand.Rand {
+		return rand.New(rand.NewPCG(hash.Sum64(), uint64(q.Seat)<<32+uint64(q.Step)))
+	}
+}
+
+// random picks uniformly among the legal pairs.
+func random(seed string) script {
+	drawFor := draws(seed)
 	return func(q *tasks.Question) (tasks.Pick, error) {
-		draw := rand.New(rand.NewPCG(hash.Sum64(), uint64(q.Seat)<<32+uint64(q.Step)))
+		draw := drawFor(q)
 		firsts, seconds := guard.InSlot(q.Menu, 1), guard.InSlot(q.Menu, 2)
 		for {
 			first, second := firsts[draw.IntN(len(firsts))], seconds[draw.IntN(len(seconds))]

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/ofb-project/ofb/baselines/expert"
 	"github.com/ofb-project/ofb/baselines/screen"
 	"github.com/ofb-project/ofb/harness"
@@ -22,6 +24,7 @@ var controls = record.Protocol{"controls": 1}
 var Kinds = []harness.AgentKind{
 	control("greedy"), control("random"), control("hold"),
 	FromMenus(harness.AgentKind{Name: "expert", Scripted: true, Protocol: record.Protocol{"expert": expert.Version}, New: always(expert.New(0))}),
+	noisyKind,
 	{
 		Name: "random", Task: openfront.Name, Mode: record.VisualMode, Scripted: true, Protocol: record.Protocol{"clicker": 1},
 		New: func(_ context.Context, spec record.Spec, _ tasks.Kind) (tasks.Agent, error) {
@@ -47,12 +50,13 @@ func control(name string) harness.AgentKind {
 	return FromMenus(harness.AgentKind{
 		Name: record.Agent(name), Scripted: true, Protocol: controls,
 		New: func(_ context.Context, spec record.Spec, _ tasks.Kind) (tasks.Agent, error) {
-			s, err := scenario.Of(spec)
-			agent, _ := Control(name, s.Seed)
-			return agent, err
+			agent, _ := Control(name, seedOf(spec))
+			return agent, nil
 		},
 	})
 }
+
+func seedOf(spec record.Spec) string { return gjson.GetBytes(spec.Settings, "seed").String() }
 
 func bare(record.Spec) verify.Auditor { return verify.Bare }
 
