@@ -81,7 +81,11 @@ func (t *Task) Start(ctx context.Context, b *browser.Browser, scripts ...string)
 	}
 	m := newMatch(c, t.Scenario)
 	m.lagging, m.withFallout = options.View && options.Unseen, m.withFallout || t.withFallout
-	if err = m.spawn(ctx, t.spawns, t.terrain.Width); err == nil && b.Headed() {
+	spawns, err := t.place(ctx, c.Reader)
+	if err == nil {
+		err = m.spawn(ctx, spawns, t.terrain.Width)
+	}
+	if err == nil && b.Headed() {
 		m.window = stage.NewWindow(c.Page)
 		err = m.window.Show(ctx)
 	}
@@ -91,6 +95,15 @@ func (t *Task) Start(ctx context.Context, b *browser.Browser, scripts ...string)
 	}
 	m.setup = t.setup(m)
 	return m, nil
+}
+
+// place returns the seats' spawns. Only the engine knows which nations a seed brings.
+func (t *Task) place(ctx context.Context, game client.Reader) ([]scenario.Point, error) {
+	if s := t.Scenario; s.Room == 0 || s.Shared() || s.Map == scenario.PracticeMap {
+		return t.spawns, nil
+	}
+	nations, err := game.Nations(ctx)
+	return []scenario.Point{t.terrain.SpawnAmong(t.Scenario.Seed, nations, t.Scenario.Room)}, err
 }
 
 func (m *Match) spawn(ctx context.Context, spawns []scenario.Point, width int) error {

@@ -14,6 +14,7 @@ import (
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/host"
+	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
 // PlayTicks is the most turns sent to the engine in one call.
@@ -112,6 +113,14 @@ func (r Reader) States(ctx context.Context, frame bool) ([]*engine.State, error)
 		state.Frame, state.View = read.Seats[0].Frame, read.View
 	}
 	return read.Seats, nil
+}
+
+// Nations returns where the match's nations are to start, for those that the map places.
+func (r Reader) Nations(ctx context.Context) (places []scenario.Point, err error) {
+	if err := r.page.Call(ctx, "() => ofb.call('nations')", nil, &places); err != nil {
+		return nil, fmt.Errorf("read nations: %w", err)
+	}
+	return places, nil
 }
 
 // Answer puts each seat's questions to the engine.

@@ -18,6 +18,8 @@ const (
 	farthestOf = 40
 	// inland is the land that a spawn has on every side, in tiles, if the map has such places.
 	inland = 8
+	// nationGap keeps a spawn off a nation, which starts up to 25 tiles across and down from its place on the map.
+	nationGap = 60
 )
 
 // grid is a map in coarse cells, with a rim of water.
@@ -43,11 +45,11 @@ func (g grid) point(cell int) scenario.Point {
 
 // rooms counts the cells that each spawn can walk to before any other.
 func (g grid) rooms(spawns []scenario.Point) []int {
-	rooms, owner := make([]int, len(spawns)), make([]int8, len(g.land))
+	rooms, owner := make([]int, len(spawns)), make([]int16, len(g.land))
 	queue := make([]int, 0, len(g.land))
 	for i, p := range spawns {
 		at := (p.Y/g.cell+1)*g.width + p.X/g.cell + 1
-		owner[at], queue = int8(i+1), append(queue, at) //nolint:gosec // there are at most 8
+		owner[at], queue = int16(i+1), append(queue, at)
 	}
 	for i := 0; i < len(queue); i++ {
 		at := queue[i]
@@ -82,9 +84,8 @@ func distance(a scenario.Point, others []scenario.Point) int {
 	return least
 }
 
-// spread completes the given spawns to n, far apart and with as equal a room as it finds.
-func (m *Map) spread(seed string, given []scenario.Point, n int) []scenario.Point {
-	g := m.grid()
+// places returns a function that draws, by a seed, from the inland places of a map that is to have n spawns.
+func (m *Map) places(g grid, seed string, n int) func() scenario.Point {
 	var places []scenario.Point
 	for room := inland; len(places) < 10*n && room >= 0; room -= 2 {
 		places = places[:0]
@@ -98,12 +99,38 @@ func (m *Map) spread(seed string, given []scenario.Point, n int) []scenario.Poin
 	hash := fnv.New64a()
 	_, _ = hash.Write([]byte(seed))
 	draw := rand.NewPCG(hash.Sum64(), 0)
-	pick := func(count int) int { return int(draw.Uint64()>>33) % count }
+	return func() scenario.Point { return places[int(draw.Uint64()>>33)%len(places)] }
+}
+
+// SpawnAmong chooses a place from which the land that can be walked to before any nation is room times theirs
+// on average: the first drawn that is within a tenth of that, or else the nearest to it.
+func (m *Map) SpawnAmong(seed string, nations []scenario.Point, room float64) (best scenario.Point) {
+	g := m.grid()
+	nations = slices.DeleteFunc(slices.Clone(nations), func(p scenario.Point) bool { return p.X < 0 || p.X >= m.Width || p.Y < 0 || p.Y >= m.Height })
+	draw, closest := m.places(g, seed, 1), -1.0
+	for try := 0; try < spreadTries && closest < 0.9; try++ {
+		p, theirs := draw(), 0
+		rooms := g.rooms(append(nations, p))
+		for _, cells := range rooms[:len(nations)] {
+			theirs += cells
+		}
+		mine, due := float64(rooms[len(nations)]*max(1, len(nations))), room*float64(max(1, theirs))
+		if near := min(mine, due) / max(mine, due); near > closest && (distance(p, nations) >= nationGap || try == spreadTries-1) {
+			best, closest = p, near
+		}
+	}
+	return best
+}
+
+// spread completes the given spawns to n, far apart and with as equal a room as it finds.
+func (m *Map) spread(seed string, given []scenario.Point, n int) []scenario.Point {
+	g := m.grid()
+	draw := m.places(g, seed, n)
 	best := slices.Clone(given)
 	for len(best) < n {
-		next := places[pick(len(places))]
+		next := draw()
 		for range farthestOf {
-			if other := places[pick(len(places))]; distance(other, best) > distance(next, best) {
+			if other := draw(); distance(other, best) > distance(next, best) {
 				next = other
 			}
 		}
@@ -112,7 +139,7 @@ func (m *Map) spread(seed string, given []scenario.Point, n int) []scenario.Poin
 	fairest := g.fairness(best)
 	for try := range spreadTries {
 		tried := slices.Clone(best)
-		tried[len(given)+try%(n-len(given))] = places[pick(len(places))]
+		tried[len(given)+try%(n-len(given))] = draw()
 		if fairness := g.fairness(tried); fairness > fairest {
 			best, fairest = tried, fairness
 		}

@@ -90,6 +90,6 @@ func (s Scenario) OnPracticeMap() Scenario {
 	if s.Map != PracticeMap {
 		s.Map, s.Spawn, s.Spawns, s.Opponents = PracticeMap, nil, nil, nil
 	}
-	s.Size, s.Nations, s.Bots = "Normal", min(s.Nations+s.Bots, 5), 0
+	s.Size, s.Nations, s.Bots, s.Room = "Normal", min(s.Nations+s.Bots, 5), 0, 0
 	return s
 }

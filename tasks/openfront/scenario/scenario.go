@@ -19,6 +19,8 @@ type Scenario struct {
 	Seed string `json:"seed"`
 	// Spawn is the first seat's. It is chosen from the seed when nil.
 	Spawn *Point `json:"spawn,omitempty"`
+	// Room, unless 0, has the seed choose a lone agent's spawn so that it has so many times a nation's land to itself.
+	Room float64 `json:"room,omitempty"`
 	// Seats is the number of agents, or 0 for one. Spawns has a place for each, or else they are chosen from the seed.
 	Seats  int     `json:"seats,omitempty"`
 	Spawns []Point `json:"spawns,omitempty"`
@@ -98,6 +100,9 @@ func (s Scenario) Validate() error {
 		{"seats", unless(s.Seats <= 1 || s.Rules != Published, "the published rules are for one seat")},
 		{"spawns", unless(s.Spawns == nil || s.Spawn == nil, "give either spawn or spawns")},
 		{"spawns", unless(s.Spawns == nil || s.Seats == 0 || len(s.Spawns) == s.Seats, "there are %d for %d seats", len(s.Spawns), s.Seats)},
+		{"room", between(s.Room, 0, 10)},
+		{"room", unless(s.Room == 0 || s.Spawn == nil && s.Spawns == nil, "give either room or a spawn")},
+		{"room", unless(s.Room == 0 || s.Nations > 0, "needs a nation to compare with")},
 		{"minutes", between(s.Minutes, 1, 120)},
 		{"starting_gold", between(s.StartingGold, 0, 1_000_000_000)},
 		{"interval", between(s.Interval, 10, 1200)},

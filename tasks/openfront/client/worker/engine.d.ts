@@ -85,6 +85,7 @@ interface Game {
   tileStateBuffer(): Uint16Array;
   getWaterComponent(tile: number): number | null;
   allPlayers(): Player[];
+  nations(): { spawnCell?: { x: number; y: number } }[];
   player(id: string): Player;
   playerBySmallID(number: number): Player;
   owner(tile: number): Owner;

@@ -58,6 +58,7 @@ const methods = {
     methods.play = (order) => clock.play(order);
     methods.feed = () => clock.feed();
     methods.race = (order) => clock.race(order);
+    methods.nations = () => game.nations().flatMap(({ spawnCell }) => (spawnCell ? { x: spawnCell.x, y: spawnCell.y } : []));
     methods.state = ({ frame }) => readers.map((reader, seat) => reader.state(frame && seat === 0));
     methods.answer = (queries) => readers.map((reader, seat) => reader.answer(queries[seat]));
   },
