@@ -100,6 +100,9 @@ func (p *Position) Turns(ctx context.Context) ([]tasks.Turn, error) {
 	return next(ctx, p.session, len(p.job.Parent))
 }
 
+// Parent has the seats of the match that it follows.
+func (p *Position) Parent() []record.Bundle { return p.job.Parent }
+
 // Setup is that of the forks, as far as it is known without a browser.
 func (p *Position) Setup() record.Setup { return p.job.Task.Setup() }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -15,15 +14,10 @@ import (
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
-	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
-const (
-	// reviewSeconds is the game time that a pick is given to pay.
-	reviewSeconds = 180
-	// maxReviewMinutes is a week.
-	maxReviewMinutes = 7 * 24 * 60
-)
+// maxReviewMinutes is a week.
+const maxReviewMinutes = 7 * 24 * 60
 
 type reviewFlags struct {
 	from, to, sample *int
@@ -127,18 +121,12 @@ func (f reviewFlags) decisions(b record.Bundle) (decisions []int, err error) {
 }
 
 func (a *app) reviewer(f reviewFlags, seats []record.Bundle, seat int) (review.Reviewer, error) {
-	r := review.Reviewer{Job: a.job, Seat: seat, Player: expert.New, Jobs: f.jobs, Limit: time.Duration(f.minutes * float64(time.Minute))}
+	r := review.Reviewer{Job: a.job, Jobs: f.jobs, Limit: time.Duration(f.minutes * float64(time.Minute))}
 	r.Job.Parent, r.Job.Hooks.Notify = seats, a.Note
 	match, err := a.forkedMatch(seats[seat].Run)
 	if err != nil {
 		return r, err
 	}
-	spec := record.Spec{Task: match.Task, Mode: record.HarnessMode, Agent: "expert", Settings: match.Settings, Machine: match.Machine}
-	s, err := scenario.Of(spec)
-	if err != nil {
-		return r, err
-	}
-	r.Specs = slices.Repeat([]record.Spec{spec}, len(seats))
-	r.Method = record.Reviewed{Expert: expert.Version, Rules: s.RuleSet().Version, Horizon: max(2, (reviewSeconds*scenario.TicksPerSecond+s.Interval-1)/s.Interval)}
-	return r, nil
+	r.Playout, r.Method, err = expert.Valuing(match, len(seats), seat)
+	return r, err
 }

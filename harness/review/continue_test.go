@@ -29,7 +29,7 @@ func TestAnInterruptedReviewEndsAsAnUnbrokenOne(t *testing.T) {
 		for done := false; !done; calls++ {
 			ctx, interrupt := context.WithCancel(t.Context())
 			left := plays
-			r := review.Reviewer{Job: job, Specs: []record.Spec{spec}, Player: expert.New, Method: record.Reviewed{Horizon: 3}, Jobs: 1, Limit: review.DefaultLimit}
+			r := review.Reviewer{Job: job, Playout: review.Playout{Specs: []record.Spec{spec}, Player: expert.New}, Method: record.Reviewed{Horizon: 3}, Jobs: 1, Limit: review.DefaultLimit}
 			r.Keep = func(d record.Reviewed, _ review.Progress) error {
 				d.SpentS, stored = 0, nil
 				if stored, left = append(stored, d), left-1; left == 0 {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
-	"github.com/ofb-project/ofb/tasks"
 )
 
 // DefaultLimit is the time that a review has unless told otherwise.
@@ -20,11 +19,8 @@ const DefaultLimit = 10 * time.Minute
 type Reviewer struct {
 	// Job has no Store: nothing that a review plays is a run.
 	Job harness.Job
-	// Specs are those of a fork, for each seat.
-	Specs []record.Spec
-	Seat  int
-	// Player plays on in every seat. Its variation 0 screens the picks, and the others check them.
-	Player func(variation uint64) tasks.Agent
+	// The variation 0 of its Player screens the picks, and the others check them.
+	Playout
 	// Method has the Expert, Rules and Horizon of each decision that is reviewed.
 	Method record.Reviewed
 	Jobs   int

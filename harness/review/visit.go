@@ -3,12 +3,10 @@ package review
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
 	"github.com/ofb-project/ofb/harness"
-	"github.com/ofb-project/ofb/harness/whatif"
 	"github.com/ofb-project/ofb/record"
 )
 
@@ -128,30 +126,14 @@ func (v *visit) note() error {
 
 // play returns the score some decisions after a pick. The run's own is replayed from its record, which checks the checkpoint.
 func (v *visit) play(ctx context.Context, pick, continuation, decisions int) (float64, error) {
-	at, parent := v.Decision, v.Job.Parent
+	at, forced := v.Decision, v.Picks[pick].Pick
 	if pick == 0 {
-		at, decisions = at+1, decisions-1
+		at, forced, decisions = at+1, nil, decisions-1
 	}
-	runs := make([]record.Run, len(v.Specs))
-	for i, spec := range v.Specs {
-		spec.Limits.MaxDecisions = decisions
-		runs[i] = record.Run{Spec: spec, Fork: &record.Fork{Parent: parent[i].Run.ID, At: at}}
-	}
-	if pick > 0 {
-		runs[v.Seat].Fork.Pick = v.Picks[pick].Pick
-		whatif.Meet(runs, parent, v.Seat)
-	}
-	runs, err := v.position.Fork(ctx, runs, func(job *harness.Job) {
-		job.Agent = v.Player(uint64(continuation))
-		job.Rivals = slices.Repeat(job.Agents()[:1], len(v.Specs)-1)
-	})
-	if err != nil && !errors.Is(err, harness.ErrDecisions) {
+	run, err := v.Play(ctx, v.position, at, forced, uint64(continuation), decisions)
+	if err != nil {
 		return 0, err
 	}
-	score := runs[v.Seat].Score()
-	if score == nil {
-		return 0, errors.New("the match has no score there")
-	}
-	v.schedule.ticks.Add(int64(runs[v.Seat].Result.Match.Ticks - v.Tick))
-	return *score, nil
+	v.schedule.ticks.Add(int64(run.Result.Match.Ticks - v.Tick))
+	return *run.Score(), nil
 }
