@@ -24,7 +24,7 @@ var controls = record.Protocol{"controls": 1}
 var Kinds = []harness.AgentKind{
 	control("greedy"), control("random"), control("hold"),
 	FromMenus(harness.AgentKind{Name: "expert", Scripted: true, Protocol: record.Protocol{"expert": expert.Version}, New: always(expert.New(0))}),
-	noisyKind,
+	noisyKind, searchKind,
 	{
 		Name: "random", Task: openfront.Name, Mode: record.VisualMode, Scripted: true, Protocol: record.Protocol{"clicker": 1},
 		New: func(_ context.Context, spec record.Spec, _ tasks.Kind) (tasks.Agent, error) {

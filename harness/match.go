@@ -46,7 +46,9 @@ func drive(ctx context.Context, job Job, ws store.Writers, before []record.Run) 
 		m.players = append(m.players, &player{m, job.Agents()[i], w, []*guard.Budget{own, guard.NewBudget(record.Limits{}, job.Budget)}})
 	}
 	err := ws.Save()
-	if err == nil {
+	if seer, sees := job.Agent.(Seer); err == nil && sees {
+		err = m.playForeseeing(ctx, seer)
+	} else if err == nil {
 		err = m.playThroughCrashes(ctx)
 	}
 	err = m.end(ctx, err)

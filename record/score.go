@@ -13,7 +13,8 @@ const (
 )
 
 const (
-	conquestScore     = 80
+	// ConquestScore is the least that a conquest scores, and more than any other match does.
+	ConquestScore     = 80
 	leastRivalPercent = 5
 	ticksPerMinute    = 600
 	// BoardSize is the most players that a Board lists.
@@ -33,7 +34,7 @@ func (r Run) Score() *float64 {
 			return nil
 		}
 		left := 1 - float64(m.Ticks)/(float64(scenario.Minutes)*ticksPerMinute)
-		return new(conquestScore + (100-conquestScore)*min(1, max(0, left)))
+		return new(ConquestScore + (100-ConquestScore)*min(1, max(0, left)))
 	}
 	if m.Eliminated || m.TerritoryPercent <= 0 {
 		return new(0.0)
@@ -42,7 +43,7 @@ func (r Run) Score() *float64 {
 	if !known {
 		return nil
 	}
-	return new(conquestScore / (1 + max(rival, leastRivalPercent)/m.TerritoryPercent))
+	return new(ConquestScore / (1 + max(rival, leastRivalPercent)/m.TerritoryPercent))
 }
 
 // largestRival reads a board, on which the agent is followed by the largest of the others.

@@ -55,6 +55,9 @@ const (
 	ReplayAgent  = "replay"
 )
 
+// Ceiling is the agent that sees the future. Its score shows what can be reached, and is no rival's.
+const Ceiling = "search"
+
 // Kind returns the part before the colon.
 func (a Agent) Kind() string {
 	kind, _, _ := strings.Cut(string(a), ":")

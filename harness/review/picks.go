@@ -25,14 +25,27 @@ func (v *visit) list(ctx context.Context) error {
 		return cmp.Or(err, errors.New("the seat is out of the match"))
 	}
 	q.Step, q.Seat, v.Tick = v.Decision, v.Seat, turns[v.Seat].Offer.Tick
-	attempt, err := v.Player(0).Answer(ctx, q)
-	var advised tasks.Pick
-	if err := cmp.Or(err, json.Unmarshal([]byte(attempt.Reply.Text), &advised)); err != nil {
-		return err
+	advised, err := Advice(ctx, v.Player(0), q)
+	if err == nil {
+		v.Picks = picks(q.Menu, v.Job.Parent[v.Seat].Steps[v.Decision].Plan.IDs(), advised, q.Allows)
 	}
-	own := v.Job.Parent[v.Seat].Steps[v.Decision].Plan.IDs()
-	v.Picks = picks(turns[v.Seat].Offer.Menu, own, []string{advised.Action1, advised.Action2}, q.Allows)
-	return nil
+	return err
+}
+
+// Advice is a scripted agent's pick.
+func Advice(ctx context.Context, agent tasks.Agent, q *tasks.Question) ([]string, error) {
+	attempt, err := agent.Answer(ctx, q)
+	var pick tasks.Pick
+	err = cmp.Or(err, json.Unmarshal([]byte(attempt.Reply.Text), &pick))
+	return []string{pick.Action1, pick.Action2}, err
+}
+
+// Alternatives lists the picks that a review would try, the advised one first.
+func Alternatives(q *tasks.Question, advised []string) (all [][]string) {
+	for _, p := range picks(q.Menu, advised, advised, q.Allows) {
+		all = append(all, p.Pick)
+	}
+	return all
 }
 
 // picks pairs each distinct entry with one of the advised that is of another category, or else with a hold.

@@ -150,7 +150,7 @@ func TestPlantedPicksAreFound(t *testing.T) {
 
 	job.Parent = []record.Bundle{match}
 	r := review.Reviewer{
-		Job: job, Specs: []record.Spec{spec}, Player: expert.New, Method: record.Reviewed{Horizon: horizon}, Jobs: runtime.GOMAXPROCS(0),
+		Job: job, Playout: review.Playout{Specs: []record.Spec{spec}, Player: expert.New}, Method: record.Reviewed{Horizon: horizon}, Jobs: runtime.GOMAXPROCS(0),
 		Limit: review.DefaultLimit, Keep: func(record.Reviewed, review.Progress) error { return nil },
 	}
 	began := time.Now()

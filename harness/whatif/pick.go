@@ -41,7 +41,7 @@ func Pair(menu []record.Entry, ids ...string) ([]string, error) {
 // hold finds the entry that does nothing in a slot.
 func hold(menu []record.Entry, slot int) string {
 	for _, e := range menu {
-		if (len(e.Intent) == 0 || string(e.Intent) == "null") && slices.Contains(e.Slots, slot) {
+		if e.Category == Hold && slices.Contains(e.Slots, slot) {
 			return e.ID
 		}
 	}

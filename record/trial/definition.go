@@ -149,6 +149,9 @@ func Label(spec record.Spec) string {
 	if spec.Mode != record.HarnessMode {
 		label += " " + spec.Mode
 	}
+	if spec.Agent == record.Ceiling {
+		label += " (ceiling)"
+	}
 	if spec.Manual {
 		label += "+manual"
 	}
