@@ -56,7 +56,10 @@ func control(name string) harness.AgentKind {
 	})
 }
 
-func seedOf(spec record.Spec) string { return gjson.GetBytes(spec.Settings, "seed").String() }
+// seedOf is a match's seed, or the name of a position.
+func seedOf(spec record.Spec) string {
+	return cmp.Or(gjson.GetBytes(spec.Settings, "seed").String(), gjson.GetBytes(spec.Settings, "name").String())
+}
 
 func bare(record.Spec) verify.Auditor { return verify.Bare }
 

@@ -21,20 +21,22 @@ func (r Runner) Plan(ctx context.Context, s suite.Suite, defaults suite.Conditio
 		s.Task = r.Registry.Tasks[0].Name
 	}
 	task, err := r.Registry.Task(record.Spec{Task: s.Task})
-	if err != nil || task.Scenario == nil || len(s.Scenarios) == 0 {
+	if err != nil || task.Scenario == nil && task.Scenarios == nil || len(s.Scenarios) == 0 {
 		return Plan{}, cmp.Or(err, record.BadInput("a suite needs scenarios, and a task that has them"))
 	}
-	scenarios := make([]tasks.Scenario, len(s.Scenarios))
+	var scenarios []tasks.Scenario
 	for i, name := range s.Scenarios {
-		if scenarios[i], err = r.scenario(task, s, name); err != nil {
+		named, err := r.scenarios(task, s, name)
+		if err != nil {
 			return Plan{}, inPlace(append(s.Places[min(i, len(s.Places)):], "scenario "+name)[0], err)
 		}
+		scenarios = append(scenarios, named...)
 	}
 	conditions, err := s.Fill(defaults)
 	if err != nil {
 		return Plan{}, err
 	}
-	specs, err := r.specs(s, conditions)
+	specs, err := r.specs(s, conditions, len(scenarios))
 	if err != nil {
 		return Plan{}, err
 	}
@@ -72,21 +74,29 @@ func (r Runner) arrange(s suite.Suite, cells []Cell) (_ Plan, err error) {
 	return NewTournament(s.Name, cells, s.Seats, stored)
 }
 
-func (r Runner) scenario(task tasks.Kind, s suite.Suite, name string) (tasks.Scenario, error) {
-	scenario, err := task.Scenario(name, s.Dir, r.Machine)
-	switch scenario.Name = cmp.Or(scenario.Name, name); {
-	case err != nil:
-	case scenario.Settings == nil:
-		err = record.BadInput("the task's Scenario has no Settings")
-	case s.Seeds > 0 && scenario.Seed == "":
-		err = record.BadInput("it takes no seeds: ask for more trials instead")
+// scenarios returns what one name in a suite means.
+func (r Runner) scenarios(task tasks.Kind, s suite.Suite, name string) (all []tasks.Scenario, err error) {
+	if task.Scenarios != nil {
+		all, err = task.Scenarios(name, s.Dir)
+	} else {
+		all = make([]tasks.Scenario, 1)
+		all[0], err = task.Scenario(name, s.Dir, r.Machine)
 	}
-	return scenario, err
+	for i, scenario := range all {
+		switch all[i].Name = cmp.Or(scenario.Name, name); {
+		case err != nil:
+		case scenario.Settings == nil:
+			err = record.BadInput("the task's Scenario has no Settings")
+		case s.Seeds > 0 && scenario.Seed == "":
+			err = record.BadInput("it takes no seeds: ask for more trials instead")
+		}
+	}
+	return all, err
 }
 
 // specs completes the conditions, and returns a Spec for each that lacks only its scenario.
 // It contacts no one, so every key has its one server before any is shown to a server.
-func (r Runner) specs(s suite.Suite, conditions []suite.Condition) (specs []record.Spec, err error) {
+func (r Runner) specs(s suite.Suite, conditions []suite.Condition, scenarios int) (specs []record.Spec, err error) {
 	size := 0
 	for i := range conditions {
 		c, spec := &conditions[i], record.Spec{Task: s.Task, Limits: guard.DefaultLimits}
@@ -94,7 +104,7 @@ func (r Runner) specs(s suite.Suite, conditions []suite.Condition) (specs []reco
 			err = r.Registry.CheckCap(spec, r.MaxCostUSD)
 		}
 		c.Name, c.Trials = cmp.Or(c.Name, trial.Label(spec)), cmp.Or(c.Trials, s.Trials, 1)
-		size += c.Trials * (1 + s.Seeds) * len(s.Scenarios)
+		size += c.Trials * (1 + s.Seeds) * scenarios
 		if err := cmp.Or(inPlace(c.Place, err), CheckSize(size)); err != nil {
 			return nil, err
 		}

@@ -98,7 +98,7 @@ func (job Job) Look(ctx context.Context, spec record.Spec, see func(tasks.Sessio
 		return err
 	}
 	defer free()
-	return job.Browsers.Use(ctx, func(b *browser.Browser) error {
+	return job.useBrowser(ctx, spec, func(b *browser.Browser) error {
 		session, err := job.Task.Open(ctx, b)
 		if err != nil {
 			return err
@@ -106,4 +106,12 @@ func (job Job) Look(ctx context.Context, spec record.Spec, see func(tasks.Sessio
 		defer session.Close()
 		return see(session)
 	})
+}
+
+// useBrowser calls work with a browser, if spec's task needs one.
+func (job Job) useBrowser(ctx context.Context, spec record.Spec, work func(*browser.Browser) error) error {
+	if kind, _ := job.Registry.Task(spec); kind.NoBrowser {
+		return work(nil)
+	}
+	return job.Browsers.Use(ctx, work)
 }

@@ -69,7 +69,7 @@ func (m *match) playThroughCrashes(ctx context.Context) error {
 		return m.playIn(ctx, m.from.session)
 	}
 	for restarts := 0; ; restarts++ {
-		err := m.Browsers.Use(ctx, func(b *browser.Browser) error { return m.playSession(ctx, b) })
+		err := m.useBrowser(ctx, m.ws[0].Run.Spec, func(b *browser.Browser) error { return m.playSession(ctx, b) })
 		if !errors.Is(err, browser.ErrCrashed) || ctx.Err() != nil || m.repeatable(m.ws[0]) != nil {
 			return err
 		}

@@ -65,8 +65,9 @@ func (r Registry) Task(spec record.Spec) (tasks.Kind, error) {
 
 // AgentsFor lists the agents that can play spec's task.
 func (r Registry) AgentsFor(spec record.Spec) (able []AgentKind) {
+	task, _ := r.Task(spec) // one that is not registered is like no other
 	for _, kind := range r.Agents {
-		if cmp.Or(kind.Task, spec.Task) == spec.Task && cmp.Or(kind.Mode, modeOf(spec.Mode)) == modeOf(spec.Mode) {
+		if slices.Contains([]string{"", spec.Task, task.Like}, kind.Task) && cmp.Or(kind.Mode, modeOf(spec.Mode)) == modeOf(spec.Mode) {
 			able = append(able, kind)
 		}
 	}

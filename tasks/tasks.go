@@ -19,6 +19,12 @@ type Kind struct {
 	New func(ctx context.Context, spec record.Spec) (Task, error)
 	// Scenario returns what a suite means by name. A path starts from dir.
 	Scenario func(name, dir string, machine record.Machine) (Scenario, error)
+	// Scenarios takes the place of Scenario where one name means many.
+	Scenarios func(name, dir string) ([]Scenario, error)
+	// Like names a task whose agents can play this one too, since its questions have the same form.
+	Like string
+	// NoBrowser marks a task whose Open is given none.
+	NoBrowser bool
 	// Seated returns settings for a match that n agents share. It is nil if the task has no seats.
 	Seated func(settings json.RawMessage, n int) (json.RawMessage, error)
 	// Decisions, if set, is about how many a whole run has. Estimates of cost rest on it.

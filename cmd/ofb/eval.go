@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"math"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,6 +17,7 @@ import (
 	"github.com/ofb-project/ofb/internal/console"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront"
+	"github.com/ofb-project/ofb/tasks/openfront/position"
 )
 
 type evalFlags struct {
@@ -29,10 +32,11 @@ func (a *app) evalCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "eval SUITE",
 		Short: "Play conditions × scenarios × seeds × trials, and report on them",
-		Long: "Eval plays a suite: twelve, versus, write-up, smoke, upvote, a suite file, or one scenario by name or file.\n" +
+		Long: "Eval plays a suite: positions, hard, twelve, versus, write-up, smoke, upvote, a suite file, a file of positions,\nor one scenario by name or file.\n" +
 			"Repeat the command to go on after an interruption; no scored trial is played again.\n" +
 			"Another model or agent under the same name joins the same report.",
-		Example: "  ofb eval twelve --game ~/openfront --agent greedy\n" +
+		Example: "  ofb eval positions --model M\n" +
+			"  ofb eval hard --game ~/openfront --agent greedy\n" +
 			"  ofb eval twelve --game ~/openfront --model M --provider P --trials 3 --dry-run\n" +
 			"  ofb eval versus --game ~/openfront --model M\n" +
 			"  ofb eval smoke --game practice --agent hold",
@@ -58,7 +62,7 @@ func (a *app) evalCommand() *cobra.Command {
 }
 
 func (a *app) evaluate(ctx context.Context, f *evalFlags, name string) error {
-	s, err := suite.Load(name, openfront.Kind)
+	s, err := loadSuite(name)
 	if err != nil {
 		return err
 	}
@@ -108,6 +112,15 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags, name string) error {
 	return err
 }
 
+// loadSuite also takes a file of positions.
+func loadSuite(name string) (suite.Suite, error) {
+	if name != position.Builtin && position.IsSet(name) {
+		stem, _, _ := strings.Cut(filepath.Base(name), ".json")
+		return suite.Suite{Name: stem, Task: position.Name, Scenarios: []string{name}}, nil
+	}
+	return suite.Load(name, openfront.Kind)
+}
+
 // checkEval refuses flags that do not fit the suite, and gives f its Machine.
 func (a *app) checkEval(f *evalFlags, s suite.Suite) (err error) {
 	conditions, _ := s.Fill(a.condition) // planning reports it
@@ -115,7 +128,7 @@ func (a *app) checkEval(f *evalFlags, s suite.Suite) (err error) {
 	switch matches := cmp.Or(s.Task, openfront.Name) == openfront.Name; {
 	case matches && a.game == "" && a.env("OFB_GAME") == "":
 		return record.BadInput("an evaluation needs an explicit game: pass --game DIR, or --game practice for ofb's own arena")
-	case !matches && (cmp.Or(a.game, record.Practice) != record.Practice || a.flags.Changed("view")):
+	case !matches && s.Task != position.Name && (cmp.Or(a.game, record.Practice) != record.Practice || a.flags.Changed("view")):
 		return record.BadInput("--game and --view are for matches, and this suite's task is %s", s.Task)
 	case a.flags.Changed("trials") && a.condition.Trials < 1 || f.seeds < 0:
 		return record.BadInput("--trials takes 1 or more, and --seeds 0 or more")

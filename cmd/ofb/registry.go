@@ -13,12 +13,13 @@ import (
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/hackernews"
 	"github.com/ofb-project/ofb/tasks/openfront"
+	"github.com/ofb-project/ofb/tasks/openfront/position"
 )
 
 // newRegistry is the one list of the tasks and agents that ofb ships.
 func newRegistry(a *app) harness.Registry {
 	return harness.Registry{
-		Tasks: []tasks.Kind{openfront.Kind, visual.Kind, hackernews.Kind(&a.data, a.env)},
+		Tasks: []tasks.Kind{openfront.Kind, visual.Kind, position.Kind, hackernews.Kind(&a.data, a.env)},
 		Agents: append(slices.Clone(baselines.Kinds),
 			baselines.Human{Say: a.Note, Listen: a.ReadLine}.Kind(),
 			baselines.ReplayKind(func(source string) (record.Bundle, string, error) { return files.Find(&a.data, source) }),

@@ -2,11 +2,9 @@
 package files
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"math"
-	"os"
 	"path/filepath"
 
 	"github.com/ofb-project/ofb/eval/bundle"
@@ -66,19 +64,8 @@ func ReadEvaluation(db *store.Store, name string, plan func(record.Evaluation) e
 	return err
 }
 
-// IsBundle reports whether path is the export of an evaluation. A pipe is not looked into, since that would drain it.
-func IsBundle(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	content, err := archive.Open(path, math.MaxInt64)
-	if err != nil {
-		return false
-	}
-	defer content.Close()
-	start, _ := bufio.NewReaderSize(content, 256).Peek(256) // a shorter file gives what it has
-	return bundle.Begins(start)
-}
+// IsBundle reports whether path is the export of an evaluation.
+func IsBundle(path string) bool { return bundle.Begins(archive.Start(path)) }
 
 // ReadBundle calls plan and then run for each run in the export of an evaluation.
 func ReadBundle(path string, plan func(record.Evaluation) error, run func(archive.File) error) error {

@@ -62,7 +62,7 @@ func picks(menu []record.Entry, own, advised []string, allows func(a, b string) 
 	add(advised)
 	all[len(all)-1].Advised = true
 	add(holds)
-	for _, e := range distinct(menu, holds) {
+	for _, e := range Distinct(menu) {
 		alone, _ := whatif.Pair(menu, e.ID) // it is from the menu
 		var pairs [][]string
 		for _, id := range advised {
@@ -85,13 +85,16 @@ func entry(menu []record.Entry, id string) record.Entry {
 // number ends the ID of an entry that differs from others only by an amount, or by which unit it means.
 var number = regexp.MustCompile(`:\d+$`)
 
-// distinct keeps the largest of the entries that are alike. The categories take turns.
-func distinct(menu []record.Entry, holds []string) (kept []record.Entry) {
+// Alike reports whether two entries differ in no more than that.
+func Alike(a, b string) bool { return number.ReplaceAllString(a, "") == number.ReplaceAllString(b, "") }
+
+// Distinct keeps the largest of the entries that are alike, and no hold. The categories take turns.
+func Distinct(menu []record.Entry) (kept []record.Entry) {
 	round, taken := map[string]int{}, map[string]int{}
 	for _, e := range menu {
 		kind := number.ReplaceAllString(e.ID, "")
-		switch i := slices.IndexFunc(kept, func(k record.Entry) bool { return number.ReplaceAllString(k.ID, "") == kind }); {
-		case slices.Contains(holds, e.ID):
+		switch i := slices.IndexFunc(kept, func(k record.Entry) bool { return Alike(k.ID, e.ID) }); {
+		case e.Category == whatif.Hold:
 		case i < 0:
 			kept, round[kind] = append(kept, e), taken[e.Category]
 			taken[e.Category]++

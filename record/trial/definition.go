@@ -33,6 +33,10 @@ func Define(spec record.Spec) Definition {
 	for _, label := range []string{"name", "player", "opponents"} {
 		delete(d, scenarioTerm+label)
 	}
+	if content := d.only(isContent); len(content) > 0 {
+		maps.DeleteFunc(d, func(name, _ string) bool { return isContent(name) })
+		d[scenarioTerm+"content"] = content.Key()[:32]
+	}
 	if !spec.Prompted() {
 		spec.Limits = record.Limits{MaxDecisions: spec.Limits.MaxDecisions} // a control spends nothing
 	}
@@ -61,6 +65,9 @@ func Define(spec record.Spec) Definition {
 	}
 	return d
 }
+
+// isContent marks what a scenario holds under "content". That is too long to list, and counts by its digest.
+func isContent(name string) bool { return strings.HasPrefix(name, scenarioTerm+"content.") }
 
 // add flattens the JSON form of v under name.
 func (d Definition) add(name string, v any) {

@@ -148,7 +148,7 @@ func (t *Task) setup(m *Match) record.Setup {
 // SetupWith describes the match as played under some instructions.
 func (m *Match) SetupWith(instructions string) record.Setup {
 	setup := m.setup
-	setup.PromptHash = promptHash(instructions)
+	setup.PromptHash = PromptHash(instructions)
 	return setup
 }
 

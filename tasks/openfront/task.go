@@ -111,7 +111,7 @@ func (t *Task) Seat(specs []record.Spec) { t.specs = specs }
 
 // SetupOf is a session's Setup under one seat's instructions.
 func (t *Task) SetupOf(seat int, setup record.Setup) record.Setup {
-	setup.PromptHash = promptHash(t.instructions(t.specs[seat]))
+	setup.PromptHash = PromptHash(t.instructions(t.specs[seat]))
 	return setup
 }
 
@@ -128,7 +128,7 @@ func (t *Task) SetupWith(instructions string) record.Setup {
 	s := t.Scenario
 	setup := record.Setup{
 		Game: "openfront", Scenario: s.Name, Seed: s.Seed, Rules: s.RuleSet().Version,
-		MapName: s.Map, Engine: t.game.Engine, Map: t.terrain.Fingerprint, PromptHash: promptHash(instructions),
+		MapName: s.Map, Engine: t.game.Engine, Map: t.terrain.Fingerprint, PromptHash: PromptHash(instructions),
 	}
 	if s.Map == scenario.PracticeMap {
 		setup.Game, setup.Notice = record.Practice, PracticeNotice
@@ -136,7 +136,8 @@ func (t *Task) SetupWith(instructions string) record.Setup {
 	return setup
 }
 
-func promptHash(instructions string) string { return record.Digest([]byte(instructions))[:16] }
+// PromptHash is that of a Setup.
+func PromptHash(instructions string) string { return record.Digest([]byte(instructions))[:16] }
 
 // Race times the engine's own tick loop on some turns, with nothing watching: the yardstick for ofb's speed.
 func (t *Task) Race(ctx context.Context, b *browser.Browser, turns []engine.Turn, until int) (time.Duration, error) {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -80,6 +81,20 @@ func load(path string) ([]byte, error) {
 	}
 	defer content.Close()
 	return io.ReadAll(content)
+}
+
+// Start returns the first bytes of a file's text, if it has any. A pipe is not looked into, since that would drain it.
+func Start(path string) []byte {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	content, err := Open(path, math.MaxInt64)
+	if err != nil {
+		return nil
+	}
+	defer content.Close()
+	start, _ := bufio.NewReaderSize(content, 256).Peek(256) // a shorter file gives what it has
+	return start
 }
 
 // Open streams a file's text, unzipped and as UTF-8. Reading fails past most
