@@ -19,7 +19,8 @@ const (
 	waitingMatchesPerCore = 8
 )
 
-func (r Runner) defaultJobs(units []Unit) int {
+// DefaultJobs is how many of these trials' matches this machine plays at once.
+func (r Runner) DefaultJobs(units []Unit) int {
 	return r.jobsFor(units, runtime.GOMAXPROCS(0), systemMemory())
 }
 
@@ -39,7 +40,7 @@ func systemMemory() uint64 {
 // jobsFor gives a core to each match that computes, and shares one among matches that wait for their agent.
 func (r Runner) jobsFor(units []Unit, cores int, memory uint64) int {
 	waits, draws := 0, false // waits is the most agents that one match waits for
-	for _, seats := range matchesOf(units) {
+	for _, seats := range Matches(units) {
 		draws = draws || r.here(seats[0].Spec).View
 		waits = max(waits, len(slices.DeleteFunc(seats, func(u Unit) bool { return !u.Spec.Prompted() })))
 	}

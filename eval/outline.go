@@ -53,10 +53,10 @@ type plannedTrial struct {
 
 func (r Runner) outline(plan Plan, standing Standing, changes []Change) Outline {
 	pending, spent := standing.Pending(plan.Units), standing.SpentBy(plan.Share)
-	matches := len(matchesOf(pending))
+	matches := len(Matches(pending))
 	o := Outline{
 		Evaluation: plan.Evaluation.Name, Game: plan.Evaluation.Cells[0].Definition["game"],
-		Jobs:     min(cmp.Or(r.Jobs, r.defaultJobs(pending)), matches),
+		Jobs:     min(cmp.Or(r.Jobs, r.DefaultJobs(pending)), matches),
 		SpentUSD: spent.CostUSD, HeldUSD: spent.HeldUSD, MaxCostUSD: plan.Share.Of(r.MaxCostUSD), Shard: plan.Share.String(),
 		Changes: describeChanges(changes, standing), Order: []plannedTrial{},
 	}

@@ -139,20 +139,28 @@ func (r Runner) cell(ctx context.Context, c suite.Condition, spec record.Spec, s
 	if task.Setup().Game == "" {
 		return cell, record.BadInput("the Setup of the task %s has no Game", spec.Task)
 	}
-	cell.Definition = trial.Define(spec)
-	cell.Definition.AddSetup(spec, r.Registry.Setup(spec, task.Setup()))
-	if spec.Agent.Kind() == record.ReplayAgent { // its Spec knows the file only by its path
-		data, err := os.ReadFile(spec.Agent.Arg())
-		if err != nil {
-			return cell, inPlace(c.Place, record.BadInput("%w", err))
-		}
-		cell.Definition["agent.file"] = trial.Short(record.Digest(data))
+	if cell.Definition, err = Define(spec, r.Registry.Setup(spec, task.Setup())); err != nil {
+		return cell, inPlace(c.Place, err)
 	}
 	cell.Likely = Likely(r.Registry, record.Run{Spec: spec}, agent)
 	if err := cell.Likely.Fits(spec.Limits, "--max-match-cost"); err != nil {
 		return cell, fmt.Errorf("%s on %s: %w", c.Name, scenario.Name, err)
 	}
 	return cell, nil
+}
+
+// Define returns the definition of the trials that are played from a Spec under a Setup.
+func Define(spec record.Spec, setup record.Setup) (trial.Definition, error) {
+	d := trial.Define(spec)
+	d.AddSetup(spec, setup)
+	if spec.Agent.Kind() == record.ReplayAgent { // its Spec knows the file only by its path
+		data, err := os.ReadFile(spec.Agent.Arg())
+		if err != nil {
+			return nil, record.BadInput("%w", err)
+		}
+		d["agent.file"] = trial.Short(record.Digest(data))
+	}
+	return d, nil
 }
 
 // here gives a trial's Spec this machine. A task that is played from pictures always draws.

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/harness"
@@ -14,73 +15,74 @@ import (
 	"github.com/ofb-project/ofb/tasks"
 )
 
-const (
-	// TrialTries is how often one command tries a trial that the infrastructure fails.
-	// The wait after the nth is n times trialPause.
-	TrialTries = 3
-	trialPause = 2 * time.Second
-)
-
-// play tries a trial until it has a result. After a fault it resumes the same
-// run, so that no reply is paid for twice and no bad start is rolled again.
-// Only a run that cannot be replayed gives way to a new one.
-func (s *session) play(ctx context.Context, w *work) error {
-	for try := 1; ; try++ {
-		err := s.once(ctx, w)
-		switch {
-		case ctx.Err() != nil && err != nil:
-			return record.Errorf(record.ErrInterrupted, "%w", context.Cause(ctx))
-		case err == nil, errors.Is(err, record.ErrInterrupted), errors.Is(err, guard.ErrShared):
-			return err
-		case errors.Is(err, record.ErrLimit):
-			w.capped = true
-			return cmp.Or(s.close(w), err)
-		case errors.Is(err, tasks.ErrNotReplayable), errors.Is(err, record.ErrRejected) && w.runs != nil:
-			if closeErr := s.close(w); closeErr != nil || w.Carried {
-				return cmp.Or(closeErr, err)
-			}
-		case errors.Is(err, harness.ErrSetup), errors.Is(err, record.ErrInput):
-			return err // no retry cures it
-		}
-		if try == TrialTries {
-			return err
-		}
-		s.progress.note(w, err.Error()+"; trying again")
-		select {
-		case <-ctx.Done():
-		case <-time.After(cmp.Or(s.Pause, trialPause) * time.Duration(try)):
-		}
-	}
+// Match is what is played as one: a solo trial, or the trials that are its seats.
+type Match struct {
+	Seats []Unit
+	// Runs are those that it goes on with, or ended with.
+	Runs []record.Run
+	// Capped is set once it has reached a limit of its own.
+	Capped bool
 }
 
-func (s *session) once(ctx context.Context, w *work) error {
+// ID is that of the first seat's trial.
+func (m *Match) ID() string { return m.Seats[0].Trial.ID }
+
+// Conditions names who plays, in any order of seats.
+func (m *Match) Conditions() string {
+	var names []string
+	for _, u := range m.Seats {
+		names = append(names, u.Trial.Condition)
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), ", ")
+}
+
+// Try plays a match with r's Job, and says whether another try could end better. That resumes
+// the same run, so that no reply is paid for twice and no bad start is rolled again.
+// Only a run that cannot be replayed gives way to a new one.
+func (r Runner) Try(ctx context.Context, m *Match) (again bool, err error) {
+	err = r.play(ctx, m)
+	switch {
+	case ctx.Err() != nil && err != nil:
+		return false, record.Errorf(record.ErrInterrupted, "%w", context.Cause(ctx))
+	case err == nil, errors.Is(err, record.ErrInterrupted), errors.Is(err, guard.ErrShared):
+		return false, err
+	case errors.Is(err, record.ErrLimit):
+		m.Capped = true
+		return false, cmp.Or(r.close(m), err)
+	case errors.Is(err, tasks.ErrNotReplayable), errors.Is(err, record.ErrRejected) && m.Runs != nil:
+		closeErr := r.close(m)
+		return closeErr == nil && !m.Seats[0].Carried, cmp.Or(closeErr, err)
+	}
+	return !errors.Is(err, harness.ErrSetup) && !errors.Is(err, record.ErrInput), err
+}
+
+func (r Runner) play(ctx context.Context, m *Match) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	job := s.Job
-	job.Budget, job.Backoff, job.Hooks = s.budget, s.backoff, s.progress.started(w)
-	runs := make([]record.Run, len(w.seats))
-	for i, u := range w.seats {
-		runs[i] = record.Run{Spec: s.here(u.Spec), Trial: &u.Trial}
+	runs := make([]record.Run, len(m.Seats))
+	for i, u := range m.Seats {
+		runs[i] = record.Run{Spec: r.here(u.Spec), Trial: &u.Trial}
 	}
-	if w.runs == nil {
+	if m.Runs == nil {
 		var err error
-		w.runs, err = harness.RunSeats(ctx, job, runs)
+		m.Runs, err = harness.RunSeats(ctx, r.Job, runs)
 		return err
 	}
-	if err := keepSetback(s.Store, w.runs); err != nil {
+	if err := keepSetback(r.Store, m.Runs); err != nil {
 		return err
 	}
 	specs := record.Specs(runs)
-	for i, run := range w.runs {
+	for i, run := range m.Runs {
 		if spec := &specs[i]; spec.Model != nil && run.Spec.Model.Settled != nil {
 			spec.Model = new(*spec.Model)
 			spec.Model.Settled = run.Spec.Model.Settled
 		}
 	}
-	runs, err := harness.ResumeSeats(ctx, job, w.runs[0].ID, specs)
+	runs, err := harness.ResumeSeats(ctx, r.Job, m.Runs[0].ID, specs)
 	if runs != nil {
-		w.runs = runs
+		m.Runs = runs
 	}
 	return err
 }
@@ -98,10 +100,10 @@ func keepSetback(db *store.Store, seats []record.Run) error {
 }
 
 // close marks a match that no later command should resume.
-func (s *session) close(w *work) error {
-	runs := w.runs
-	w.runs = nil
-	return closeMatch(s.Store, runs)
+func (r Runner) close(m *Match) error {
+	runs := m.Runs
+	m.Runs = nil
+	return closeMatch(r.Store, runs)
 }
 
 func closeMatch(db *store.Store, seats []record.Run) error {
@@ -115,4 +117,17 @@ func amendAll(db *store.Store, seats []record.Run, change func(*record.Run)) err
 		}
 	}
 	return nil
+}
+
+// Blame says which match an error is of.
+func (m *Match) Blame(err error) error {
+	return fmt.Errorf("%s on %s: %w", m.Conditions(), m.Seats[0].Scenario, err)
+}
+
+// Decisions is how far the seats of a match have come.
+func Decisions(seats []record.Run) (made int) {
+	for _, run := range seats {
+		made = max(made, run.Totals.Decisions)
+	}
+	return made
 }

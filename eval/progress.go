@@ -1,15 +1,11 @@
 package eval
 
 import (
-	"context"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/ofb-project/ofb/guard"
-	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
-	"github.com/ofb-project/ofb/tasks"
 )
 
 // Event is a step, a delay or the end of a trial, and where the evaluation then stands.
@@ -39,11 +35,13 @@ type Playing struct {
 	seats     int
 }
 
-// tracker turns what workers do into events.
-type tracker struct {
-	watch  func(Event)
-	budget *guard.Budget
-	began  time.Time
+// Progress turns what happens to matches into events.
+type Progress struct {
+	// Spent is asked for each event.
+	Spent func() record.Usage
+
+	watch func(Event)
+	began time.Time
 
 	mu sync.Mutex
 	// pending trials were left to this command, which is through with finished of them.
@@ -51,62 +49,57 @@ type tracker struct {
 	playing                  []Playing
 }
 
-func newTracker(watch func(Event), budget *guard.Budget, total, pending int) *tracker {
-	return &tracker{watch: watch, budget: budget, began: time.Now(), total: total, pending: pending}
+func newProgress(watch func(Event), total, pending int) *Progress {
+	return &Progress{watch: watch, began: time.Now(), total: total, pending: pending}
 }
 
-func (t *tracker) started(w *work) harness.Hooks {
-	made := 0
-	for _, run := range w.runs {
-		made = max(made, run.Totals.Decisions)
-	}
-	t.emit(Event{Seats: w.seats}, func() {
-		t.leave(w)
-		t.playing = append(t.playing, Playing{w.Unit, made, made, len(w.seats)})
-	})
-	return harness.Hooks{
-		Notify: func(message string) { t.note(w, message) },
-		AfterVerify: func(_ context.Context, _ tasks.Session, run record.Run, _ record.Step) error {
-			t.emit(Event{Seats: w.seats}, func() {
-				p := &t.playing[slices.IndexFunc(t.playing, w.is)]
-				p.Decisions = max(p.Decisions, run.Totals.Decisions)
-			})
-			return nil
-		},
-	}
-}
-
-func (w *work) is(p Playing) bool { return p.Trial.ID == w.Trial.ID }
-
-func (t *tracker) leave(w *work) { t.playing = slices.DeleteFunc(t.playing, w.is) }
-
-func (t *tracker) note(w *work, message string) {
-	t.emit(Event{Seats: w.seats, Note: message}, func() {})
-}
-
-func (t *tracker) ended(w *work, err error) {
-	t.emit(Event{Seats: w.seats, Ended: true, Runs: w.runs, Err: err}, func() {
-		t.leave(w)
-		if err == nil || w.capped {
-			t.finished += len(w.seats)
+// Playing says that a match is under way, and how far it has come.
+func (t *Progress) Playing(m *Match, decisions int) {
+	t.emit(Event{Seats: m.Seats}, func() {
+		if i := slices.IndexFunc(t.playing, m.is); i >= 0 {
+			t.playing[i].Decisions = max(t.playing[i].Decisions, decisions)
+		} else {
+			t.playing = append(t.playing, Playing{m.Seats[0], decisions, decisions, len(m.Seats)})
 		}
 	})
 }
 
-func (t *tracker) emit(e Event, change func()) {
+// Paused says that a match is no longer under way.
+func (t *Progress) Paused(m *Match) { t.emit(Event{Seats: m.Seats}, func() { t.leave(m) }) }
+
+// Note tells of a match's delay.
+func (t *Progress) Note(m *Match, message string) {
+	t.emit(Event{Seats: m.Seats, Note: message}, func() {})
+}
+
+// Ended says that a match is left, and why if it has no score.
+func (t *Progress) Ended(m *Match, err error) {
+	t.emit(Event{Seats: m.Seats, Ended: true, Runs: m.Runs, Err: err}, func() {
+		t.leave(m)
+		if err == nil || m.Capped {
+			t.finished += len(m.Seats)
+		}
+	})
+}
+
+func (m *Match) is(p Playing) bool { return p.Trial.ID == m.ID() }
+
+func (t *Progress) leave(m *Match) { t.playing = slices.DeleteFunc(t.playing, m.is) }
+
+func (t *Progress) emit(e Event, change func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	change()
 	if t.watch == nil {
 		return
 	}
-	e.Done, e.Total, e.Spent = t.total-t.pending+t.finished, t.total, t.budget.Spent()
+	e.Done, e.Total, e.Spent = t.total-t.pending+t.finished, t.total, t.Spent()
 	e.Playing, e.Left = slices.Clone(t.playing), t.left()
 	t.watch(e)
 }
 
 // left extends the pace so far, in trials and parts of trials.
-func (t *tracker) left() time.Duration {
+func (t *Progress) left() time.Duration {
 	played, remaining := float64(t.finished), float64(t.pending-t.finished)
 	for _, p := range t.playing {
 		whole := float64(max(1, p.Likely.Decisions, p.Decisions)) / float64(p.seats)

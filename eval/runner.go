@@ -6,18 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"log"
-	"slices"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/ofb-project/ofb/guard"
 	"github.com/ofb-project/ofb/harness"
 	"github.com/ofb-project/ofb/record"
 )
-
-// FailedTrialsToHalt is how many trials in a row may fail before a condition is given no more.
-const FailedTrialsToHalt = 3
 
 // Runner plans an evaluation and plays it: call Plan, then Run. Only Job's Registry and Store are needed.
 type Runner struct {
@@ -37,40 +31,6 @@ type Runner struct {
 	Approve func(context.Context, Outline) error
 	// SameAgent says whether a program that looks unchanged keeps its scores, given any doubt. Without it, a doubt means no.
 	SameAgent func(ctx context.Context, condition, doubt string) (bool, error)
-}
-
-// session is one call of Run.
-type session struct {
-	Runner
-	budget   *guard.Budget
-	backoff  *harness.Backoff
-	progress *tracker
-
-	mu    sync.Mutex
-	queue []*work
-	// failures counts the failed matches in a row of each condition, or line-up of them; those that are halted get no more.
-	failures map[string]int
-	halted   map[string]bool
-	cause    error
-}
-
-// work is a match: the unit of its first seat, those of all, and the runs that it goes on with, if it has any.
-type work struct {
-	Unit
-	seats []Unit
-	runs  []record.Run
-	// capped is set once the run has reached a limit of its own.
-	capped bool
-}
-
-// conditions names who plays, in any order of seats.
-func (w *work) conditions() string {
-	var names []string
-	for _, u := range w.seats {
-		names = append(names, u.Trial.Condition)
-	}
-	slices.Sort(names)
-	return strings.Join(slices.Compact(names), ", ")
 }
 
 // Outline says what Run would do. It needs no Store.
@@ -104,6 +64,27 @@ func (r Runner) Run(ctx context.Context, plan Plan) error {
 		return err
 	}
 	defer release()
+	s, err := r.Begin(ctx, plan)
+	if err != nil {
+		return err
+	}
+	return s.End(ctx, s.playHere(ctx))
+}
+
+// Session is one command's part in an evaluation.
+type Session struct {
+	// Standing is as the command found it, and Pending has the matches that are left to it, in order.
+	Standing Standing
+	Pending  []*Match
+	Progress *Progress
+
+	runner Runner
+	plan   Plan
+	jobs   int
+}
+
+// Begin has the plan approved, and stores it. The caller holds the Store's ClaimEvaluation.
+func (r Runner) Begin(ctx context.Context, plan Plan) (*Session, error) {
 	stored, standing, outline, err := r.merge(&plan)
 	switch {
 	case err != nil:
@@ -119,84 +100,28 @@ func (r Runner) Run(ctx context.Context, plan Plan) error {
 		err = r.Store.PutEvaluation(stored)
 	}
 	if err != nil {
-		return err
-	}
-	s := &session{
-		Runner: r, budget: standing.budget(r.MaxCostUSD, plan.Share), backoff: &harness.Backoff{First: r.Pause},
-		failures: map[string]int{}, halted: map[string]bool{},
+		return nil, err
 	}
 	pending := standing.Pending(plan.Units)
 	standing.pin(stored, pending)
-	for _, seats := range matchesOf(pending) {
-		w := &work{Unit: seats[0], seats: seats}
-		if run := standing.unfinished(w.Trial.ID); run.ID != "" {
-			if w.runs, err = r.Store.Seats(run.ID); err != nil {
-				return err
-			}
+	s := &Session{Standing: standing, Progress: newProgress(r.Watch, len(plan.Units), len(pending)), runner: r, plan: plan, jobs: outline.Jobs}
+	for _, seats := range Matches(pending) {
+		m, err := standing.Match(r.Store, seats)
+		if err != nil {
+			return nil, err
 		}
-		s.queue = append(s.queue, w)
+		s.Pending = append(s.Pending, m)
 	}
-	s.progress = newTracker(r.Watch, s.budget, len(plan.Units), len(pending))
+	return s, nil
+}
 
-	var workers sync.WaitGroup
-	for range outline.Jobs {
-		workers.Go(func() { s.work(ctx) })
-	}
-	workers.Wait()
+// End returns the error that Run describes. cause is the latest reason why a match was left unscored.
+func (s *Session) End(ctx context.Context, cause error) error {
 	if ctx.Err() != nil {
-		s.cause = record.Errorf(record.ErrInterrupted, "%w", context.Cause(ctx))
+		cause = record.Errorf(record.ErrInterrupted, "%w", context.Cause(ctx))
 	}
-	return s.verdict(plan)
-}
-
-func (s *session) work(ctx context.Context) {
-	for w := s.next(); w != nil && ctx.Err() == nil; w = s.next() {
-		err := s.play(ctx, w)
-		s.progress.ended(w, err)
-		if !s.settle(w, err) {
-			return
-		}
-	}
-}
-
-func (s *session) next() *work {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for len(s.queue) > 0 {
-		w := s.queue[0]
-		if s.queue = s.queue[1:]; !s.halted[w.conditions()] {
-			return w
-		}
-	}
-	return nil
-}
-
-// settle draws the consequences of how a trial ended, and reports whether its worker goes on.
-func (s *session) settle(w *work, err error) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	condition := w.conditions()
-	switch {
-	case errors.Is(err, guard.ErrShared):
-		// Other workers' reservations may be all that was in the way. With one
-		// worker fewer each time, what is left goes to finishing matches.
-		s.queue, s.cause = slices.Insert(s.queue, 0, w), fmt.Errorf("%w; raise --max-cost", err)
-		return false
-	case errors.Is(err, record.ErrInterrupted):
-		s.queue, s.cause = nil, err
-		return false
-	case err == nil || w.capped:
-		s.failures[condition] = 0
-	default:
-		s.failures[condition]++
-		s.halted[condition] = s.halted[condition] || errors.Is(err, harness.ErrSetup) || s.failures[condition] >= FailedTrialsToHalt
-		s.cause = fmt.Errorf("%s on %s: %w", condition, w.Scenario, err)
-	}
-	return true
-}
-
-func (s *session) verdict(plan Plan) error {
-	standing, err := ReadStanding(s.Store, plan.Evaluation.Name)
+	plan := s.plan
+	standing, err := ReadStanding(s.runner.Store, plan.Evaluation.Name)
 	if err != nil {
 		return err
 	}
@@ -215,8 +140,8 @@ func (s *session) verdict(plan Plan) error {
 	case scored + capped:
 		return record.Errorf(record.ErrLimit, "%s; the rest reached a match's own limit", done)
 	}
-	if errors.Is(s.cause, harness.ErrSetup) || errors.Is(s.cause, guard.ErrShared) {
-		return fmt.Errorf("%w\n%s; the command goes on from there once that is changed", s.cause, done)
+	if errors.Is(cause, harness.ErrSetup) || errors.Is(cause, guard.ErrShared) {
+		return fmt.Errorf("%w\n%s; the command goes on from there once that is changed", cause, done)
 	}
-	return fmt.Errorf("%w\n%s; repeat the command to go on", cmp.Or(s.cause, errors.New("a match ended without a score")), done)
+	return fmt.Errorf("%w\n%s; repeat the command to go on", cmp.Or(cause, errors.New("a match ended without a score")), done)
 }

@@ -42,7 +42,7 @@ func (s Standing) Capped(id string) bool {
 
 // Pending returns the units that are still to be played, in whole matches.
 func (s Standing) Pending(units []Unit) []Unit {
-	return slices.Concat(slices.DeleteFunc(matchesOf(units), func(seats []Unit) bool {
+	return slices.Concat(slices.DeleteFunc(Matches(units), func(seats []Unit) bool {
 		return s.Scored(seats[0].Trial.ID) || s.Capped(seats[0].Trial.ID)
 	})...)
 }
@@ -55,6 +55,15 @@ func (s Standing) unfinished(id string) record.Run {
 		}
 	}
 	return record.Run{}
+}
+
+// Match returns the match of these seats, with the runs in db that it goes on with.
+func (s Standing) Match(db *store.Store, seats []Unit) (m *Match, err error) {
+	m = &Match{Seats: seats}
+	if run := s.unfinished(m.ID()); run.ID != "" {
+		m.Runs, err = db.Seats(run.ID)
+	}
+	return m, err
 }
 
 // pin gives each model's units the level of reasoning that its condition settled on in its earliest run.
@@ -73,9 +82,13 @@ func (s Standing) pin(plan record.Evaluation, units []Unit) {
 	}
 	for i, u := range units {
 		if run, found := earliest[u.Definition.Condition().Key()]; found && u.Spec.Model != nil {
-			m, settled := *u.Spec.Model, run.Spec.Model.Settled
-			m.Settled = &record.Settled{Reasoning: settled.Reasoning, Quirks: settled.Quirks}
-			units[i].Spec.Model = &m
+			units[i].Pin(*run.Spec.Model.Settled)
 		}
 	}
+}
+
+// Pin has the unit's model start from the level of reasoning that another run settled on.
+func (u *Unit) Pin(settled record.Settled) {
+	u.Spec.Model = new(*u.Spec.Model)
+	u.Spec.Model.Settled = &record.Settled{Reasoning: settled.Reasoning, Quirks: settled.Quirks}
 }

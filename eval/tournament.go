@@ -134,8 +134,8 @@ func (t *tournament) addRound(f field, seed, repeat int, lineups []lineup) {
 	t.rounds++
 }
 
-// matchesOf parts units into matches. A match's seats stand together, in their order.
-func matchesOf(units []Unit) (matches [][]Unit) {
+// Matches parts units into matches. A match's seats stand together, in their order.
+func Matches(units []Unit) (matches [][]Unit) {
 	for _, u := range units {
 		if u.Seat == 0 {
 			matches = append(matches, nil)
