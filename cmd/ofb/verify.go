@@ -6,9 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ofb-project/ofb/eval"
 	"github.com/ofb-project/ofb/eval/verifier"
 	"github.com/ofb-project/ofb/internal/console"
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/openfront/position"
 	"github.com/ofb-project/ofb/verify"
 )
 
@@ -16,7 +18,7 @@ func (a *app) verifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify RUN|FILE|EVALUATION...",
 		Short: "Play a recorded match again with no model, and compare",
-		Long: "Verify takes a stored run or evaluation, an export, a published run or a bare OpenFront game record.\n" +
+		Long: "Verify takes a stored run or evaluation, an export, a published run, a bare OpenFront game record or a file of positions.\n" +
 			"It plays the match again in the client, checks each link from the plan through prompts and replies to the score,\n" +
 			"and names the first difference. No record can prove " + verify.Unprovable + ".",
 		Example: "  ofb verify last\n  ofb verify --game ~/openfront match.json",
@@ -29,7 +31,7 @@ func (a *app) verifyCommand() *cobra.Command {
 
 func (a *app) verifier() (verifier.Verifier, error) {
 	machine, err := a.machine()
-	v := verifier.Verifier{Job: a.job, Data: &a.data, Machine: machine}
+	v := verifier.Verifier{Job: a.job, Data: &a.data, Machine: machine, Jobs: eval.ComputingJobs()}
 	v.Hooks.Notify = func(line string) { a.Status(line) }
 	return v, err
 }
@@ -59,14 +61,19 @@ func (a *app) verifySource(ctx context.Context, source string) (ok bool, err err
 	if err != nil {
 		return false, err
 	}
-	if !v.IsEvaluation(source) {
+	all, noun := v.Evaluation, "run"
+	switch {
+	case v.IsEvaluation(source):
+	case position.IsSet(source):
+		all, noun = v.Positions, "position"
+	default:
 		found, err := v.Run(ctx, source)
 		if err != nil {
 			return false, err
 		}
 		return found.OK, a.printAudit(source, found)
 	}
-	total, err := v.Evaluation(ctx, source, func(found verify.Report) error {
+	total, err := all(ctx, source, func(found verify.Report) error {
 		if a.json {
 			return nil
 		}
@@ -79,7 +86,7 @@ func (a *app) verifySource(ctx context.Context, source string) (ok bool, err err
 		return total.OK, a.PrintJSON(total)
 	}
 	total.Contradicted, total.Unchecked = nil, nil // each has been printed with its run
-	return total.OK, a.printAudit(source+", "+count(len(total.Runs), "run"), total.Report)
+	return total.OK, a.printAudit(source+", "+count(len(total.Runs), noun), total.Report)
 }
 
 func (a *app) printAudit(source string, r verify.Report) error {

@@ -84,7 +84,7 @@ func differences(rows []entrant) []Difference {
 			}
 			both, m := common(a.results.sample, b.results.sample), a.results.minus(b.results)
 			all = append(all, Difference{
-				A: a.Condition, B: b.Condition, Seeds: len(both[0]), Runs: slices.Concat(both...).runs(), Metrics: m, IsMatch: a.IsMatch,
+				A: a.Condition, B: b.Condition, Seeds: both[0].size(), Runs: slices.Concat(both...).runs(), Metrics: m, IsMatch: a.IsMatch,
 				Score: m.find(record.Score), WinRate: m[record.WinRate], Points: m[record.Points], Territory: m[record.Territory],
 			})
 		}

@@ -78,7 +78,7 @@ func resultsOf(entries []*entry) results {
 			if e.capped() {
 				standIn := *e.stopped()
 				standIn.Run.Status, standIn.Run.Result = record.Finished, &record.Result{Metrics: metrics}
-				all[i] = &entry{scenario: e.scenario, match: e.match, runs: []store.Summarized{standIn}}
+				all[i] = &entry{scenario: e.scenario, settings: e.settings, match: e.match, runs: []store.Summarized{standIn}}
 			}
 		}
 		return sampleOf(all)

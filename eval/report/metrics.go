@@ -77,7 +77,7 @@ func (row Row) rate() string {
 	return ""
 }
 
-// ownMetrics lists the metrics of the rows that are not of matches, rates first.
+// ownMetrics lists the metrics of the rows that are not of matches, rates and the score first.
 func (r Report) ownMetrics() []string {
 	all := Estimates{}
 	for _, row := range r.Rows {
@@ -86,7 +86,8 @@ func (r Report) ownMetrics() []string {
 		}
 	}
 	names := slices.Sorted(maps.Keys(all))
-	return slices.Concat(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !record.IsRate(name) }), slices.DeleteFunc(names, record.IsRate))
+	follows := func(name string) bool { return !record.IsRate(name) && name != record.Score }
+	return slices.Concat(slices.DeleteFunc(slices.Clone(names), follows), slices.DeleteFunc(names, func(name string) bool { return !follows(name) }))
 }
 
 func metricWords(metric string) string { return strings.ReplaceAll(metric, "_", " ") }
@@ -116,6 +117,10 @@ func (r Report) metricTables() (results, differences, scenarios Table) {
 	scenarios = Table{Title: "By scenario", Labels: 2, Header: append([]string{"Scenario", "Condition"}, header...), Caption: "Means over each scenario's trials."}
 	for _, row := range r.only(false).Rows {
 		results.Rows = append(results.Rows, slices.Concat([]Cell{row.label()}, row.Metrics.cells(names, "", row.counted()), []Cell{row.trials()}))
+		if row.Kinds != nil {
+			results.Caption = positionRule
+			continue
+		}
 		for _, s := range row.Scenarios {
 			cells := append([]Cell{{Text: s.Name}, {Text: row.Condition}}, s.Metrics.cells(names, "", s.Runs)...)
 			for i := range cells {

@@ -76,6 +76,7 @@ func (row Row) notes() []string {
 	note(row.Scored > row.Tally.Matches, "The agent is deterministic, so a seed's identical repeats count once.")
 	note(slices.ContainsFunc(row.Matches, func(m Match) bool { return m.Excluded == playedTwice }),
 		"A trial that was played twice counts by its earliest run.")
+	note(row.Agent == record.Ceiling, "It sees the future, so its score is a ceiling, and no rival's.")
 	note(row.Spent.SelfReported, "Tokens and cost are the agent's own figures.")
 	return notes
 }

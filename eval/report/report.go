@@ -36,7 +36,7 @@ type Row struct {
 
 	Planned int `json:"trials_planned"`
 	Scored  int `json:"trials_scored"`
-	// Seeds is the number of scored pairs of scenario and seed.
+	// Seeds is the number of scored pairs of scenario and seed. The positions of one match count as one.
 	Seeds int `json:"seeds"`
 	// Capped counts the trials that a match's own limit stopped. The intervals allow for any result of theirs.
 	Capped int `json:"trials_capped"`
@@ -69,6 +69,9 @@ type Row struct {
 	Territory []Point    `json:"territory_over_time"`
 	Curves    []Curve    `json:"territory_by_length,omitempty"`
 	Scenarios []Scenario `json:"scenarios"`
+	// Kinds and Phases part a row of positions by the kind of the best move, and by the third of the match.
+	Kinds  []Scenario `json:"kinds,omitempty"`
+	Phases []Scenario `json:"phases,omitempty"`
 	// Matches lists every run of the row's trials, scored or not.
 	Matches []Match `json:"matches"`
 

@@ -22,7 +22,9 @@ func (g *group) score() (Row, results) {
 	s := all.sample
 	row := Row{
 		Condition: g.name, Pool: g.pool, Task: g.condition["task"], Metrics: all.estimates(), Agent: g.condition["agent"], Mode: g.condition["mode"],
-		Planned: len(g.entries), Seeds: len(s), Tally: newTally(), Spent: newSpend(), Scenarios: g.byScenario(), Settings: g.settings(),
+		Planned: len(g.entries), Seeds: s.size(), Tally: newTally(), Spent: newSpend(), Settings: g.settings(),
+		Scenarios: g.by(func(e *entry) string { return e.scenario }),
+		Kinds:     g.by(func(e *entry) string { return e.settings[kindTerm] }), Phases: g.by(func(e *entry) string { return e.settings[phaseTerm] }),
 	}
 	counts := map[string]bool{}
 	for _, id := range s.runs() {
@@ -40,7 +42,7 @@ func (g *group) score() (Row, results) {
 	}
 	row.Latency = s.latency()
 	if row.Withheld = g.withheld(row.Spent); row.Withheld != "" {
-		row.Metrics, row.Scenarios = Estimates{}, nil
+		row.Metrics, row.Scenarios, row.Kinds, row.Phases = Estimates{}, nil, nil, nil
 		return row, results{}
 	}
 	if m := row.Metrics; len(s) > 0 && row.IsMatch {
@@ -143,14 +145,16 @@ func (s sample) latency() *Latency {
 	return &Latency{stats.Percentile(all, 50), stats.Percentile(all, 90), stats.Percentile(all, 99)}
 }
 
-func (g *group) byScenario() []Scenario {
+// by estimates each part of the row that has a name.
+func (g *group) by(nameOf func(*entry) string) []Scenario {
 	var scenarios []Scenario
-	parts := map[string][]*entry{}
+	parts, listed := map[string][]*entry{}, map[string]bool{"": true}
 	for _, e := range g.entries {
-		if e.scored() != nil && !slices.ContainsFunc(scenarios, func(s Scenario) bool { return s.Name == e.scenario }) {
-			scenarios = append(scenarios, Scenario{Name: e.scenario})
+		name := nameOf(e)
+		if e.scored() != nil && !listed[name] {
+			scenarios, listed[name] = append(scenarios, Scenario{Name: name}), true
 		}
-		parts[e.scenario] = append(parts[e.scenario], e)
+		parts[name] = append(parts[name], e)
 	}
 	for i := range scenarios {
 		sc := &scenarios[i]

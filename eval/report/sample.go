@@ -16,8 +16,10 @@ type sample []*seed
 // seed is one scenario under one seed.
 type seed struct {
 	match, scenario string
-	runs            []*store.Summarized
-	exact           bool
+	// cluster, unless empty, is shared by the positions of one match, which count as one seed.
+	cluster string
+	runs    []*store.Summarized
+	exact   bool
 	// minutes is the scenario's timer.
 	minutes int
 }
@@ -57,7 +59,7 @@ func sampleOf(entries []*entry) sample {
 		}
 		if byMatch[e.match] == nil {
 			minutes, _ := strconv.Atoi(e.settings["scenario.minutes"]) // another task has none
-			byMatch[e.match] = &seed{match: e.match, scenario: e.scenario, minutes: minutes}
+			byMatch[e.match] = &seed{match: e.match, scenario: e.scenario, cluster: e.settings[clusterTerm], minutes: minutes}
 			s = append(s, byMatch[e.match])
 		}
 		byMatch[e.match].runs = append(byMatch[e.match].runs, r)
@@ -79,7 +81,7 @@ func deterministic(runs []*store.Summarized) bool {
 		return false
 	}
 	if len(runs) == 1 {
-		return slices.Contains([]record.Agent{"hold", "random", "greedy", "expert", "scripted"}, first.Spec.Agent)
+		return slices.Contains([]string{"hold", "random", "greedy", "expert", "noisy", "search", "scripted"}, first.Spec.Agent.Kind())
 	}
 	return !slices.ContainsFunc(runs, func(r *store.Summarized) bool { return !sameEnd(r.Run.Result, first.Result) })
 }
@@ -97,8 +99,18 @@ func (s sample) of(m measure) []stats.Seed {
 			seeds[i].Values[j] = m(r)
 		}
 	}
-	return seeds
+	if len(s) == 0 || s[0].cluster == "" {
+		return seeds
+	}
+	clusters := make([]string, len(s))
+	for i, one := range s {
+		clusters[i] = one.cluster
+	}
+	return stats.Clustered(seeds, clusters)
 }
+
+// size counts the independent seeds.
+func (s sample) size() int { return len(s.of(func(*store.Summarized) float64 { return 0 })) }
 
 func (s sample) all() []*store.Summarized {
 	var runs []*store.Summarized

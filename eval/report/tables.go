@@ -41,7 +41,9 @@ func (r Report) Tables() []Table {
 	results, differences, scenarios := r.metricTables()
 	m := r.only(true)
 	all := slices.Concat([]Table{r.ratings()}, r.rankingTables(), []Table{
-		m.results(), results, r.headToHead(), m.differences(), differences, r.losses(), m.scenarios(), scenarios, m.actions(), r.faults(), r.repairs(), r.costs(), r.setup(),
+		m.results(), results, r.headToHead(), m.differences(), differences, r.losses(), m.scenarios(), scenarios,
+		r.byPart("By kind of best move", func(row Row) []Scenario { return row.Kinds }), r.byPart("By phase", func(row Row) []Scenario { return row.Phases }),
+		m.actions(), r.faults(), r.repairs(), r.costs(), r.setup(),
 	})
 	if all = slices.DeleteFunc(all, func(t Table) bool { return len(t.Rows) == 0 }); len(all) > 0 {
 		noted := &all[0]

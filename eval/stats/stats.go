@@ -57,6 +57,25 @@ func units(seeds []Seed) []float64 {
 	return means
 }
 
+// Clustered makes one seed of those that share a name. The mean stays that over all, and its error
+// becomes the cluster-robust one: each cluster stands at the mean plus its share of the deviations.
+func Clustered(seeds []Seed, names []string) (clusters []Seed) {
+	var mean float64
+	for _, s := range seeds {
+		mean += s.mean() / float64(len(seeds))
+	}
+	place := map[string]int{}
+	for _, name := range names {
+		if _, known := place[name]; !known {
+			place[name], clusters = len(clusters), append(clusters, Seed{Values: []float64{mean}})
+		}
+	}
+	for i, s := range seeds {
+		clusters[place[names[i]]].Values[0] += (s.mean() - mean) * float64(len(clusters)) / float64(len(seeds))
+	}
+	return clusters
+}
+
 // Rate estimates a share from values of 0 and 1, with Wilson's interval. Over
 // several seeds n is their number: a seed's own rate varies no more than one
 // toss of a coin does, so the interval holds however alike its repeats are.

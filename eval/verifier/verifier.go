@@ -14,6 +14,7 @@ import (
 	"github.com/ofb-project/ofb/record/store"
 	"github.com/ofb-project/ofb/tasks/openfront/archive"
 	"github.com/ofb-project/ofb/tasks/openfront/audit"
+	"github.com/ofb-project/ofb/tasks/openfront/position"
 	"github.com/ofb-project/ofb/verify"
 )
 
@@ -22,6 +23,11 @@ type Verifier struct {
 	harness.Job
 	Data    *store.Folder
 	Machine record.Machine
+	// Jobs is how many continuations of a position are played at once.
+	Jobs int
+
+	// rebuilt keeps what became of each position of an evaluation, by its key.
+	rebuilt map[string]error
 }
 
 // IsEvaluation reports whether source is the name of a stored evaluation, or the path of a bundle.
@@ -41,6 +47,7 @@ func (v Verifier) storeOf(evaluation string) *store.Store {
 // Evaluation verifies an evaluation's plan and runs, and gives each finding to found.
 func (v Verifier) Evaluation(ctx context.Context, source string, found func(verify.Report) error) (total *verify.Evaluation, err error) {
 	db, total := v.storeOf(source), verify.NewEvaluation()
+	v.rebuilt = map[string]error{}
 	each := func(file archive.File) error {
 		report := verify.Offline(file.Seats(), total.Plan)
 		if report.OK && !verify.Replayable(file.Seats()...) {
@@ -105,6 +112,10 @@ func (v Verifier) run(ctx context.Context, file archive.File, found verify.Repor
 			}
 			return m.finish(ctx)
 		})
+	}
+	if found.OK && err == nil && file.Run.Spec.Task == position.Name {
+		p, _ := position.Of(file.Run.Spec) // it has just been played
+		err = v.position(ctx, p, &found)
 	}
 	for i, b := range file.Seats() {
 		if stored && err == nil {
