@@ -170,7 +170,7 @@ func (g *mining) neediest(v valuer, from, to int) (best int) {
 		for _, family := range position.Families(v.offer(decision)) {
 			need += 1 / float64((1+g.tried[family])*(1+g.tried[family]))
 		}
-		if need > most {
+		if need > most && !v.lost(decision) {
 			best, most = decision, need
 		}
 	}

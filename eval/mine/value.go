@@ -74,6 +74,14 @@ func (v valuer) offer(decision int) (json.RawMessage, []record.Entry) {
 	return offer.Observation, entries
 }
 
+// lost reports whether the agent is so far behind at a decision, or soon after, that hardly a pick will matter.
+func (v valuer) lost(decision int) bool {
+	const behind, soon = 5, 6
+	steps := v.job.Parent[0].Steps
+	board := steps[min(decision+soon, len(steps)-1)].Offer.Board.Standings
+	return len(board) > 1 && behind*board[0].TerritoryPercent < board[1].TerritoryPercent
+}
+
 // score is where an entry leads under one continuation, to a hundredth of a point.
 func (v valuer) score(ctx context.Context, at *harness.Position, decision int, e record.Entry, continuation int) (float64, error) {
 	run, err := v.Play(ctx, at, decision, []string{e.ID, action.Hold2}, uint64(continuation), v.method.Horizon)
