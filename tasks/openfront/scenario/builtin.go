@@ -28,7 +28,7 @@ func Builtins() []Scenario {
 	practice.Name, practice.Map, practice.Minutes = "practice", PracticeMap, 5
 	smoke := japan
 	smoke.Name, smoke.Minutes = "smoke", 2
-	return slices.Concat([]Scenario{japan, published, practice, smoke}, Twelve(), versus())
+	return slices.Concat([]Scenario{japan, published, practice, smoke}, Hard(), Twelve(), versus())
 }
 
 // versus lists short matches for several seats, on maps that differ in how much sea parts them.

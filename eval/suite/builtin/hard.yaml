@@ -1,0 +1,26 @@
+# Short matches on Compact maps, in which skill changes the score.
+scenarios:
+  - crowd-pangaea
+  - crowd-world
+  - crowd-oceania
+  - crowd-japan
+  - crowd-denmark
+  - islands-four
+  - islands-faroe
+  - islands-oceania
+  - islands-japan
+  - neighbour-pangaea
+  - neighbour-onion
+  - neighbour-bosphorus
+  - neighbour-oceania
+  - neighbour-denmark
+  - neighbour-bering
+  - gold-onion
+  - gold-faroe
+  - gold-four
+  - impossible-pangaea
+  - impossible-onion
+  - impossible-oceania
+  - impossible-faroe
+  - impossible-japan
+  - impossible-bosphorus
