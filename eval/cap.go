@@ -84,6 +84,8 @@ func Resume(ctx context.Context, job harness.Job, seats []record.Run) ([]record.
 	standing, err := ReadStanding(job.Store, name)
 	switch err = errors.Join(planErr, err); {
 	case err != nil:
+	case job.Store.Queued(name):
+		err = leftOnQueue(name)
 	case run.Trial.Closed:
 		err = record.BadInput("the evaluation %s has closed run %s, since playing on until a match fits would select its results: "+
 			"`ofb fork %[2]s --at %d` plays on outside it", name, run.ID, run.Totals.Decisions)

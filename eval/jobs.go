@@ -41,7 +41,7 @@ func systemMemory() uint64 {
 func (r Runner) jobsFor(units []Unit, cores int, memory uint64) int {
 	waits, draws := 0, false // waits is the most agents that one match waits for
 	for _, seats := range Matches(units) {
-		draws = draws || r.here(seats[0].Spec).View
+		draws = draws || r.Here(seats[0].Spec).View
 		waits = max(waits, len(slices.DeleteFunc(seats, func(u Unit) bool { return !u.Spec.Prompted() })))
 	}
 	jobs, each := cores, uint64(matchMemory)

@@ -26,6 +26,8 @@ type Outline struct {
 	HeldUSD    float64 `json:"held_usd"`
 	MaxCostUSD float64 `json:"max_cost_usd"`
 	Shard      string  `json:"shard,omitempty"`
+	// LeftOnQueue says that workers may still be playing, and that this command would not see what they spend.
+	LeftOnQueue bool `json:"left_on_queue,omitempty"`
 	// Carried counts the trials that an earlier ofb began.
 	Carried    int              `json:"carried,omitempty"`
 	Conditions []*conditionWork `json:"conditions"`
@@ -59,6 +61,11 @@ func (r Runner) outline(plan Plan, standing Standing, changes []Change) Outline 
 		Jobs:     min(cmp.Or(r.Jobs, r.DefaultJobs(pending)), matches),
 		SpentUSD: spent.CostUSD, HeldUSD: spent.HeldUSD, MaxCostUSD: plan.Share.Of(r.MaxCostUSD), Shard: plan.Share.String(),
 		Changes: describeChanges(changes, standing), Order: []plannedTrial{},
+	}
+	if r.Queued {
+		o.Jobs = 0
+	} else if r.Store != nil {
+		o.LeftOnQueue = r.Store.Queued(o.Evaluation)
 	}
 	if matches < len(pending) {
 		o.Matches = matches
@@ -122,7 +129,9 @@ func (o Outline) Summary() string {
 		lines[0] += " as the seats of " + english.Plural(o.Matches, "match", "")
 	}
 	if o.ToPlay > 0 {
-		lines[0] += fmt.Sprintf(", %d at once", o.Jobs)
+		if o.Jobs > 0 {
+			lines[0] += fmt.Sprintf(", %d at once", o.Jobs)
+		}
 		money := fmt.Sprintf("Likely cost %s, and about %s on disk.", o.cost(), o.disk())
 		if o.MaxCostUSD > 0 && (o.Likely.Usage.CostUSD > 0 || o.Likely.Usage.CostUnknown) {
 			whose, held := "The cap", ""

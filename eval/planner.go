@@ -126,7 +126,7 @@ func (r Runner) cell(ctx context.Context, c suite.Condition, spec record.Spec, s
 		}
 		cell.Seeds = append(cell.Seeds, Seed{seed, spec})
 	}
-	spec = r.here(cell.Seeds[0].Spec)
+	spec = r.Here(cell.Seeds[0].Spec)
 	agent, err := r.Registry.NewAgent(ctx, spec)
 	if err != nil {
 		return cell, inPlace(c.Place, err)
@@ -163,8 +163,8 @@ func Define(spec record.Spec, setup record.Setup) (trial.Definition, error) {
 	return d, nil
 }
 
-// here gives a trial's Spec this machine. A task that is played from pictures always draws.
-func (r Runner) here(spec record.Spec) record.Spec {
+// Here gives a trial's Spec this machine. A task that is played from pictures always draws.
+func (r Runner) Here(spec record.Spec) record.Spec {
 	task, _ := r.Registry.Task(spec) // playing reports it
 	spec.Machine = r.Machine
 	spec.View = spec.View || task.Images

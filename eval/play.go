@@ -63,7 +63,7 @@ func (r Runner) play(ctx context.Context, m *Match) error {
 	}
 	runs := make([]record.Run, len(m.Seats))
 	for i, u := range m.Seats {
-		runs[i] = record.Run{Spec: r.here(u.Spec), Trial: &u.Trial}
+		runs[i] = record.Run{Spec: r.Here(u.Spec), Trial: &u.Trial}
 	}
 	if m.Runs == nil {
 		var err error

@@ -20,6 +20,8 @@ type Runner struct {
 	// Jobs is how many trials are played at once; zero suits it to the machine and the agents.
 	Jobs  int
 	Shard Shard
+	// Queued says that workers will play the trials: see package queue.
+	Queued bool
 	// MaxCostUSD caps all that the evaluation has ever spent. Zero means no cap.
 	MaxCostUSD float64
 	// Pause is the first wait after a failure; zero means the default.
@@ -68,7 +70,14 @@ func (r Runner) Run(ctx context.Context, plan Plan) error {
 	if err != nil {
 		return err
 	}
+	if err := r.Store.SetQueued(plan.Evaluation.Name, false); err != nil {
+		return err
+	}
 	return s.End(ctx, s.playHere(ctx))
+}
+
+func leftOnQueue(name string) error {
+	return record.BadInput("workers may still be playing the evaluation %s: repeat its `ofb eval` command with --queue", name)
 }
 
 // Session is one command's part in an evaluation.
@@ -92,6 +101,8 @@ func (r Runner) Begin(ctx context.Context, plan Plan) (*Session, error) {
 		err = r.Approve(ctx, outline)
 	case len(outline.Changes) > 0:
 		err = record.BadInput("%s", outline.Changes[0])
+	case outline.LeftOnQueue:
+		err = leftOnQueue(plan.Evaluation.Name)
 	case outline.ToPlay < outline.Trials:
 		log.Printf("%s: %d of %d trials keep their stored scores. If a task or an agent has changed, raise a version in its Protocol.",
 			plan.Evaluation.Name, outline.Trials-outline.ToPlay, outline.Trials)

@@ -46,7 +46,11 @@ func Kind(keys *Keys) harness.AgentKind {
 				if client, err = keys.Open(*spec.Model, NeedsOf(task, spec.Memory)); err != nil {
 					return nil, err
 				}
-				if err := client.Check(ctx); err != nil {
+				check := client.Check
+				if keys.Remote {
+					check = client.Pin
+				}
+				if err := check(ctx); err != nil {
 					return nil, err
 				}
 			}

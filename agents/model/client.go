@@ -35,6 +35,7 @@ type Client struct {
 	endpoint api.Endpoint
 	keyed    bool
 	keyName  string
+	confined bool
 	// route is the pinned provider's entry in OpenRouter's listing, if there is one.
 	route Route
 	fit   fit

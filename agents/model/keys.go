@@ -50,6 +50,11 @@ func KeyVariables() []string {
 // Keys gives each server its key, and no key to two servers. It is safe for concurrent use.
 type Keys struct {
 	Getenv func(name string) string
+	// Remote says that other machines make the calls, with keys of their own. No key is read, and only prices are asked for.
+	Remote bool
+
+	// confined has the variables that Confine was given, by server.
+	confined map[string]string
 
 	mu      sync.Mutex
 	servers map[string]string // by variable
@@ -85,8 +90,30 @@ func (k *Keys) Open(m record.Model, needs Needs) (*Client, error) {
 	if workspace := k.get("ANTHROPIC_WORKSPACE_ID"); workspace != "" && within(base, anthropicDomain) {
 		c.endpoint.Header.Set("Anthropic-Workspace-Id", workspace)
 	}
-	c.keyName = name
+	c.keyName, c.confined = name, k.confined != nil
 	return c, nil
+}
+
+// Confine is for models that someone else names. Their KeyEnv is then ignored, and a key goes only where this machine
+// says: a maker's to its maker, OFB_API_KEY to OFB_BASE_URL, and any other by a pair NAME=URL.
+func (k *Keys) Confine(pairs []string) error {
+	k.confined = map[string]string{}
+	for _, pair := range pairs {
+		name, address, _ := strings.Cut(pair, "=")
+		base, err := parseBaseURL(address)
+		if err != nil || name == anyServerKey {
+			return record.BadInput("--key-env takes NAME=URL: a variable, and the server that its key goes to; that of %s is OFB_BASE_URL", anyServerKey)
+		}
+		if err := k.checkVariable(name, makerAt(base)); err != nil {
+			return err
+		}
+		if err := k.assign(name, origin(base)); err != nil {
+			return err
+		}
+		secret.New(k.get(name))
+		k.confined[origin(base)] = name
+	}
+	return nil
 }
 
 func (k *Keys) get(name string) string { return strings.TrimSpace(k.Getenv(name)) }
@@ -98,7 +125,12 @@ func (k *Keys) find(m record.Model, base *url.URL) (name, key string, err error)
 	own := makerAt(base)
 	owner, ownerErr := parseBaseURL(k.get("OFB_BASE_URL"))
 	named, unowned := ownerErr == nil && origin(owner) == origin(base), k.get("OFB_BASE_URL") == ""
+	if k.confined != nil {
+		m.KeyEnv, unowned = k.confined[origin(base)], false
+	}
 	switch {
+	case k.Remote:
+		return "", "", checkName(cmp.Or(m.KeyEnv, anyServerKey))
 	case m.KeyEnv != "" && m.KeyEnv != anyServerKey:
 		return m.KeyEnv, k.get(m.KeyEnv), k.checkVariable(m.KeyEnv, own)
 	case own.domain == openRouterDomain && m.KeyEnv == "":
@@ -116,10 +148,17 @@ var (
 	makersVariable = regexp.MustCompile(`(?i)^(OPENAI_ADMIN_KEY|ANTHROPIC_(AUTH_TOKEN|ADMIN_KEY)|CLAUDE_CODE_OAUTH_TOKEN|GOOGLE_API_KEY|GOOGLE_GENERATIVE_AI_API_KEY)$`)
 )
 
-// checkVariable keeps a suite from someone else from sending a maker's key, or a password, to its own server.
-func (k *Keys) checkVariable(name string, own maker) error {
+func checkName(name string) error {
 	if !keyVariable.MatchString(name) || len(name) > 64 {
 		return record.BadInput("--key-env takes the name of a variable with KEY or TOKEN in it, and not the key itself")
+	}
+	return nil
+}
+
+// checkVariable keeps a suite from someone else from sending a maker's key, or a password, to its own server.
+func (k *Keys) checkVariable(name string, own maker) error {
+	if err := checkName(name); err != nil {
+		return err
 	}
 	for _, m := range makers {
 		if m != own && (strings.EqualFold(name, m.variable) || k.get(name) != "" && k.get(name) == k.get(m.variable)) {

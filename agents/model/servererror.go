@@ -164,6 +164,9 @@ func (c *Client) setupFault(e serverError) *record.Fault {
 }
 
 func (c *Client) needsKey() string {
+	if c.keyName == anyServerKey && c.confined {
+		return fmt.Sprintf("%s needs a key: start the worker with --key-env NAME=%s", c.base.Host, origin(c.base))
+	}
 	if c.keyName == anyServerKey {
 		return fmt.Sprintf("%s needs a key: set %s, and let OFB_BASE_URL name no other server", c.base.Host, c.keyName)
 	}

@@ -21,6 +21,9 @@ func (s *Store) Amend(ref string, change func(*record.Run)) error {
 	if w.Run.Status == record.Running {
 		w.Run.Status = record.Interrupted
 	}
+	if err := s.mirror([]record.Run{w.Run}, nil); err != nil {
+		return err
+	}
 	summary := record.Summarize(w.Steps)
 	return s.write(func(tx *sql.Tx) error {
 		_, err := putRun(tx, w.Run, &summary)

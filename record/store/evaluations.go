@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"os"
 
 	"github.com/ofb-project/ofb/record"
 )
@@ -46,11 +47,29 @@ func (s *Store) PutEvaluation(plan record.Evaluation) error {
 // ClaimEvaluation keeps other processes from running or changing an evaluation
 // until release is called, so that no trial is played twice and one cap counts all spending.
 func (s *Store) ClaimEvaluation(name string) (release func(), err error) {
-	lock, err := s.claim("eval." + record.Digest([]byte(name))[:16])
+	lock, err := s.claim(lockName(name))
 	if errors.Is(err, record.ErrInput) {
 		return nil, record.BadInput("another ofb process is running the evaluation %q: wait for it, or choose another --name", name)
 	} else if err != nil {
 		return nil, err
 	}
 	return func() { _ = lock.Close() }, nil
+}
+
+func lockName(evaluation string) string { return "eval." + record.Digest([]byte(evaluation))[:16] }
+
+func (s *Store) queuedPath(name string) string { return s.lockPath(lockName(name)) + ".queued" }
+
+// Queued reports whether workers may be playing the evaluation, and spending what this store knows nothing of.
+func (s *Store) Queued(name string) bool {
+	_, err := os.Stat(s.queuedPath(name))
+	return err == nil
+}
+
+// SetQueued sets what Queued reports. The caller holds ClaimEvaluation.
+func (s *Store) SetQueued(name string, queued bool) error {
+	if queued {
+		return os.WriteFile(s.queuedPath(name), nil, 0o600)
+	}
+	return os.RemoveAll(s.queuedPath(name))
 }

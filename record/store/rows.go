@@ -62,30 +62,54 @@ func putRun(tx *sql.Tx, run record.Run, summary *record.Summary) (int64, error) 
 	return key, putFrame(tx, key, FinalFrame, frame)
 }
 
+// kindOf returns the kind of a part, which is empty for any other value, and its screenshot.
+func kindOf(value any) (string, *record.Image) {
+	switch v := value.(type) {
+	case record.Offer:
+		return offerPart, nil
+	case record.Attempt:
+		return attemptPart, v.Image
+	case pending:
+		return pendingPart, nil
+	case settled:
+		return settledPart, v.Image
+	case record.Fault:
+		return refusalPart, nil
+	case record.Plan:
+		return planPart, nil
+	case record.Outcome:
+		return outcomePart, nil
+	}
+	return "", nil
+}
+
+// partsOf lists those of a whole step, in order.
+func partsOf(step record.Step) []any {
+	parts := []any{step.Offer}
+	for _, a := range step.Attempts {
+		parts = append(parts, a)
+	}
+	if step.Plan != nil {
+		parts = append(parts, *step.Plan)
+	}
+	if step.Outcome != nil {
+		parts = append(parts, *step.Outcome)
+	}
+	return parts
+}
+
 // putPart appends an offer, attempt, plan or outcome. Frames and images go to
 // tables of their own, where Prune can remove them.
 func putPart(tx *sql.Tx, run int64, step int, now progress, value any) error {
-	var kind string
-	var err error
-	switch v := value.(type) {
-	case record.Offer:
-		kind, err = offerPart, putFrame(tx, run, step, v.Board.Frame)
-		v.Board.Frame = nil
-		value = v
-	case record.Attempt:
-		kind, err = attemptPart, putImage(tx, run, v.Image)
-	case pending:
-		kind = pendingPart
-	case settled:
-		kind, err = settledPart, putImage(tx, run, v.Image)
-	case record.Fault:
-		kind = refusalPart
-	case record.Plan:
-		kind = planPart
-	case record.Outcome:
-		kind = outcomePart
-	default:
-		err = fmt.Errorf("%T is no part of a step", value)
+	kind, image := kindOf(value)
+	if kind == "" {
+		return fmt.Errorf("%T is no part of a step", value)
+	}
+	err := putImage(tx, run, image)
+	if offer, is := value.(record.Offer); is {
+		err = putFrame(tx, run, step, offer.Board.Frame)
+		offer.Board.Frame = nil
+		value = offer
 	}
 	if err != nil {
 		return err

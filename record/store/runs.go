@@ -142,6 +142,8 @@ func readRows(q querier, where string, args ...any) ([]row, error) {
 	return all, err
 }
 
+const diedReason = "its process ended without warning"
+
 // catchUp completes the row of a run that never ended: with its progress, and
 // with the news if its process has died.
 func (s *Store) catchUp(r *row) error {
@@ -154,7 +156,7 @@ func (s *Store) catchUp(r *row) error {
 		if *r = again[0]; r.Run.Status != record.Running {
 			return nil
 		}
-		r.Run.Status, r.Run.Reason = record.Interrupted, "its process ended without warning"
+		r.Run.Status, r.Run.Reason = record.Interrupted, diedReason
 	}
 	return each(s.db, func(rows *sql.Rows) error {
 		var text []byte

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"database/sql"
 	"encoding/hex"
@@ -126,6 +127,9 @@ func (ws Writers) save(summarize bool) error {
 	for _, w := range ws {
 		w.Run.WallS = time.Since(w.origin).Seconds()
 	}
+	if err := ws[0].store.mirror(ws.Runs(), nil); err != nil {
+		return err
+	}
 	return ws[0].store.write(func(tx *sql.Tx) error {
 		for _, w := range ws {
 			var summary *record.Summary
@@ -198,10 +202,22 @@ func (ws Writers) Outcome(outcomes []record.Outcome) error {
 
 // putEach stores a part for each seat, of a kind that changes no totals.
 func putEach[Part any](ws Writers, step int, parts []Part) error {
+	now := make([]progress, len(ws))
+	for i, w := range ws {
+		w.Run.WallS = time.Since(w.origin).Seconds()
+		now[i] = progress{Totals: w.Run.Totals, WallS: w.Run.WallS}
+	}
+	if err := ws[0].store.mirror(nil, func(c *Commit) (err error) {
+		for i, w := range ws {
+			err = cmp.Or(err, c.add(w.Run.ID, step, now[i], parts[i]))
+		}
+		return err
+	}); err != nil {
+		return err
+	}
 	return ws[0].store.write(func(tx *sql.Tx) error {
 		for i, w := range ws {
-			w.Run.WallS = time.Since(w.origin).Seconds()
-			if err := putPart(tx, w.key, step, progress{Totals: w.Run.Totals, WallS: w.Run.WallS}, parts[i]); err != nil {
+			if err := putPart(tx, w.key, step, now[i], parts[i]); err != nil {
 				return err
 			}
 		}

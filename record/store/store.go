@@ -35,6 +35,9 @@ const fileName = "ofb.db"
 
 // Store is one data folder. Any number of goroutines and processes may share it.
 type Store struct {
+	// Mirror, if set, is given what Writers and Amend are about to commit, and may refuse it. The seats of a match call it at once.
+	Mirror func(Commit) error
+
 	dir string
 	// opened tells this Store's versions from another's.
 	opened time.Time

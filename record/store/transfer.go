@@ -69,23 +69,30 @@ func (s *Store) Import(seats ...record.Bundle) (added bool, err error) {
 		if err != nil || len(old) > 0 && !supersedes(runs, old) {
 			return err
 		}
-		for _, run := range old {
-			if _, err := tx.Exec(`DELETE FROM runs WHERE id = ?`, run.ID); err != nil {
-				return err
-			}
-		}
-		for i, run := range runs {
+		for i := range runs {
 			if len(old) > 0 && old[0].Verification() == record.NotVerified {
-				run.Verified = new(false) // until this copy has passed
-			}
-			if err := putBundle(tx, run, seats[i].Steps); err != nil {
-				return err
+				runs[i].Verified = new(false) // until this copy has passed
 			}
 		}
 		added = true
-		return nil
+		return replace(tx, old, runs, seats)
 	})
 	return added && err == nil, err
+}
+
+// replace stores runs, with the steps of seats, in place of old.
+func replace(tx *sql.Tx, old, runs []record.Run, seats []record.Bundle) error {
+	for _, run := range old {
+		if _, err := tx.Exec(`DELETE FROM runs WHERE id = ?`, run.ID); err != nil {
+			return err
+		}
+	}
+	for i, run := range runs {
+		if err := putBundle(tx, run, seats[i].Steps); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func imported(b record.Bundle) record.Run {
@@ -150,17 +157,7 @@ func putBundle(tx *sql.Tx, run record.Run, steps []record.Step) error {
 		return err
 	}
 	for _, step := range steps {
-		parts := []any{step.Offer}
-		for _, a := range step.Attempts {
-			parts = append(parts, a)
-		}
-		if step.Plan != nil {
-			parts = append(parts, *step.Plan)
-		}
-		if step.Outcome != nil {
-			parts = append(parts, *step.Outcome)
-		}
-		for _, part := range parts {
+		for _, part := range partsOf(step) {
 			if err := putPart(tx, key, step.Index, progress{}, part); err != nil {
 				return err
 			}

@@ -156,6 +156,9 @@ func (w *Writer) open(planned bool) (*record.Step, error) {
 
 func (w *Writer) put(step int, totals record.Totals, value any) error {
 	now := progress{Totals: totals, WallS: time.Since(w.origin).Seconds()}
+	if err := w.store.mirror(nil, func(c *Commit) error { return c.add(w.Run.ID, step, now, value) }); err != nil {
+		return err
+	}
 	synchronous := "NORMAL"
 	if _, spends := value.(pending); spends {
 		synchronous = "FULL"
