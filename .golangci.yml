@@ -128,7 +128,7 @@ linters:
             - github.com/ofb-project/ofb/harness
             - github.com/ofb-project/ofb/baselines
         eval: # it knows no game, but reports count actions by their kind
-          files: ["${config-path}/eval/*.go", "${config-path}/eval/bundle/**", "${config-path}/eval/rating/**", "${config-path}/eval/report/**", "${config-path}/eval/stats/**", "${config-path}/eval/suite/**", "!$test"]
+          files: ["${config-path}/eval/*.go", "${config-path}/eval/bundle/**", "${config-path}/eval/queue/**", "${config-path}/eval/rating/**", "${config-path}/eval/report/**", "${config-path}/eval/stats/**", "${config-path}/eval/suite/**", "!$test"]
           list-mode: lax
           deny: *own
           allow:

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ofb-project/ofb/baselines"
 	"github.com/ofb-project/ofb/eval"
+	"github.com/ofb-project/ofb/eval/queue"
 	"github.com/ofb-project/ofb/eval/suite"
 	"github.com/ofb-project/ofb/internal/console"
 	"github.com/ofb-project/ofb/record"
@@ -23,6 +24,7 @@ import (
 type evalFlags struct {
 	eval.Runner
 	name                   string
+	queue                  queueURL
 	seeds                  int
 	dryRun, yes, sameAgent bool
 }
@@ -51,6 +53,7 @@ func (a *app) evalCommand() *cobra.Command {
 	fs.IntVarP(&f.Jobs, "jobs", "j", 0, "play `N` matches at once (default by cores, memory and agent)")
 	fs.Float64Var(&f.MaxCostUSD, "max-cost", eval.DefaultMaxCostUSD, "stop before the whole evaluation may cost more than `USD`; 0 for no limit")
 	fs.Var(&f.Shard, "shard", "play one share of the trials, such as 2/3, under that share of --max-cost, and leave the rest to other machines")
+	fs.Var(&f.queue, "queue", "leave the matches to the workers on this PostgreSQL database, and gather their results: see ofb worker")
 	fs.BoolVar(&f.dryRun, "dry-run", false, "check everything, print the plan with its likely cost, and play nothing")
 	fs.BoolVarP(&f.yes, "yes", "y", false, "replace trials whose definition has changed, without asking")
 	fs.BoolVar(&f.sameAgent, "same-agent", false, "keep the scores of an exec: agent where ofb cannot tell whether it has changed")
@@ -72,7 +75,14 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags, name string) error {
 	if err := a.checkEval(f, s); err != nil {
 		return err
 	}
-	f.Job, f.Watch = a.job, newEvalProgress(a).show
+	var q *queue.Queue
+	if f.Queued = !f.queue.Empty(); f.Queued {
+		if q, err = a.openQueue(ctx, f.queue); err != nil {
+			return err
+		}
+		defer q.Close()
+	}
+	f.Job, f.Watch, a.keys.Remote = a.job, newEvalProgress(a).show, f.Queued
 	f.SameAgent = func(ctx context.Context, name, doubt string) (bool, error) {
 		return a.sameAgent(ctx, f, console.OneLine(name), doubt)
 	}
@@ -98,16 +108,31 @@ func (a *app) evaluate(ctx context.Context, f *evalFlags, name string) error {
 	if f.Store, err = a.data.Open(); err != nil {
 		return err
 	}
+	return a.runEval(ctx, f, q, plan)
+}
+
+// runEval plays a plan here, or else on a queue. The report is printed however the play ends.
+func (a *app) runEval(ctx context.Context, f *evalFlags, q *queue.Queue, plan eval.Plan) (err error) {
 	approved := false
 	f.Approve = func(ctx context.Context, o eval.Outline) (err error) {
-		if a.Note(o.Summary()); len(o.Changes) > 0 && !f.yes {
+		switch a.Note(o.Summary()); {
+		case f.yes:
+		case o.LeftOnQueue:
+			err = record.BadInput("workers may still be playing this evaluation, and the cap would not see what they spend: " +
+				"repeat the command with its --queue, or pass --yes if that queue is gone")
+		case len(o.Changes) > 0:
 			err = a.confirmChanges(ctx)
 		}
 		approved = err == nil
 		return err
 	}
-	if err = f.Run(ctx, plan); approved { // the report is printed however the play ends
-		err = errors.Join(err, a.printReport(f.Store, s.Name, ""))
+	if q != nil {
+		err = q.Evaluate(ctx, f.Runner, plan)
+	} else {
+		err = f.Run(ctx, plan)
+	}
+	if approved {
+		err = errors.Join(err, a.printReport(f.Store, plan.Evaluation.Name, ""))
 	}
 	return err
 }
@@ -132,8 +157,8 @@ func (a *app) checkEval(f *evalFlags, s suite.Suite) (err error) {
 		return record.BadInput("--game and --view are for matches, and this suite's task is %s", s.Task)
 	case a.flags.Changed("trials") && a.condition.Trials < 1 || f.seeds < 0:
 		return record.BadInput("--trials takes 1 or more, and --seeds 0 or more")
-	case a.flags.Changed("jobs") && (f.Jobs < 1 || f.Jobs > eval.MaxJobs):
-		return record.BadInput("--jobs takes 1 to %d", eval.MaxJobs)
+	case !f.queue.Empty() && slices.ContainsFunc([]string{"jobs", "shard", "headed"}, a.flags.Changed):
+		return record.BadInput("with --queue the workers share out the matches: drop --shard, and give --jobs and --headed to `ofb worker`")
 	case !(f.MaxCostUSD >= 0) || math.IsInf(f.MaxCostUSD, 0):
 		return record.BadInput("--max-cost takes a number that is 0 or more")
 	case has(func(c suite.Condition) bool { return c.Agent == baselines.HumanName }):
@@ -148,7 +173,7 @@ func (a *app) checkEval(f *evalFlags, s suite.Suite) (err error) {
 	if err == nil {
 		f.Machine, err = a.machine()
 	}
-	return cmp.Or(err, eval.CheckSize(max(a.condition.Trials, f.seeds)))
+	return cmp.Or(a.checkJobs(f.Jobs), err, eval.CheckSize(max(a.condition.Trials, f.seeds)))
 }
 
 // confirmChanges asks a person. A script must say --yes.

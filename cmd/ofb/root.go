@@ -17,7 +17,7 @@ import (
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.runCommand(), a.resumeCommand(), a.forkCommand(), a.reviewCommand(), a.mcpCommand(), a.verifyCommand(), a.replayCommand(),
-		a.evalCommand(), a.mineCommand(), a.reportCommand(), a.scenariosCommand(),
+		a.evalCommand(), a.workerCommand(), a.mineCommand(), a.reportCommand(), a.scenariosCommand(),
 		a.runsCommand(), a.viewCommand(), a.exportCommand(), a.importCommand(), a.pruneCommand(),
 		a.probeCommand(), a.doctorCommand(), a.benchCommand(),
 	}
