@@ -27,9 +27,15 @@ type ofbProcess struct {
 
 func startOFB(t *testing.T, args ...string) *ofbProcess {
 	t.Helper()
+	return startOFBIn(t, "", nil, args...)
+}
+
+// startOFBIn gives it a working folder, and adds to its environment.
+func startOFBIn(t *testing.T, dir string, environ []string, args ...string) *ofbProcess {
+	t.Helper()
 	p := &ofbProcess{Cmd: exec.Command("ofb", append(args, "--json")...), t: t, exited: make(chan struct{}), mark: t.TempDir(), direct: map[string]bool{}}
-	p.Env, p.Stdout, p.Stderr = append(os.Environ(), "TMPDIR="+p.mark), &p.out, &p.log
-	p.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	p.Env, p.Stdout, p.Stderr = append(append(os.Environ(), environ...), "TMPDIR="+p.mark), &p.out, &p.log
+	p.Dir, p.SysProcAttr = dir, &syscall.SysProcAttr{Setpgid: true}
 	if err := p.Start(); err != nil {
 		t.Fatal(err)
 	}
