@@ -36,6 +36,7 @@ func (w *Worker) wire(ctx context.Context, seats []eval.Unit) (_ eval.Runner, fr
 			return r, nil, err
 		}
 	}
+	r.Agent, r.Rivals = nil, nil // a resumed run's are made from what it has settled
 	return r, free, nil
 }
 

@@ -72,11 +72,7 @@ func (q *Queue) Evaluate(ctx context.Context, r eval.Runner, plan eval.Plan) err
 	if err == nil {
 		err = c.watch(ctx)
 	}
-	if endErr := c.end(ctx); endErr != nil && err == nil {
-		q.notify("Workers may play on, since the queue could not be told to stop: " + note(endErr))
-		err = endErr
-	}
-	if err != nil && ctx.Err() == nil {
+	if err = cmp.Or(err, c.end(ctx)); err != nil && ctx.Err() == nil {
 		return err
 	}
 	return s.End(ctx, c.cause)
@@ -115,6 +111,7 @@ func (c *coordinator) begin(ctx context.Context, plan eval.Plan) (*eval.Session,
 // end stops the workers, and stores the matches that they leave unfinished.
 func (c *coordinator) end(ctx context.Context) error {
 	if err := c.leave(ctx); err != nil {
+		c.q.notify("Workers may play on, since this command could not take its matches back.")
 		return err
 	}
 	if err := c.gatherBegun(ctx, c.open); err != nil {

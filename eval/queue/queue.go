@@ -73,7 +73,8 @@ type Queue struct {
 func Parse(url, password string) (*pgxpool.Config, error) {
 	url = strings.TrimSpace(url)
 	config, err := pgxpool.ParseConfig(url)
-	if err != nil || !strings.HasPrefix(url, "postgres://") && !strings.HasPrefix(url, "postgresql://") {
+	// After a slash in the password, the rest of it would be taken for the database, which errors name.
+	if err != nil || !strings.HasPrefix(url, "postgres://") && !strings.HasPrefix(url, "postgresql://") || strings.Contains(config.ConnConfig.Database, "@") {
 		return nil, record.BadInput("--queue takes a URL such as postgres://USER@HOST:5432/DATABASE; give the password in PGPASSWORD, or else percent-encode it")
 	}
 	c := config.ConnConfig
@@ -93,7 +94,11 @@ func Open(ctx context.Context, config *pgxpool.Config, notify func(message strin
 		return nil, err
 	}
 	q := &Queue{pool: pool, notify: notify}
-	if err := q.prepare(ctx); err != nil {
+	err = q.prepare(ctx)
+	for startingUp(err) && sleep(ctx, callPause) == nil {
+		err = q.prepare(ctx)
+	}
+	if err != nil {
 		pool.Close()
 		if _, refused := errors.AsType[*pgconn.PgError](err); refused && !passing(err) {
 			err = record.BadInput("%w", err)
@@ -101,6 +106,11 @@ func Open(ctx context.Context, config *pgxpool.Config, notify func(message strin
 		return nil, record.Errorf(err, "cannot use the queue: %s", note(err))
 	}
 	return q, nil
+}
+
+func startingUp(err error) bool {
+	refusal, is := errors.AsType[*pgconn.PgError](err)
+	return is && refusal.Code == "57P03"
 }
 
 // Close closes the connections.

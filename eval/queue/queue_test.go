@@ -188,3 +188,11 @@ func oneCoordinator(t *testing.T, db queuetest.Database) {
 		t.Error(err)
 	}
 }
+
+func TestNoErrorQuotesAPassword(t *testing.T) {
+	for _, url := range []string{"sesame", "mysql://u:sesame@h/d", "postgres://u:12/sesame@h/d", "postgres://u:%sesame@h/d", "postgres://u:sesame@h/d?sslmode=x"} {
+		if _, err := Parse(url, ""); !errors.Is(err, record.ErrInput) || strings.Contains(err.Error(), "sesame") {
+			t.Errorf("%s: %v", url, err)
+		}
+	}
+}

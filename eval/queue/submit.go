@@ -85,6 +85,10 @@ func (c *coordinator) submit(ctx context.Context, pending []*eval.Match) error {
 		return err
 	}
 	return c.change(ctx, func(ctx context.Context, tx pgx.Tx) error {
+		// A batch of long prompts takes a while to build.
+		if _, err := tx.Exec(ctx, `SET LOCAL idle_in_transaction_session_timeout = '1min'`); err != nil {
+			return err
+		}
 		playing, err := c.withdraw(ctx, tx)
 		if err == nil {
 			err = c.openLanes(ctx, tx, pending)
