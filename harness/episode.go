@@ -35,26 +35,61 @@ type State struct {
 
 // Reset begins run, or resumes it if it has an ID, with the caller in place of job's agent. It lasts until it ends or ctx does.
 func Reset(ctx context.Context, job Job, run record.Run) *Episode {
+	return begin(ctx, 0, func(ctx context.Context, join func(*Job)) ([]record.Run, error) {
+		if join(&job); run.ID == "" {
+			return RunSeats(ctx, job, []record.Run{run})
+		}
+		return ResumeSeats(ctx, job, run.ID, []record.Spec{run.Spec})
+	})
+}
+
+// Reset is Fork with the caller in one seat, whose run the episode's State describes. The position is the episode's until that has ended.
+func (p *Position) Reset(ctx context.Context, runs []record.Run, seat int, change func(*Job)) *Episode {
+	return begin(ctx, seat, func(ctx context.Context, join func(*Job)) ([]record.Run, error) {
+		return p.Fork(ctx, runs, func(job *Job) {
+			change(job)
+			join(job)
+		})
+	})
+}
+
+// begin calls play, which passes its job to join and plays it.
+func begin(ctx context.Context, seat int, play func(ctx context.Context, join func(*Job)) ([]record.Run, error)) *Episode {
 	e := &Episode{answers: make(chan record.Attempt, 1), over: make(chan struct{}), changed: make(chan struct{})}
 	ctx, e.cancel = context.WithCancelCause(ctx)
-	job.Agent = tasks.AgentFunc(e.await)
-	job.Hooks.Opened = func(run record.Run) { e.update(func(s *State) { s.Run = run }) }
-	job.Hooks.AfterVerify = func(_ context.Context, _ tasks.Session, run record.Run, step record.Step) error {
-		e.update(func(s *State) { s.Run, s.Played = run, append(s.Played, step) })
-		return nil
-	}
 	go func() {
 		defer close(e.over)
 		defer e.cancel(nil)
-		var err error
-		if run.ID == "" {
-			run, err = Run(ctx, job, run)
-		} else {
-			run, err = Resume(ctx, job, run.ID, run.Spec)
-		}
-		e.update(func(s *State) { s.Run, s.Err, s.Ended, s.Question = run, err, true, nil })
+		runs, err := play(ctx, func(job *Job) { e.join(job, seat) })
+		e.update(func(s *State) {
+			if s.Err, s.Ended, s.Question = err, true, nil; seat < len(runs) {
+				s.Run = runs[seat]
+			}
+		})
 	}()
 	return e
+}
+
+// join seats the caller in a job. Its own AfterVerify is still called.
+func (e *Episode) join(job *Job, seat int) {
+	agents := append(job.Agents(), make([]tasks.Agent, seat)...)
+	agents[seat] = tasks.AgentFunc(e.await)
+	job.Agent, job.Rivals = agents[0], agents[1:]
+	job.Hooks.Opened = func(run record.Run) {
+		if run.Place().Index == seat {
+			e.update(func(s *State) { s.Run = run })
+		}
+	}
+	then := job.Hooks.AfterVerify
+	job.Hooks.AfterVerify = func(ctx context.Context, session tasks.Session, run record.Run, step record.Step) error {
+		if run.Place().Index == seat {
+			e.update(func(s *State) { s.Run, s.Played = run, append(s.Played, step) })
+		}
+		if then == nil {
+			return nil
+		}
+		return then(ctx, session, run, step)
+	}
 }
 
 func (e *Episode) update(change func(*State)) {
