@@ -79,7 +79,7 @@ func asker(earlier []record.Step, respond respondent) tasks.Ask {
 			if err != nil || attempt.Fault == nil {
 				return err == nil, err
 			}
-			q = retry(q, attempt)
+			q = Retry(q, attempt)
 		}
 		return false, nil
 	}

@@ -15,8 +15,8 @@ const (
 	maxEchoedFault = 1000
 )
 
-// retry returns q again, followed by the refused reply and what was wrong with it.
-func retry(q *tasks.Question, refused record.Attempt) *tasks.Question {
+// Retry returns q again, followed by the refused reply and what was wrong with it.
+func Retry(q *tasks.Question, refused record.Attempt) *tasks.Question {
 	said := record.Message{Role: "assistant", Text: fmt.Sprintf("%.*s", maxEchoedReply, refused.Reply.Text)}
 	if !slices.ContainsFunc(refused.Reply.Calls, malformed) {
 		said.Calls = refused.Reply.Calls

@@ -75,7 +75,7 @@ func (s *session) Next(ctx context.Context) ([]tasks.Turn, error) {
 			if err != nil {
 				return record.Plan{}, err
 			}
-			return seat.pick(&tasks.Question{Prompt: seat.memory.Prompt(seat.prompt, "action1", "action2"), Observation: offer.Observation}, ask)
+			return seat.pick(&tasks.Question{Prompt: withMemory(&seat.memory, seat.prompt), Observation: offer.Observation}, ask)
 		}
 	}
 	return turns, nil

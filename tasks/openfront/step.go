@@ -83,17 +83,22 @@ func (s *session) Play(ctx context.Context, plans []record.Plan) ([]record.Outco
 }
 
 func (s *seat) remember(tick int, plan record.Plan) {
-	said := tasks.Pick{Strategy: plan.Claim, Action1: plan.Actions[0].ID, Action2: plan.Actions[1].ID}
-	if s.menu.Addressees() != nil {
-		talk := cmp.Or(plan.Talk, &record.Talk{To: menu.ToAll})
-		said.To, said.Message = talk.To, &talk.Text
-	}
 	var asked string
 	if s.menu.Entries != nil {
 		asked = s.prompt.Messages[0].Text
 	}
-	s.memory.Remember(asked, said.Attempt().Reply.Text, plan.Notes)
+	s.memory.Remember(asked, said(plan, s.menu.Addressees()), plan.Notes)
 	s.past = append(s.past, decision{tick, plan})
+}
+
+// said words a plan of two actions as a reply.
+func said(plan record.Plan, addressees []string) string {
+	pick := tasks.Pick{Strategy: plan.Claim, Action1: plan.Actions[0].ID, Action2: plan.Actions[1].ID}
+	if addressees != nil {
+		talk := cmp.Or(plan.Talk, &record.Talk{To: menu.ToAll})
+		pick.To, pick.Message = talk.To, &talk.Text
+	}
+	return pick.Attempt().Reply.Text
 }
 
 // deliver returns the messages in a step's plans that are for a seat.

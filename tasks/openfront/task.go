@@ -99,11 +99,13 @@ func (t *Task) Open(ctx context.Context, b *browser.Browser) (tasks.Session, err
 	return s, nil
 }
 
-func (t *Task) instructions(spec record.Spec) string {
+func (t *Task) instructions(spec record.Spec) string { return instructions(spec, t.Scenario) }
+
+func instructions(spec record.Spec, s scenario.Scenario) string {
 	if spec.Prompt != nil {
 		return *spec.Prompt
 	}
-	return prompt.Instructions(t.Scenario)
+	return prompt.Instructions(s)
 }
 
 // Seat gives each seat its own instructions and memory.
