@@ -14,6 +14,7 @@ import (
 	"github.com/ofb-project/ofb/tasks"
 	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/action"
+	"github.com/ofb-project/ofb/tasks/openfront/position"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
@@ -39,13 +40,7 @@ func replay(ctx context.Context, job harness.Job, machine record.Machine, s scen
 	}
 	var match record.Bundle
 	v.job, v.hashes = job, []float64{0}
-	job.Agent = tasks.AgentFunc(func(_ context.Context, q *tasks.Question) (record.Attempt, error) {
-		pick := picks[q.Step]
-		if !q.Allows(pick[0], pick[1]) {
-			return record.Attempt{}, record.Errorf(record.ErrRejected, "%.80q is no legal pair under today's rules", pick)
-		}
-		return tasks.Pick{Action1: pick[0], Action2: pick[1]}.Attempt(), nil
-	})
+	job.Agent = position.Player(picks)
 	job.Hooks.AfterVerify = func(_ context.Context, _ tasks.Session, _ record.Run, step record.Step) error {
 		match.Steps, v.hashes = append(match.Steps, step), append(v.hashes, lastHash(step))
 		return nil
