@@ -145,7 +145,11 @@ linters:
         eval-tools: # import, verify, probe and bench read the game's files or play it
           files: ["${config-path}/eval/**", "!$test"]
           list-mode: lax
-          deny: [{ pkg: github.com/ofb-project/ofb/viewer, desc: it stands on eval }]
+          deny: [{ pkg: github.com/ofb-project/ofb/viewer, desc: it stands on eval }, { pkg: github.com/ofb-project/ofb/train, desc: it stands on eval }]
+        train:
+          files: ["${config-path}/train/**", "!$test"]
+          list-mode: lax
+          deny: [{ pkg: github.com/ofb-project/ofb/viewer, desc: it stands above train }]
         viewer:
           files: ["${config-path}/viewer/**", "!$test"]
           list-mode: lax

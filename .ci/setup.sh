@@ -65,3 +65,15 @@ need_linters() {
     PATH=$cache/bin:$PATH
   fi
 }
+
+# OpenEnv's own client and validator, which the tests of `ofb serve` run. Its web interface is left out.
+need_openenv() {
+  local version=0.10.0
+  export OFB_TEST_OPENENV=$cache/openenv-$version/bin
+  local uv=("$OFB_TEST_OPENENV/uv" pip install --quiet --python "$OFB_TEST_OPENENV/python")
+  [[ -x $OFB_TEST_OPENENV/openenv ]] && return
+  python3 -m venv "${OFB_TEST_OPENENV%/bin}" 2>/dev/null || { apt_install python3-venv && python3 -m venv "${OFB_TEST_OPENENV%/bin}"; }
+  "$OFB_TEST_OPENENV/pip" install --quiet uv==0.14.0
+  "${uv[@]}" fastapi 'fastmcp>=3,<4' httpx huggingface_hub openai pyyaml requests tomli tomli-w typer websockets
+  "${uv[@]}" --no-deps "openenv==$version"
+}

@@ -81,7 +81,7 @@ func (r Registry) Agent(spec record.Spec) (AgentKind, error) {
 		if kind.Name == spec.Agent || kind.Name.Arg() != "" && kind.Name.With(spec.Agent.Arg()) == spec.Agent {
 			return kind, nil
 		}
-		if kind.Name.Kind() != record.MCPAgent { // nobody asks for one
+		if !kind.Name.IsClient() { // nobody asks for one
 			names = append(names, string(kind.Name))
 		}
 	}

@@ -52,6 +52,7 @@ const (
 	ModelAgent   = "model"
 	ProgramAgent = "exec"
 	MCPAgent     = "mcp"
+	OpenEnvAgent = "openenv"
 	ReplayAgent  = "replay"
 )
 
@@ -70,12 +71,15 @@ func (a Agent) Arg() string {
 	return arg
 }
 
+// IsClient reports whether the agent is the client of a server of ofb's, and so none that ofb can start.
+func (a Agent) IsClient() bool { return a.Kind() == MCPAgent || a.Kind() == OpenEnvAgent }
+
 // With returns the same kind of agent with another argument.
 func (a Agent) With(arg string) Agent { return Agent(a.Kind() + ":" + arg) }
 
 // Prompted reports whether the agent may read the prompt. A scripted control does not.
 func (s Spec) Prompted() bool {
-	return s.Model != nil || s.Program != nil || s.Agent.Kind() == MCPAgent
+	return s.Model != nil || s.Program != nil || s.Agent.IsClient()
 }
 
 // AgentName is the model's name, or else the agent's without the folders in its paths.

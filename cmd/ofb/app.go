@@ -81,7 +81,7 @@ func (a *app) start(inputs []string) error {
 			return err
 		}
 	}
-	for _, name := range append(model.KeyVariables(), "HN_PASSWORD") {
+	for _, name := range append(model.KeyVariables(), "HN_PASSWORD", tokenVariable) {
 		secret.New(a.env(name)) // it is redacted, whether or not the command uses it
 	}
 	a.data.Dir = textfile.ExpandHome(cmp.Or(a.data.Dir, a.env("OFB_DATA"), defaultData))

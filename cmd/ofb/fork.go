@@ -192,7 +192,7 @@ func (a *app) forkSpec(f *forkFlags, parent record.Run, named bool) (record.Spec
 	case f.all:
 		spec.Agent, spec.Model, spec.Program = "hold", nil, nil
 	// An imported run's agent is never used: its author could have named any command or endpoint.
-	case parent.Origin != "" || spec.Agent.Kind() == record.MCPAgent:
+	case parent.Origin != "" || spec.Agent.IsClient():
 		spec.Agent, spec.Model, spec.Program = "", nil, nil
 	}
 	return spec, nil

@@ -14,6 +14,7 @@ import (
 	"github.com/ofb-project/ofb/tasks/hackernews"
 	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/position"
+	"github.com/ofb-project/ofb/train"
 )
 
 // newRegistry is the one list of the tasks and agents that ofb ships.
@@ -25,6 +26,7 @@ func newRegistry(a *app) harness.Registry {
 			baselines.ReplayKind(func(source string) (record.Bundle, string, error) { return files.Find(&a.data, source) }),
 			baselines.FromMenus(external.ProgramKind(a.environ, a.env)),
 			baselines.FromMenus(external.MCPKind),
+			train.Kind,
 			model.Kind(&a.keys),
 		),
 	}

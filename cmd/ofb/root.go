@@ -16,7 +16,7 @@ import (
 // commands lists every command, in the order of the help.
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
-		a.runCommand(), a.resumeCommand(), a.forkCommand(), a.reviewCommand(), a.mcpCommand(), a.verifyCommand(), a.replayCommand(),
+		a.runCommand(), a.resumeCommand(), a.forkCommand(), a.reviewCommand(), a.mcpCommand(), a.serveCommand(), a.verifyCommand(), a.replayCommand(),
 		a.evalCommand(), a.workerCommand(), a.mineCommand(), a.reportCommand(), a.scenariosCommand(),
 		a.runsCommand(), a.viewCommand(), a.exportCommand(), a.importCommand(), a.pruneCommand(),
 		a.probeCommand(), a.doctorCommand(), a.benchCommand(),

@@ -22,10 +22,13 @@ func peakMemory(work func() error) (megabytes int, err error) {
 		case err := <-done:
 			return megabytes, err
 		case <-time.After(gaugeEvery):
-			megabytes = max(megabytes, kilobytes(strconv.Itoa(os.Getpid()))>>10)
+			megabytes = max(megabytes, Megabytes())
 		}
 	}
 }
+
+// Megabytes is what this process and all that it started hold now.
+func Megabytes() int { return kilobytes(strconv.Itoa(os.Getpid())) >> 10 }
 
 var proportional = regexp.MustCompile(`(?m)^Pss:\s+(\d+)`)
 

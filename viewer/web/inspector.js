@@ -73,9 +73,9 @@ const intentList = (title, intents) => !!intents?.length && [
   fold(title, "As JSON, where the engine counts each troop as ten", () => lines(intents)),
 ];
 
-/** A fork starts no agent that an import names, and no MCP client. @param {Run} run */
+/** A fork starts no agent that an import names, and no client of a server of ofb's. @param {Run} run */
 function standIns({ origin, spec, seat }) {
-  if (!origin && !spec.agent.startsWith("mcp")) return [];
+  if (!origin && !/^(mcp|openenv)/.test(spec.agent)) return [];
   return seat ? Array.from({ length: seat.of }, () => ["--seat", "expert"]).flat() : ["--agent", "expert"];
 }
 
