@@ -11,27 +11,38 @@ import (
 	"github.com/ofb-project/ofb/internal/textfile"
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/train/dataset"
 	"github.com/ofb-project/ofb/viewer"
 )
 
 func (a *app) exportCommand() *cobra.Command {
 	var html bool
-	var site string
+	var site, format string
 	cmd := &cobra.Command{
-		Use:     "export RUN|EVALUATION",
-		Short:   "Write a run or an evaluation as one JSON file that `ofb import` and `ofb verify` read, or as pages",
-		Example: "  ofb export last -o match.json\n  ofb export last --html -o match.html\n  ofb export twelve -o twelve.json\n  ofb export twelve --site site",
-		Args:    cobra.ExactArgs(1),
+		Use:   "export RUN|EVALUATION",
+		Short: "Write a run or an evaluation as one JSON file that `ofb import` and `ofb verify` read, as pages, or as a data set",
+		Example: "  ofb export last -o match.json\n  ofb export last --html -o match.html\n  ofb export twelve -o twelve.json\n  ofb export twelve --site site\n" +
+			"  ofb export twelve --format jsonl -o decisions.jsonl",
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a.Out.Streamed = true
+			if a.json && cmp.Or(format, "json") != "json" {
+				return record.BadInput("--format %s and --json ask for different formats: keep one", format)
+			}
+			format = cmp.Or(askedFormat(cmd), a.outFormat())
+			if len(args) > 1 && format != "jsonl" {
+				return record.BadInput("got %s, but only --format jsonl takes more than one", count(len(args), "argument"))
+			}
 			db, err := a.data.Existing()
-			if err != nil {
+			switch {
+			case err != nil:
 				return err
-			}
-			if site != "" {
+			case site != "":
 				return a.exportSite(cmd.Context(), db, args[0], textfile.ExpandHome(site))
+			case format == "jsonl":
+				return dataset.Write(cmd.Context(), a.Out, db, args, a.Note)
 			}
-			html = html || a.outFormat() == "html"
+			html = format == "html"
 			runs, isEval, err := db.Select(args[0])
 			switch {
 			case err != nil:
@@ -52,7 +63,8 @@ func (a *app) exportCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&html, "html", false, "write the run's page of the viewer, or the evaluation's report, as one file that opens offline (default if -o ends in .html)")
 	cmd.Flags().StringVar(&site, "site", "", "write the evaluation's report, matches and bundle into `FOLDER`, as a static site")
-	cmd.MarkFlagsMutuallyExclusive("html", "site")
+	choiceVar(cmd.Flags(), &format, "format", "", "jsonl has a line for each decision, of any number of runs and evaluations (default json, or what -o ends in)", "json", "html", "jsonl")
+	cmd.MarkFlagsMutuallyExclusive("html", "site", "format")
 	return cmd
 }
 

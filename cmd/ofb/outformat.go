@@ -18,7 +18,7 @@ var (
 	ending         = regexp.MustCompile(`\.(7z|[a-z][a-z0-9]{0,7})$`)
 	formatOfEnding = map[string]string{
 		".md": "markdown", ".markdown": "markdown", ".csv": "csv", ".json": "json", ".html": "html", ".htm": "html", ".yaml": "yaml", ".yml": "yaml",
-		".tex": "latex",
+		".tex": "latex", ".jsonl": "jsonl", ".ndjson": "jsonl",
 	}
 	endingOfFormat = map[string]string{"text": ".txt", "markdown": ".md", "latex": ".tex"}
 	// Any format may have a plain ending, and none a binary one.
@@ -39,7 +39,7 @@ func formatsOf(cmd *cobra.Command, args []string) []string {
 	case name == "report", name == "eval" && !isOn(cmd, "dry-run"):
 		return report.Formats
 	case name == "export":
-		return []string{"json", "html"}
+		return []string{"json", "html", "jsonl"}
 	case name == "scenarios" && len(args) > 0:
 		return []string{"yaml", "json"}
 	}

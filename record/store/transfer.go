@@ -28,6 +28,15 @@ func (s *Store) Export(ref string) (record.Export, error) {
 	return e, nil
 }
 
+// Portable returns one run as an export has it.
+func (s *Store) Portable(ref string) (record.Bundle, error) {
+	b, err := s.Bundle(ref)
+	if err == nil {
+		err = s.makePortable(&b, map[string][]byte{})
+	}
+	return b, err
+}
+
 // makePortable also adds the run's screenshots to images.
 func (s *Store) makePortable(b *record.Bundle, images map[string][]byte) error {
 	b.Run = b.Run.Portable()
