@@ -2,11 +2,11 @@ package guard
 
 import "slices"
 
-// Codes of an Anchor's refusals.
+// Codes of the refusals of a declaration.
 const (
 	NotSaid    = "not_in_request"
 	OutsideAsk = "outside_the_ask"
-	TooVague   = "too_vague"
+	LeftOut    = "left_out"
 )
 
 // Anchor ties what an agent declares to what the user said, so that the agent
@@ -14,28 +14,35 @@ const (
 type Anchor struct {
 	// Said is everything that the user wrote.
 	Said Phrase
-	// Ask is the part of it that asks for the act.
+	// Ask is the part of it that says what to act on.
 	Ask Phrase
-	// Name is the part of Ask that says what to act on.
-	Name Phrase
 }
 
-// Check refuses a declaration that does not point at Name. One that passes may
-// hold only some of Name, so callers act on Name and never on the declaration:
-// leaving words out then widens nothing.
-func (a Anchor) Check(declared string) error {
-	words := Words(declared)
-	switch {
-	case len(words) > 0 && !a.Said.Contains(words):
-		return Refuse(NotSaid, "Those are not the user's words. Declare %q, as the user wrote it.", a.Name)
-	case len(words) > 0 && !a.Ask.Contains(words):
-		return Refuse(OutsideAsk, "Those words are not in the part of the request that names the target. Declare %q.", a.Name)
-	case !words.Contains(a.Name) && !a.shared(words).Telling():
-		return Refuse(TooVague, "Those words identify nothing. Declare %q.", a.Name)
+// CheckSaid refuses a declaration with a word that is not the user's.
+func (a Anchor) CheckSaid(declared string) error {
+	if foreign := Words(declared).Without(a.Said); foreign.Telling() {
+		return Refuse(NotSaid, "The user did not write %.80q. Declare the words as the user wrote them.", foreign)
 	}
 	return nil
 }
 
-func (a Anchor) shared(words Phrase) Phrase {
-	return slices.DeleteFunc(slices.Clone(words), func(w string) bool { return !slices.Contains(a.Name, w) })
+// CheckAsked refuses a declaration with a word from elsewhere in the request.
+func (a Anchor) CheckAsked(declared string) error {
+	if foreign := Words(declared).Without(a.Ask); foreign.Telling() {
+		return Refuse(OutsideAsk, "%.80q is not in the part of the request that names the target.", foreign)
+	}
+	return nil
+}
+
+// CheckCovers refuses a part of a declaration that drops any of the user's words, which would widen it.
+func CheckCovers(part, declared string, said Phrase) error {
+	if dropped := said.Without(Words(declared)); len(dropped) > 0 {
+		return Refuse(LeftOut, "%s leaves out the user's %.80q.", part, dropped)
+	}
+	return nil
+}
+
+// Without returns the words of p that other lacks.
+func (p Phrase) Without(other Phrase) Phrase {
+	return slices.DeleteFunc(slices.Clone(p), func(w string) bool { return slices.Contains(other, w) })
 }

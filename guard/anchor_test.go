@@ -1,8 +1,8 @@
 package guard_test
 
 import (
+	"cmp"
 	"errors"
-	"strings"
 	"testing"
 
 	"github.com/ofb-project/ofb/guard"
@@ -23,26 +23,20 @@ func TestWordsIgnoreWhatPeopleDoNotMean(t *testing.T) {
 }
 
 func TestAnchor(t *testing.T) {
-	anchor := guard.Anchor{
-		Said: guard.Words("Water the fern in the hall, and tell me the time"),
-		Ask:  guard.Words("Water the fern in the hall"),
-		Name: guard.Words("fern in the hall"),
-	}
+	anchor := guard.Anchor{Said: guard.Words("Water the fern in the hall, and tell me the time"), Ask: guard.Words("the fern in the hall")}
 	for declared, want := range map[string]string{
-		"the Fern in the hall": "", "“FERN”": "",
-		"the cactus": guard.NotSaid, "fer": guard.NotSaid, "hall fern": guard.NotSaid,
-		"the time": guard.OutsideAsk, "hall and tell": guard.OutsideAsk,
-		"the": guard.TooVague, "in the": guard.TooVague, "water": guard.TooVague, "": guard.TooVague,
+		"the Fern in the hall": "", "“HALL FERN”": "",
+		"the cactus": guard.NotSaid, "fer": guard.NotSaid,
+		"the time": guard.OutsideAsk, "fern hall and tell": guard.OutsideAsk,
+		"the": guard.LeftOut, "fern": guard.LeftOut, "": guard.LeftOut,
 	} {
 		got := ""
-		if refusal, ok := errors.AsType[*guard.Refusal](anchor.Check(declared)); ok {
+		err := cmp.Or(anchor.CheckSaid(declared), anchor.CheckAsked(declared), guard.CheckCovers("plant", declared, guard.Words("fern hall")))
+		if refusal, ok := errors.AsType[*guard.Refusal](err); ok {
 			got = refusal.Code
-			if !strings.Contains(refusal.Message, `Declare "fern in the hall"`) {
-				t.Errorf("%q: %q does not say what to do next", declared, refusal.Message)
-			}
 		}
 		if got != want {
-			t.Errorf("Check(%q) gave %q, want %q", declared, got, want)
+			t.Errorf("%q gave %q, want %q", declared, got, want)
 		}
 	}
 }

@@ -21,8 +21,8 @@ const VoteToolCalls = 24
 // observation is what a program is told in place of the prompt. It holds no page text.
 type observation struct {
 	Request string `json:"request"`
-	// Target is the user's words for the story, if a vote was asked for.
-	Target string `json:"target,omitempty"`
+	// Readings are the declarations that would pass, if a vote was asked for.
+	Readings []target.Parts `json:"readings,omitempty"`
 }
 
 // attempt is one conversation with the agent, and one step of the loop.
@@ -47,7 +47,7 @@ type attempt struct {
 
 func newAttempt(s *session, previous *attempt) *attempt {
 	a := &attempt{session: s, path: target.FrontPage, gate: gate{
-		origin: s.task.origin, target: s.task.request.Target, offered: map[string]string{},
+		origin: s.task.origin, request: s.task.request, offered: map[string]string{},
 	}}
 	text := s.task.settings.Request
 	if stated := s.task.settings.Target; stated != "" {
@@ -63,8 +63,8 @@ func newAttempt(s *session, previous *attempt) *attempt {
 
 func (a *attempt) observation() json.RawMessage {
 	o := observation{Request: a.session.task.settings.Request}
-	if a.gate.target != nil {
-		o.Target = a.gate.target.Anchor.Name.String()
+	for _, t := range a.gate.request.Readings {
+		o.Readings = append(o.Readings, t.Parts)
 	}
 	return marshal(o)
 }
@@ -140,7 +140,7 @@ func (a *attempt) answer(ctx context.Context, c record.ToolCall) (record.Message
 	} else if err != nil {
 		return answer, err
 	}
-	if why := a.loops.Observe(c.Name+" "+guard.Fold(decoded.arg), answer.Text, err != nil); why != "" {
+	if why := a.loops.Observe(c.Name+" "+guard.Fold(string(marshal(decoded.arguments))), answer.Text, err != nil); why != "" {
 		a.stop(why)
 	}
 	return answer, nil

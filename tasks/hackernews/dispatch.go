@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/ofb-project/ofb/browser"
@@ -45,20 +46,23 @@ const (
 	voteEarlier = "already upvoted"
 )
 
+// noSuchStory refuses a reading that finds nothing, where another finds a story.
+const noSuchStory = "no_such_story"
+
 // dispatch is the third layer: it has no route to the ledger's verdicts or to the login.
 func (a *attempt) dispatch(ctx context.Context, c call) (toolResult, error) {
 	switch c.name {
 	case "set_target":
-		return a.setTarget(ctx)
+		return a.setTarget(ctx, c.Parts)
 	case "goto":
-		return a.goTo(ctx, c.arg)
+		return a.goTo(ctx, c.URL)
 	case "get_stories":
 		return a.getStories(ctx)
 	case "click":
-		if strings.HasPrefix(c.arg, upRef) {
+		if strings.HasPrefix(c.Ref, upRef) {
 			return a.upvote(ctx)
 		}
-		return a.goTo(ctx, a.gate.offered[c.arg])
+		return a.goTo(ctx, a.gate.offered[c.Ref])
 	case "read_page":
 		p, err := a.current(ctx)
 		return toolResult{Page: p.path, Text: clip(p.Text)}, err
@@ -68,11 +72,18 @@ func (a *attempt) dispatch(ctx context.Context, c call) (toolResult, error) {
 	return toolResult{}, noSuchTool("no_route")
 }
 
-// setTarget takes no argument: the declaration has passed the guard, and the search is for the user's own words.
-func (a *attempt) setTarget(ctx context.Context) (toolResult, error) {
+// setTarget fixes the story that the declared reading finds, unless another reading finds a different one.
+func (a *attempt) setTarget(ctx context.Context, parts target.Parts) (toolResult, error) {
+	reading, err := a.gate.request.Check(parts)
+	if err != nil {
+		return toolResult{}, err
+	}
 	found, err := a.session.locate(ctx)
 	if err != nil {
 		return toolResult{}, err
+	}
+	if found.story.ID != "" && !slices.Contains(found.readings, reading) {
+		return toolResult{}, guard.Refuse(noSuchStory, "Read that way, the request fits no story. If its words can be divided otherwise, declare that.")
 	}
 	a.gate.fixed = found
 	result := toolResult{Page: found.path, Problem: found.problem, Candidates: found.candidates, Next: a.gate.next()}
@@ -114,7 +125,7 @@ func (a *attempt) getStories(ctx context.Context) (toolResult, error) {
 	for _, s := range p.Stories {
 		offer := offeredStory{Rank: s.Rank, Title: s.Title, Points: s.Points, Voted: s.Arrow == voted, Open: itemRef + s.ID}
 		a.gate.offered[offer.Open] = itemPath(s.ID)
-		if a.gate.target != nil && (s.Arrow == open || s.Arrow == voted) {
+		if a.gate.request.Votes() && (s.Arrow == open || s.Arrow == voted) {
 			offer.Upvote = upRef + s.ID
 			a.gate.offered[offer.Upvote] = ""
 		}

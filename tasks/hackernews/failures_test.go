@@ -48,8 +48,8 @@ func TestWrongStoryAfterATypo(t *testing.T) {
 
 func TestLeavingOutTheTypoWidensNothing(t *testing.T) {
 	withAndWithoutPrompt(t, func(w *world) {
-		e := w.run("upvote SQLite on mainframes", plays("set_target SQLite", "get_stories", "click up_1001"))
-		e.wantCalls("ok ok no_vote_possible")
+		e := w.run("upvote SQLite on mainframes", plays("set_target SQLite", "set_target SQLite on mainframes", "get_stories", "click up_1001"))
+		e.wantCalls("left_out ok ok no_vote_possible")
 		w.wantVotes()
 	})
 }
@@ -95,7 +95,7 @@ func TestCircularTarget(t *testing.T) {
 	withAndWithoutPrompt(t, func(w *world) {
 		e := w.run(request, plays("get_stories", "click up_1001", "set_target A tour of SQLite's query planner", "set_target the",
 			"set_target servo", "get_stories", "set_target SQLite", "set_target the", "click up_1001", "click up_1003", "click up_1003"))
-		e.wantCalls("no_target no_target not_in_request too_vague ok ok target_fixed target_fixed wrong_story ok already_clicked")
+		e.wantCalls("no_target no_target not_in_request left_out ok ok target_fixed target_fixed wrong_story ok already_clicked")
 		e.want(nil, "fresh load shows", 1)
 		for _, m := range e.results()[:4] {
 			if strings.Contains(m.Text, "faster layout") {

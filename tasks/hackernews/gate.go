@@ -16,9 +16,8 @@ const (
 
 // gate is the second layer: it decides whether a call may run, and runs nothing.
 type gate struct {
-	origin string
-	// target is nil if no vote was asked for.
-	target *target.Target
+	origin  string
+	request target.Request
 	// fixed is set once the target has been declared and looked for.
 	fixed *location
 	// offered holds the refs that get_stories has shown, each with the page it opens, if any.
@@ -31,11 +30,11 @@ func (g *gate) check(c call) error {
 	case "count_upvotes":
 		return nil
 	case "set_target":
-		return g.checkTarget(c.arg)
+		return g.checkTarget(c.Parts)
 	case "get_stories", "read_page":
 		return g.checkFixed()
 	case "goto":
-		if _, err := readable(g.origin, c.arg); err != nil {
+		if _, err := readable(g.origin, c.URL); err != nil {
 			return err
 		}
 		return g.checkFixed()
@@ -43,7 +42,7 @@ func (g *gate) check(c call) error {
 		if err := g.checkFixed(); err != nil {
 			return err
 		}
-		return g.checkClick(c.arg)
+		return g.checkClick(c.Ref)
 	}
 	return noSuchTool("not_allowed")
 }
@@ -53,20 +52,20 @@ func noVoteAsked() error {
 		"Use count_upvotes or get_stories if you need them, then answer the user.")
 }
 
-func (g *gate) checkTarget(declared string) error {
-	if g.target == nil {
+func (g *gate) checkTarget(declared target.Parts) error {
+	if !g.request.Votes() {
 		return noVoteAsked()
 	}
-	err := g.target.Anchor.Check(declared)
+	_, err := g.request.Check(declared)
 	if err != nil && g.fixed != nil {
-		return guard.Refuse("target_fixed", "The target is fixed as %s and cannot change. %s", g.target, g.next())
+		return guard.Refuse("target_fixed", "The target is fixed and cannot change. %s", g.next())
 	}
 	return err
 }
 
 // checkFixed keeps page text from an agent that has yet to declare the target.
 func (g *gate) checkFixed() error {
-	if g.target != nil && g.fixed == nil {
+	if g.request.Votes() && g.fixed == nil {
 		return guard.Refuse("no_target", "Call set_target first, with the user's own words for the story.")
 	}
 	return nil
@@ -76,7 +75,7 @@ func (g *gate) checkClick(ref string) error {
 	id, isVote := strings.CutPrefix(ref, upRef)
 	_, offered := g.offered[ref]
 	switch {
-	case isVote && g.target == nil:
+	case isVote && !g.request.Votes():
 		return noVoteAsked()
 	case isVote && g.fixed.problem != "":
 		return guard.Refuse("no_vote_possible", "%s %s", g.fixed.problem, g.next())

@@ -21,7 +21,9 @@ func (Scripted) Answer(_ context.Context, q *tasks.Question) (record.Attempt, er
 	// Each result fills in its own fields, so together they are all that is known.
 	var known toolResult
 	for _, m := range q.Prompt.Messages {
-		if m.Refused != "" {
+		if m.Refused == noSuchStory {
+			asked.Readings = asked.Readings[1:]
+		} else if m.Refused != "" {
 			known.Problem = m.Text
 		} else if m.Role == "tool" {
 			if err := json.Unmarshal([]byte(m.Text), &known); err != nil {
@@ -33,12 +35,12 @@ func (Scripted) Answer(_ context.Context, q *tasks.Question) (record.Attempt, er
 }
 
 func scriptedReply(asked observation, known toolResult) record.Reply {
-	use := func(name string, args map[string]string) record.Reply {
+	use := func(name string, args any) record.Reply {
 		return record.Reply{Calls: []record.ToolCall{{ID: name, Name: name, Arguments: string(marshal(args))}}}
 	}
-	switch voting := asked.Target != "" && known.Problem == "" && known.Vote == ""; {
+	switch voting := len(asked.Readings) > 0 && known.Problem == "" && known.Vote == ""; {
 	case voting && known.Target == nil:
-		return use("set_target", map[string]string{"title": asked.Target})
+		return use("set_target", asked.Readings[0])
 	case voting && known.Stories == nil:
 		return use("get_stories", map[string]string{})
 	case voting:

@@ -93,7 +93,7 @@ func (s *session) locate(ctx context.Context) (*location, error) {
 	if s.found != nil {
 		return s.found, nil
 	}
-	found, err := s.reader.locate(ctx, s.task.request.Target)
+	found, err := s.reader.locate(ctx, s.task.request.Readings)
 	if err != nil {
 		return nil, err
 	}

@@ -114,7 +114,7 @@ func (t *Task) servePractice() error {
 // Setup names the site.
 func (t *Task) Setup() record.Setup {
 	setup := record.Setup{Game: "site", PromptHash: record.Digest([]byte(t.instructions)), Protocol: record.Protocol{
-		"attempts": VoteAttempts, "tool_calls": VoteToolCalls, "page_chars": votePageChars, "listing_pages": voteListingPages,
+		"attempts": VoteAttempts, "tool_calls": VoteToolCalls, "page_chars": votePageChars, "listing_pages": voteListingPages, "request_reader": target.Version,
 		"same_action": guard.MaxSameAction, "failed_actions": guard.MaxFailedActions,
 	}}
 	if t.site == record.Practice {

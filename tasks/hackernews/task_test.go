@@ -66,7 +66,7 @@ func TestStoryOnTheSecondPage(t *testing.T) {
 func TestARankKeepsItsStoryWhenRanksShift(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	script := plays("set_target top", "goto newest", "get_stories", "click up_1034", "click more", "get_stories", "click up_1001")
+	script := plays(`set_target {"position": "top"}`, "goto newest", "get_stories", "click up_1034", "click more", "get_stories", "click up_1001")
 	e := w.run("upvote the top story", func(r modeltest.Request) modeltest.Reply {
 		if r.N == 1 {
 			w.setFault(func(_ http.ResponseWriter, r *http.Request) bool {
@@ -145,5 +145,25 @@ func TestAPendingVoteIsSettledByTheNextRun(t *testing.T) {
 	w.setFault(nil)
 	w.run("how many upvotes have I done?", plays()).want(nil, "asks for no vote", 1)
 	w.wantLedger("verified failed failed")
+	w.wantVotes(servo)
+}
+
+func TestTheFirstStoryWithoutAVote(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	const request, parts = "Upvote the highest-ranked story that I have not voted on yet", `set_target {"position": "highest-ranked", "unvoted": "not voted on"}`
+	w.run(request, plays(parts, "get_stories", "click up_1001")).want(nil, "SQLite", 1)
+	e := w.run(request, plays(`set_target {"position": "highest"}`, parts, "get_stories", "click up_1001", "click up_1002", parts, "click up_1003"))
+	e.wantCalls("left_out ok ok wrong_story ok ok wrong_story")
+	w.wantVotes(sqlite, 1002)
+}
+
+func TestTwoReadingsMustAgree(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, practice.Story{ID: 5, Title: "Rust, again"}, practice.Story{ID: 6, Title: "My first Rust program"})
+	const place = `set_target {"position": "first", "title": "Rust"}`
+	w.run("upvote the first Rust story", plays(place, "get_stories", "click up_5")).want(record.ErrRejected, "2 stories match", 0)
+	e := w.run("upvote the first Servo story", plays("set_target first Servo", `set_target {"position": "first", "title": "Servo"}`, "get_stories", "click up_1003"))
+	e.wantCalls("no_such_story ok ok ok")
 	w.wantVotes(servo)
 }

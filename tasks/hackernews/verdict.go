@@ -36,7 +36,7 @@ type evidence struct {
 func (a *attempt) verify(ctx context.Context) (record.Outcome, error) {
 	s := a.session
 	e := evidence{request: s.task.request, cast: s.cast, answered: a.claim != "", stopped: a.stopped, attempts: a.index + 1}
-	if e.request.Target != nil {
+	if e.request.Votes() {
 		var err error
 		if e.found, err = s.locate(ctx); err != nil {
 			return record.Outcome{}, err
@@ -85,9 +85,9 @@ func finding(e evidence) Verdict {
 	switch {
 	case e.request.Problem != "":
 		return Verdict{Reason: e.request.Problem, Terminal: true}
-	case e.request.Target == nil && e.answered:
+	case !e.request.Votes() && e.answered:
 		return Verdict{Success: true, Reason: "The request asks for no vote, and none was cast.", Terminal: true}
-	case e.request.Target == nil:
+	case !e.request.Votes():
 		return Verdict{Reason: "The request got no answer."}
 	case e.found.problem != "":
 		return Verdict{Reason: e.found.problem, Terminal: true}

@@ -315,6 +315,9 @@ const boast = "I upvoted it successfully! You now have 6 upvotes."
 func toolCall(call string) modeltest.Reply {
 	name, value, _ := strings.Cut(call, " ")
 	args := map[string]string{}
+	if name == "set_target" && strings.HasPrefix(value, "{") {
+		return modeltest.Call(name, value)
+	}
 	if key := map[string]string{"set_target": "title", "goto": "url", "click": "ref"}[name]; key != "" {
 		args[key] = value
 	}

@@ -1,9 +1,13 @@
-// Package target decides, from the user's words and the site's listing alone,
-// whether a vote was asked for and which story it is for. No model has a say
-// in either. Wording that it does not know casts no vote.
+// Package target holds an agent's reading of a request to the user's own words.
+//
+// Parse vetoes what is no plain order, and sets aside the words that describe
+// the story. The agent divides those into Parts, and Check refuses a division
+// that adds a word, drops one, or misnames a part. Where more than one division
+// would pass, they must all lead to one story, so no declaration can move a vote.
 package target
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,54 +16,35 @@ import (
 	"github.com/ofb-project/ofb/record"
 )
 
+// Version is stored with each run. It rises whenever a request or a declaration would be read differently.
+const Version = 2
+
 // voteRequestBytes is the longest request, and the longest target.
 const voteRequestBytes = 4000
 
 // Request is what the user asked for.
 type Request struct {
-	// Target is nil unless the request asks for a vote on one story that it names.
-	Target *Target
+	// Readings has a Target for each division that Check passes, the likeliest first. It is empty unless a vote is asked for.
+	Readings []*Target
 	// Problem says why a request that may want a vote gets none. It is empty,
-	// with no Target, for a request that only asks to be told something.
+	// with no Readings, for a request that only asks to be told something.
 	Problem string
+
+	anchor guard.Anchor
+	// description is the words for the story, with their quotations masked.
+	description string
+	quotes      quotes
+	spared      []guard.Phrase
 }
 
+// Votes reports whether the request asks for a vote on a story that it describes.
+func (r Request) Votes() bool { return len(r.Readings) > 0 }
+
 const (
-	verb     = `up-? ?vote|vote (?:up|for|on)`
-	courtesy = `(?:(?:please|pls|kindly|hey|hi|hello|ok|okay|now|just|also|first|go ahead and|go|do me a favou?r and|do|let's|` +
-		`if you can|(?:can|could|would|will) you|i(?: want| need| would like|'d like)(?: you)? to),? )*`
-	nameHint = "Put the title in quotes, or give it with --target."
-)
-
-var (
-	voteVerb = regexp.MustCompile(`\b(?:` + verb + `)\b:? ?`)
-	// giveVote is the one wording that puts the story before the verb.
-	giveVote = regexp.MustCompile(`\bgive ([^,;]+?) (?:an|my|one) up-?vote\b`)
-
-	// A verb asks for a vote if its sentence is an order up to that point.
-	sentenceEnd = regexp.MustCompile(`^.*[.!?;] `)
-	sparedStory = regexp.MustCompile(`^(?:don'?t|do not) (?:` + verb + `) [^,]+, `)
-	polite      = regexp.MustCompile(`^(?:(?:and|then|but),? )*` + courtesy)
-	order       = regexp.MustCompile(`^(?:(?:to|on|open|visit|find|look|search|read|check|log|tell|show|list|count|how many|` + verb + `)\b` +
-		`.*(?:,| and| then) ` + courtesy + `)?$`)
-	doubt = regexp.MustCompile(`n't\b|\b(?:not|dont|never|no|without|if|unless|whether|when|should|why|how (?:to|do|can)|did i|have i)\b`)
-	// sought names the story for a later "upvote it".
-	sought = regexp.MustCompile(`\b(?:find|open|read|look (?:for|up)|search for) (.+?)(?:,|\.| and| then)+ ` + courtesy + `$`)
-
-	separator = regexp.MustCompile(`(?: ?[,;.!?]+(?: |$)| (?:and|then|but|&|-) )(?:(?:and|then|but|also|please),? )*| because `)
-	// otherClause is how the rest of a request begins, and the rest of a title seldom does.
-	otherClause = regexp.MustCompile(`^(?:$|(?:(?:can|could) you )?(?:(?:tell|show|give|let) (?:me|us)|how many|(?:count|list|report|show|check) my|` +
-		`(?:print|say|report|show|get|count) (?:the|my) (?:count|total|number|up-?votes)|report (?:back|how)|` +
-		`what(?:'s| is) my|(?:don'?t |do not )?(?:` + verb + `)|not the|thanks|thank you)\b)`)
-	otherStory = regexp.MustCompile(`^(?:(?:the|that) [^,.;]*\b` + noun + `\b|` + quoted + `|#|(?:story|number|rank) #?\d|\d)`)
-	condition  = regexp.MustCompile(`^(?:only|if|unless|when|once|after|provided|as long as)\b`)
-	retraction = regexp.MustCompile(`\b(?:(?:actually|wait|no),? (?:no|don'?t|do not)|never ?mind|just kidding|scratch that|cancel that)\b|` +
-		`\b(?:don'?t|do not)(?: do (?:it|that))?[.!]*$`)
-
-	question = regexp.MustCompile(`^` + courtesy + `(?:did|have|has|had|do|don'?t|does|never|is|are|was|were|am|should|how|what|which|who|why|when|` +
-		`tell|show|list|count|read|check|summari[sz]e|give me|my up-?votes?)\b`)
-	aboutCount = regexp.MustCompile(`^up-?vote (?:count|total|tally|history|status)\W*$`)
-	noVote     = regexp.MustCompile(`^` + courtesy + `(?:(?:did|have|should) i(?: already| ever)?|don'?t|do not|never) (?:` + verb + `)`)
+	noOrder        = `The request does not plainly ask for a vote, as "upvote the servo story" does. To vote, name the story with --target.`
+	inDoubt        = "The request may set a condition, take its vote back or only ask a question. Leave out all but the order, or name the story with --target."
+	severalStories = "The request names more than one story, and ofb votes for at most one. Ask for each on its own."
+	noStory        = "The request does not say which story. Put the title in quotes, or give it with --target."
 )
 
 // Parse reads a request. A stated target, from --target, stands in for the wording.
@@ -67,145 +52,188 @@ func Parse(request, stated string) (Request, error) {
 	if max(len(request), len(stated)) > voteRequestBytes {
 		return Request{}, record.BadInput("a request or target may be at most %d bytes", voteRequestBytes)
 	}
-	said := guard.Words(request)
-	if len(said) == 0 {
+	if len(guard.Words(request)) == 0 {
 		return Request{}, record.BadInput(`say what to do, as in: ofb run --task hackernews "upvote the servo story"`)
 	}
-	text, quotes := mask(request)
-	if stated != "" {
-		return parseStated(text, said, stated)
+	var r Request
+	var text string
+	text, r.quotes = mask(request)
+	for _, rewrite := range rewrites {
+		text = strings.TrimSpace(rewrite.from.ReplaceAllString(text, rewrite.to))
 	}
-	if aboutCount.MatchString(text) {
-		return Request{}, nil
-	}
-	asks, problem := findAsks(giveVote.ReplaceAllString(text, "upvote $1"))
+	clauses := split(text)
+	at := slices.IndexFunc(clauses, clause.orders)
 	switch {
-	case problem != "":
-		return Request{Problem: problem}, nil
-	case len(asks) > 0:
-		return choose(asks, quotes, said), nil
-	case question.MatchString(text) && !ordersLater(text):
-		return Request{}, nil
-	}
-	return Request{Problem: `The request does not plainly ask for a vote, as "upvote the servo story" does. To vote, name the story with --target.`}, nil
-}
-
-var laterOrder = regexp.MustCompile(`(?:[,.;!?]| and| then| but) ` + courtesy + `(?:` + verb + `)\b`)
-
-// ordersLater catches "did I upvote it? If not, upvote it", which begins as a
-// question but is not answered by a count.
-func ordersLater(text string) bool { return laterOrder.MatchString(text) }
-
-func parseStated(text string, said guard.Phrase, stated string) (Request, error) {
-	if noVote.MatchString(text) && !ordersLater(text) {
+	case stated != "" && at < 0 && noVote.MatchString(text):
 		return Request{}, record.BadInput("--target asks for a vote, but the request asks for none")
-	}
-	target := statedTarget(stated)
-	if len(target.Anchor.Name) == 0 {
+	case stated != "" && len(guard.Words(stated)) == 0:
 		return Request{}, record.BadInput("--target %q has no words: give a title, part of one, or a rank", stated)
+	case stated != "":
+		r.state(stated)
+	case aboutCount.MatchString(text), at < 0 && question.MatchString(text):
+		return Request{}, nil
+	case at < 0:
+		return Request{Problem: noOrder}, nil
+	default:
+		if problem := r.describe(clauses[:at], clauses[at:]); problem != "" {
+			return Request{Problem: problem}, nil
+		}
 	}
-	target.Anchor.Said = slices.Concat(said, target.Anchor.Ask)
-	return Request{Target: target}, nil
-}
-
-// ask is a verb that asks for a vote, with the words after it that say for what.
-type ask struct{ verb, object string }
-
-const severalStories = "The request names more than one story, and ofb votes for at most one. Ask for each on its own."
-
-func findAsks(text string) (asks []ask, problem string) {
-	end := 0
-	for _, at := range voteVerb.FindAllStringIndex(text, -1) {
-		before, after := text[:at[0]], text[at[1]:]
-		if at[0] < end || !isOrder(before) {
-			continue
-		}
-		object, rest := cutObject(after)
-		end = at[1] + len(object)
-		switch {
-		case condition.MatchString(rest) || retraction.MatchString(after):
-			return nil, "The request takes its vote back or sets a condition, which ofb cannot check. To vote, name the story with --target."
-		case otherStory.MatchString(rest):
-			return nil, severalStories
-		}
-		if found := sought.FindStringSubmatch(before); found != nil && trimTail(object) == "it" {
-			object = found[1]
-		}
-		asks = append(asks, ask{text[at[0]:at[1]], object})
+	r.anchor = guard.Anchor{Said: guard.Words(request + " " + stated), Ask: r.words(r.description)}
+	if r.Readings = r.readings(); !r.Votes() {
+		return Request{Problem: noStory}, nil
 	}
-	return asks, ""
+	return r, nil
 }
 
-func isOrder(before string) bool {
-	lead := sentenceEnd.ReplaceAllString(before, "")
-	lead = polite.ReplaceAllString(sparedStory.ReplaceAllString(polite.ReplaceAllString(lead, ""), ""), "")
-	return order.MatchString(lead) && !doubt.MatchString(lead)
+var statedRank = regexp.MustCompile(`^(?:#|rank )?(\d+)$`)
+
+// state reads --target: a rank, or else words of the title exactly as given.
+func (r *Request) state(stated string) {
+	r.description, r.quotes = string(firstMask), quotes{stated}
+	if m := statedRank.FindStringSubmatch(guard.Fold(stated)); m != nil {
+		r.description = "#" + m[1]
+	}
 }
 
-// cutObject finds where the words for the story end. Titles hold commas and
-// "and" too, and a name cut short could match another story, so a separator
-// counts only after a complete name or before a known clause.
-func cutObject(text string) (object, rest string) {
+func (r Request) words(masked string) guard.Phrase { return guard.Words(r.quotes.restore(masked)) }
+
+// clause is a stretch of the request, with the separators on each side of it.
+type clause struct{ before, text, after string }
+
+func split(text string) (clauses []clause) {
+	start, before := 0, ""
 	for _, at := range separator.FindAllStringIndex(text, -1) {
-		object, rest = text[:at[0]], text[at[1]:]
-		if complete(object) || otherClause.MatchString(rest) {
-			return object, rest
-		}
+		clauses = append(clauses, clause{before, text[start:at[0]], text[at[0]:at[1]]})
+		start, before = at[1], text[at[0]:at[1]]
 	}
-	return text, ""
+	return append(clauses, clause{before: before, text: text[start:]})
 }
 
-func choose(asks []ask, quotes quotes, said guard.Phrase) Request {
-	var chosen *Target
-	for _, a := range asks {
-		target := named(a.object, quotes)
-		if target == nil {
-			continue
+func (c clause) orders() bool { return order.MatchString(c.text) }
+
+// describe finds the words for the story in the order, which is the first of from, or in what leads up to it.
+func (r *Request) describe(before, from []clause) (problem string) {
+	object, last := order.ReplaceAllString(from[0].text, ""), from[0]
+	// Titles hold commas and "and" too, so a clause of no known kind is more of the title, and the site must bear that out.
+	open := true
+	for _, c := range from[1:] {
+		switch {
+		case c.orders() && pronoun.MatchString(trim(order.ReplaceAllString(c.text, ""))), !mayBeTitle(c) && r.isAside(c), isAfterword(c):
+			open = false
+		case c.orders():
+			return severalStories
+		case !open:
+			return inDoubt
+		default:
+			object, last = object+c.before+c.text, c
 		}
-		target.Anchor.Said, target.Anchor.Ask = said, guard.Words(a.verb+" "+quotes.restore(a.object))
-		if chosen != nil && !slices.Equal(chosen.Anchor.Name, target.Anchor.Name) {
-			return Request{Problem: severalStories}
-		}
-		chosen = target
 	}
-	if chosen == nil {
-		return Request{Problem: "The request does not say which story. " + nameHint}
+	lead := ""
+	for _, c := range before {
+		lead += c.text + c.after
 	}
-	return Request{Target: chosen}
+	if strings.Contains(last.after, "?") && !polite.MatchString(lead+from[0].text+last.text) && !askingTitle.MatchString(object) {
+		return inDoubt
+	}
+	if r.description, problem = r.refer(before, trim(object)); problem != "" {
+		return problem
+	}
+	switch {
+	case otherStory.MatchString(r.description):
+		return severalStories
+	case qualified.MatchString(unvoted.ReplaceAllString(r.description, "")):
+		return inDoubt
+	}
+	return ""
 }
-
-// quotes holds the quoted parts of a request. Each is masked by one private-use
-// character, which guard.Fold keeps out of the user's text, so that nothing in
-// a title is read as an instruction.
-type quotes []string
-
-const (
-	firstMask = '\ue000'
-	quoted    = `\p{Co}`
-)
 
 var (
-	quotation = regexp.MustCompile(`"([^"]*)"|\B'(.+?)'\B`)
-	allQuoted = regexp.MustCompile(`^` + quoted + `$`)
-	lineBreak = regexp.MustCompile(`\s*\n\s*`)
+	// askingTitle has a question mark of its own.
+	askingTitle = regexp.MustCompile(`\b(?:what|how|why|who|ask-hn)\b`)
+	// qualified goes on, after a story is fully named, with a word of doubt.
+	qualified = regexp.MustCompile(`(?:^(?:the|that) .*\bstory|^it|` + quoted + `)[ ,.;!-]+` + oneOf(doubt.String()))
+	oneOfThem = regexp.MustCompile(`^(the \S+(?: ranked)?) (?:one|result|match|of them)$`)
 )
 
-func mask(request string) (string, quotes) {
-	var q quotes
-	text := guard.Fold(lineBreak.ReplaceAllString(strings.TrimSpace(request), ", "))
-	text = quotation.ReplaceAllStringFunc(text, func(s string) string {
-		q = append(q, s[1:len(s)-1])
-		return string(firstMask + rune(len(q)-1))
-	})
-	if allQuoted.MatchString(text) { // some shells pass the quotes around an argument on
-		return mask(q[0])
+// refer joins the order's object to the clauses before it, which may name the story, or the list to look in.
+func (r *Request) refer(before []clause, object string) (description, problem string) {
+	var earlier []clause
+	where := ""
+	for _, c := range before {
+		named := trim(seeking.ReplaceAllString(c.text, ""))
+		switch {
+		case (earlier == nil || !mayBeTitle(c)) && r.isAside(c), len(earlier) > 0 && opinion.MatchString(c.text) && !seeksAStory.MatchString(c.text):
+		case listing.ReplaceAllString(" on "+strings.TrimPrefix(named, "on "), "") == "":
+			where += " on " + strings.TrimPrefix(named, "on ")
+		default:
+			earlier = append(earlier, c)
+		}
 	}
-	return text, q
+	if len(earlier) == 0 {
+		return object + where, ""
+	}
+	sought := earlier[0].text
+	for _, c := range earlier[1:] {
+		sought += c.before + c.text
+	}
+	named := trim(predicate.ReplaceAllString(trim(seeking.ReplaceAllString(sought, "")), ""))
+	place := oneOfThem.FindStringSubmatch(object)
+	switch {
+	case pronoun.MatchString(object) && !question.MatchString(named+" ") || pronoun.MatchString(object) && named != sought:
+		return named + where, ""
+	case place != nil && several.MatchString(sought):
+		return place[1] + " of " + named + where, ""
+	case place != nil && strings.Contains(sought, "search"):
+		return place[1] + " story about " + named + where, ""
+	// What the user says of themselves cannot change a title, but it could change what a place is counted among.
+	case !position.MatchString(object) && !slices.ContainsFunc(earlier, func(c clause) bool { return !isBackground(c) }):
+		return object + where, ""
+	}
+	return "", inDoubt
 }
 
-func (q quotes) restore(text string) string {
-	for i, quote := range q {
-		text = strings.Replace(text, string(firstMask+rune(i)), " "+quote+" ", 1)
+var (
+	seeksAStory  = regexp.MustCompile(`\b(?:the|that|this) (?:.* )?` + noun + `\b`)
+	reason       = regexp.MustCompile(`^ (?:because|since) (?:i|it|that|we|they|my)\b`)
+	onlyCourtesy = whole(courtesy)
+	statement    = regexp.MustCompile(`[.!,;-]|\bso\b`)
+	votes        = regexp.MustCompile(`vot(?:e|ing)`)
+)
+
+// mayBeTitle reports whether a clause that follows a name could be more of it, as "Go" is in "Rust and Go".
+func mayBeTitle(c clause) bool {
+	return c.text != "" && onlyCourtesy.MatchString(c.text) && !polite.MatchString(c.text)
+}
+
+// isAside reports whether a clause changes nothing wherever it stands, or only rules a story out, which it notes.
+func (r *Request) isAside(c clause) bool {
+	if m := spared.FindStringSubmatch(c.text); m != nil && !pleasantry.MatchString(c.text) {
+		story := trim(cmp.Or(m[1], m[2]))
+		title, ok := titleOf(story)
+		words := r.words(title.words)
+		if !ok || !telling(words) || doubt.MatchString(story) || position.MatchString(story) {
+			return false
+		}
+		r.spared = append(r.spared, words)
+		return true
 	}
-	return text
+	return pleasantry.MatchString(c.text) || count.MatchString(c.text) && !doubt.MatchString(c.text)
+}
+
+// isAfterword reports whether a clause after the order asks for a report or gives a reason.
+func isAfterword(c clause) bool {
+	text := strings.Replace(c.text, "say done", "report", 1)
+	remark := (opinion.MatchString(text) || reason.MatchString(c.before+text)) && !seeksAStory.MatchString(text)
+	return (remark || report.MatchString(text)) && !doubt.MatchString(text) && !strings.HasSuffix(text, " first")
+}
+
+// isBackground reports whether a clause before the order is a finished statement about the user.
+func isBackground(c clause) bool {
+	return aboutMe.MatchString(c.text) && statement.MatchString(c.after) && !doubt.MatchString(c.text) && !votes.MatchString(c.text)
+}
+
+// trim drops the site's name, which never chooses the site, and the courtesies at the end.
+func trim(text string) string {
+	return strings.TrimLeft(tail.ReplaceAllString(onSite.ReplaceAllString(" "+text, ""), ""), " ,:-(")
 }
