@@ -88,6 +88,8 @@ type Setup struct {
 	Engine     string `json:"engine,omitempty"` // fingerprint
 	Map        string `json:"map,omitempty"`    // fingerprint
 	PromptHash string `json:"prompt_hash,omitempty"`
+	// Release is the tag of OpenFront that the engine is most like. It is empty for v0.32.9.
+	Release string `json:"release,omitempty"`
 	// Reader is the version of the reader of replies under which the run began. Version 1 stored none.
 	Reader int `json:"reader,omitempty"`
 	// Protocol is the one under which it began. Runs of reader 1 stored none.

@@ -44,6 +44,9 @@ func NewRun(b record.Bundle, setup record.Setup, sources Sources) *Run {
 	a.Same("setup: scenario", was.Scenario, setup.Scenario)
 	a.Same("setup: seed", was.Seed, setup.Seed)
 	a.Same("setup: the map", fmt.Sprint(was.MapName, " ", was.Width, was.Height), fmt.Sprint(setup.MapName, " ", setup.Width, setup.Height))
+	if was.Release != "" && was.Engine == setup.Engine {
+		a.Same("setup: release", was.Release, setup.Release)
+	}
 	a.Same("setup: spawn", was.Spawn, setup.Spawn)
 	a.Same("setup: the roster", fmt.Sprint(was.Players), fmt.Sprint(setup.Players))
 	switch {

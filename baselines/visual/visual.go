@@ -50,11 +50,11 @@ func New(ctx context.Context, spec record.Spec) (*Task, error) {
 		return nil, err
 	}
 	game.IgnoreUser = true
-	return &Task{game, display, instructions(spec, game.Scenario, display), spec}, nil
+	return &Task{game, display, instructions(spec, game, display), spec}, nil
 }
 
-func instructions(spec record.Spec, s scenario.Scenario, display screen.Display) string {
-	name, book := "OpenFront", manual
+func instructions(spec record.Spec, game *openfront.Task, display screen.Display) string {
+	s, name, book := game.Scenario, "OpenFront", manual+game.Release().Manual
 	if host.IsPractice(spec.Where) {
 		name, book = "a practice arena", practiceManual
 	}

@@ -16,12 +16,13 @@ import (
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/host"
 	"github.com/ofb-project/ofb/tasks/openfront/prompt"
+	"github.com/ofb-project/ofb/tasks/openfront/release"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
 // PracticeNotice goes with every run on the practice arena.
-const PracticeNotice = "practice, not OpenFront: for the real game, build OpenFront " + host.Tag +
-	" (" + host.Instructions + ") and pass --game DIR"
+const PracticeNotice = "practice, not OpenFront: for the real game, build OpenFront " + release.Tag +
+	" (" + release.Instructions + ") and pass --game DIR"
 
 // Task is one scenario in one copy of the game.
 type Task struct {
@@ -82,6 +83,9 @@ func (t *Task) MeasureAs(run record.Run) {
 	}
 }
 
+// Release is the known release that the game is most like.
+func (t *Task) Release() release.Release { return t.game.Release }
+
 // Close stops serving the game.
 func (t *Task) Close() error { return t.game.Close() }
 
@@ -130,7 +134,7 @@ func (t *Task) SetupWith(instructions string) record.Setup {
 	s := t.Scenario
 	setup := record.Setup{
 		Game: "openfront", Scenario: s.Name, Seed: s.Seed, Rules: s.RuleSet().Version,
-		MapName: s.Map, Engine: t.game.Engine, Map: t.terrain.Fingerprint, PromptHash: PromptHash(instructions),
+		MapName: s.Map, Engine: t.game.Engine, Release: t.game.Release.Name(), Map: t.terrain.Fingerprint, PromptHash: PromptHash(instructions),
 	}
 	if s.Map == scenario.PracticeMap {
 		setup.Game, setup.Notice = record.Practice, PracticeNotice

@@ -13,5 +13,5 @@
     }
   }
   const words = (selector) => document.querySelector(selector).innerText.trim().split(/\s+/);
-  return { own, empty, leaderboard: words("leader-board"), clock: words("game-right-sidebar")[0] };
+  return { own, empty, leaderboard: words("leader-board, player-stats"), clock: words("game-right-sidebar")[0] };
 };

@@ -11,7 +11,7 @@ import (
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
-	"github.com/ofb-project/ofb/tasks/openfront/host"
+	"github.com/ofb-project/ofb/tasks/openfront/release"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
@@ -105,7 +105,7 @@ func GameOf(seats ...record.Bundle) (*Game, error) {
 	start, ticks := openfront.StartOf(s), steps[len(steps)-1].Outcome.Tick
 	played := time.Duration(ticks) * time.Second / scenario.TicksPerSecond
 	game := &Game{
-		Version: "v0.0.2", GitCommit: host.Commit, Subdomain: "ofb", Domain: "localhost", Turns: turnsOf(seats, len(steps)),
+		Version: "v0.0.2", GitCommit: release.Named(b.Run.Setup.Release).Commit, Subdomain: "ofb", Domain: "localhost", Turns: turnsOf(seats, len(steps)),
 		Info: Info{
 			Start: start, NumTurns: ticks,
 			Began: b.Run.Started.UnixMilli(), Ended: b.Run.Started.Add(played).UnixMilli(), Duration: played.Truncate(time.Second).Seconds(),

@@ -14,6 +14,7 @@ import (
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/engine"
 	"github.com/ofb-project/ofb/tasks/openfront/host"
+	"github.com/ofb-project/ofb/tasks/openfront/release"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
@@ -61,12 +62,14 @@ func Launch(ctx context.Context, b *browser.Browser, game *host.Game, start engi
 		path = "/"
 	}
 	if err = page.Goto(ctx, game.Origin+path); err == nil {
-		err = page.Call(ctx, "l => ofb.launch(l)", map[string]any{"start": start, "worker": game.Worker, "view": o.View, "unseen": o.Unseen}, nil)
+		err = page.Call(ctx, "l => ofb.launch(l)", map[string]any{
+			"start": start, "worker": game.Worker, "view": o.View, "unseen": o.Unseen, "impassable": game.Release.Impassable,
+		}, nil)
 	}
 	if err != nil {
 		_ = page.Close()
 		if script := new(browser.ScriptError); errors.As(err, &script) {
-			err = fmt.Errorf("%w (ofb needs OpenFront %s)", err, host.Tag)
+			err = fmt.Errorf("%w; %s", err, release.Advice())
 		}
 		return nil, fmt.Errorf("start match: %w", err)
 	}

@@ -3,6 +3,7 @@
 package gametest
 
 import (
+	"cmp"
 	_ "embed"
 	"encoding/json"
 	"os"
@@ -14,13 +15,13 @@ import (
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
-// Real returns the folder of the real client, or skips the test.
+// Real returns the folder of the real client, or skips the test. OFB_TEST_GAME names another release's, on which tests of recorded figures fail.
 func Real(tb testing.TB) string {
 	tb.Helper()
 	home, _ := os.UserHomeDir()
-	dir := filepath.Join(home, "openfront")
+	dir := cmp.Or(os.Getenv("OFB_TEST_GAME"), filepath.Join(home, "openfront"))
 	if _, err := os.Stat(filepath.Join(dir, "static", "index.html")); err != nil {
-		tb.Skip("SKIPPED: there is no OpenFront build in $HOME/openfront")
+		tb.Skip("SKIPPED: there is no OpenFront build in " + dir)
 	}
 	return dir
 }

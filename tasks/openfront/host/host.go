@@ -19,6 +19,7 @@ import (
 
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/arena"
+	"github.com/ofb-project/ofb/tasks/openfront/release"
 )
 
 const (
@@ -29,13 +30,6 @@ const (
 	gameFileBytes = 64 << 20
 )
 
-// The release of OpenFront that ofb is checked against, and where to get it.
-const (
-	Tag          = "v0.32.9"
-	Commit       = "dcc18d5231af6253b0e991bf04a4c764982fe262"
-	Instructions = "https://github.com/openfrontio/OpenFrontIO/tree/" + Tag + "#readme"
-)
-
 // Game is a copy of the client that can be reached over HTTP.
 type Game struct {
 	Origin string
@@ -43,6 +37,8 @@ type Game struct {
 	Worker string
 	// Engine is a fingerprint of the engine's code.
 	Engine string
+	// Release is the known one that the engine is most like.
+	Release release.Release
 
 	assets map[string]string
 	web    *http.Client
@@ -62,7 +58,9 @@ func Open(ctx context.Context, where string) (*Game, error) {
 	}}
 	err := g.locate(ctx, where)
 	if err == nil {
-		err = g.inspect(ctx)
+		if err = g.inspect(ctx); errors.Is(err, record.ErrInput) {
+			err = fmt.Errorf("%w; %s", err, release.Advice())
+		}
 	}
 	if err != nil {
 		_ = g.Close()
@@ -118,7 +116,7 @@ func origin(link string) (string, error) {
 	case err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https":
 		return "", record.BadInput("not an http or https URL")
 	case hostedService.MatchString(u.Hostname()):
-		return "", record.BadInput("OpenFront's hosted service forbids automated play; host your own copy (%s)", Instructions)
+		return "", record.BadInput("OpenFront's hosted service forbids automated play; host your own copy (%s)", release.Instructions)
 	case lobbyLink.MatchString(link):
 		return "", record.BadInput("this links to a multiplayer game, and ofb plays single-player only; give just %s://%s", u.Scheme, u.Host)
 	}
@@ -138,7 +136,7 @@ func folder(dir string) (fs.FS, error) {
 		}
 	}
 	return nil, record.BadInput("no production build here (static/%s is missing); build OpenFront %s as %s says",
-		manifestFile, Tag, Instructions)
+		manifestFile, release.Tag, release.Instructions)
 }
 
 func (g *Game) serve(ctx context.Context, site fs.FS) error {

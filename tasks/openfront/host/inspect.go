@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/ofb-project/ofb/record"
+	"github.com/ofb-project/ofb/tasks/openfront/release"
 )
 
 // devWorker is the worker's source on the development server.
@@ -28,7 +29,7 @@ func (g *Game) inspect(ctx context.Context) error {
 	entry := entryScript.FindSubmatch(page)
 	_, manifest, _ := bytes.Cut(page, []byte("assetManifest:"))
 	if entry == nil || json.NewDecoder(bytes.NewReader(manifest)).Decode(&g.assets) != nil {
-		return record.BadInput("its page is not that of OpenFront %s, or is an unfilled template (then give the folder)", Tag)
+		return record.BadInput("its page is not that of OpenFront, or is an unfilled template (then give the folder)")
 	}
 	if base := string(entry[1]); base != "" && base != g.Origin {
 		return record.BadInput("it loads its code from %s, and ofb lets the page reach only %s", base, g.Origin)
@@ -46,7 +47,7 @@ func (g *Game) inspectBuild(ctx context.Context, entry string) error {
 	}
 	chunk := workerChunk.Find(code)
 	if chunk == nil {
-		return record.BadInput("its engine does not run in a worker as that of OpenFront %s does", Tag)
+		return record.BadInput("its code names no Worker.worker script, in which ofb expects the engine")
 	}
 	g.Worker = "/assets/" + string(chunk)
 	if code, err = g.get(ctx, g.Worker); err != nil {
@@ -55,7 +56,7 @@ func (g *Game) inspectBuild(ctx context.Context, entry string) error {
 	// The worker carries the list of assets, which changes with every picture and map.
 	head, rest, _ := bytes.Cut(code, []byte("__ASSET_MANIFEST__={"))
 	_, tail, _ := bytes.Cut(rest, []byte("}"))
-	g.Engine = fingerprint(head, tail)
+	g.Engine, g.Release = fingerprint(head, tail), release.Of(code)
 	return nil
 }
 
@@ -75,7 +76,7 @@ func (g *Game) inspectSources(ctx context.Context) error {
 		}
 		sources = append(sources, devNoise.ReplaceAll(code, nil))
 	}
-	g.Engine = fingerprint(sources...)
+	g.Engine, g.Release = fingerprint(sources...), release.Of(slices.Concat(sources...))
 	return nil
 }
 

@@ -24,7 +24,8 @@ type Map struct {
 	Width, Height int
 	Fingerprint   string
 	// terrain has a byte for each tile, whose top bit marks land.
-	terrain []byte
+	terrain    []byte
+	impassable byte
 }
 
 type mapManifest struct {
@@ -62,7 +63,7 @@ func (g *Game) Map(ctx context.Context, name, size string) (*Map, error) {
 	if len(parts[1]) != extent.Width*extent.Height || len(parts[1]) == 0 {
 		return nil, badField("map", "%s of the map %s is damaged: %d bytes for %d×%d tiles", files[0], manifest.Name, len(parts[1]), extent.Width, extent.Height)
 	}
-	return &Map{Name: manifest.Name, Width: extent.Width, Height: extent.Height, Fingerprint: fingerprint(parts...), terrain: parts[1]}, nil
+	return &Map{Name: manifest.Name, Width: extent.Width, Height: extent.Height, Fingerprint: fingerprint(parts...), terrain: parts[1], impassable: g.Release.Impassable}, nil
 }
 
 // findMap looks first in the folder that the name suggests, which is right for all but a few maps.

@@ -9,7 +9,7 @@ import (
 )
 
 func (m *Map) isLand(x, y int) bool {
-	return x >= 0 && x < m.Width && y >= 0 && y < m.Height && m.terrain[y*m.Width+x]&0x80 != 0
+	return x >= 0 && x < m.Width && y >= 0 && y < m.Height && m.terrain[y*m.Width+x]&0x80 != 0 && m.terrain[y*m.Width+x] != m.impassable
 }
 
 // Spawns checks the spawns that a scenario gives, and chooses the others from its seed.
@@ -41,6 +41,8 @@ func (m *Map) checkSpawn(field string, p scenario.Point) error {
 	where := "in water"
 	if p.X < 0 || p.X >= m.Width || p.Y < 0 || p.Y >= m.Height {
 		where = fmt.Sprintf("outside the %d×%d tiles of %s", m.Width, m.Height, m.Name)
+	} else if m.terrain[p.Y*m.Width+p.X]&0x80 != 0 {
+		where = "on impassable ground"
 	}
 	near := m.nearestLand(p)
 	return badField(field, "(%d, %d) is %s; the nearest land is at (%d, %d)", p.X, p.Y, where, near.X, near.Y)

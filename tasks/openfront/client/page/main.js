@@ -1,9 +1,6 @@
 // Runs before the client's own scripts. It puts ofb's scripts in the game's
 // worker and holds back the page's turns, so that time stands still between calls.
-/* global WORKER_SOURCE, holdFrames, ofb */
-
-/** How long the client may take to listen for a match once its page has loaded. */
-const LISTEN_MS = 30_000;
+/* global WORKER_SOURCE, holdFrames, ofb, release, watchdog */
 
 /** @type {PromiseWithResolvers<Worker>} */
 const engine = Promise.withResolvers();
@@ -62,12 +59,11 @@ document.addEventListener = (type, listener, options) => {
 
 /** @param {Launch} launch */
 async function joinLobby({ start }) {
-  setTimeout(() => listening.reject(new Error("this client does not listen for join-lobby events")), LISTEN_MS);
-  await listening.promise;
+  await watchdog.expect(listening.promise, "does not listen for join-lobby events");
   // The client reports a failed start only in a dialog.
   new MutationObserver(() => {
-    const dialog = document.getElementById("error-modal");
-    if (dialog) fail(new Error(`the client did not start the match: ${dialog.textContent?.trim().slice(0, 400)}`));
+    const refusal = release.refusal();
+    if (refusal !== undefined) fail(new Error(`the client did not start the match: ${refusal}`));
   }).observe(document.body, { childList: true });
   document.dispatchEvent(new CustomEvent("join-lobby", { detail: { gameID: start.gameID, gameStartInfo: start, source: "singleplayer" } }));
 }
@@ -75,6 +71,7 @@ async function joinLobby({ start }) {
 /** @param {Launch} launch */
 async function startWorker({ start, worker }) {
   const { default: GameWorker } = await import(worker);
+  if (typeof GameWorker !== "function") throw new Error("this client's engine cannot be started by itself");
   new GameWorker().postMessage({ type: "init", id: "ofb", gameStartInfo: start, clientID: start.players[0].clientID, cdnBase: location.origin });
   viewReady.resolve();
 }
@@ -87,7 +84,9 @@ const api = {
   async launch(launch) {
     await (launch.view ? joinLobby(launch) : startWorker(launch));
     const { view, unseen } = launch;
-    await Promise.all([ofb.call("attach", { clientIDs: launch.start.players.map((player) => player.clientID), view, unseen }), viewReady.promise]);
+    await watchdog.expect(engine.promise, "starts no engine in a worker when it is asked for a match");
+    await ofb.call("attach", { clientIDs: launch.start.players.map((player) => player.clientID), view, unseen, impassable: launch.impassable });
+    await watchdog.expect(viewReady.promise, "sends its engine no first turn");
     if (launch.view && !ofb.view()) throw new Error("this client's build-menu element holds no view of the game");
   },
 

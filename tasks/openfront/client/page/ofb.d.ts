@@ -1,3 +1,4 @@
+/// <reference path="../../release/page/release.d.ts" />
 // What ofb's page scripts share, and what they use of the client's page.
 
 /** The text of the worker's scripts, which Go puts in scope. */
@@ -15,6 +16,8 @@ interface Launch {
   worker: string;
   view: boolean;
   unseen: boolean;
+  /** The terrain byte of land that nobody can own, or 0. */
+  impassable: number;
 }
 
 interface Ofb {

@@ -4,7 +4,7 @@
 /** A page that is seen gets its updates in batches of this many ticks, so that it works while the engine does. */
 const BATCH_TICKS = 10;
 
-/** @typedef {{clientIDs: string[], view: boolean, unseen: boolean}} Match */
+/** @typedef {{clientIDs: string[], view: boolean, unseen: boolean, impassable: number}} Match */
 /** @typedef {{turns: Turn[] | null, until: number}} Order */
 /** @typedef {{turnPage(): void, afterTick(update: TickUpdate): void}} Watcher */
 

@@ -1,3 +1,4 @@
+/// <reference path="../../release/worker/release.d.ts" />
 // The part of OpenFront's engine that ofb relies on. The practice arena has the same shape.
 
 interface Owner {
@@ -19,7 +20,7 @@ interface Player extends Owner {
   spawnTile(): number | undefined;
   largestClusterBoundingBox?: { min: { x: number; y: number }; max: { x: number; y: number } } | null;
   borderTiles(): ReadonlySet<number>;
-  units(...types: string[]): Unit[];
+  units(type?: string): Unit[];
   incomingAttacks(): Attack[];
   outgoingAttacks(): Attack[];
   relation(other: Player): number;

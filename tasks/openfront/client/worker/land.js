@@ -9,13 +9,15 @@ class Land {
   /**
    * @param {Game} game
    * @param {Player} me
+   * @param {number} impassable The terrain byte of land that nobody can own, or 0.
    */
-  constructor(game, me) {
+  constructor(game, me, impassable) {
     this.game = game;
     this.me = me;
     this.width = game.width();
     this.height = game.height();
     this.terrain = game.map().terrain;
+    this.impassable = impassable;
     this.state = game.tileStateBuffer();
     this.ownedInRow = new Int32Array(this.height);
     /** Tiles that the agent has taken, by the number of their last owner, and lost, by that of their next. */
@@ -65,9 +67,15 @@ class Land {
     return this.state[tile] & OWNER_BITS;
   }
 
-  /** @param {number} tile */
+  /** Whether a tile can be owned. @param {number} tile */
   isLand(tile) {
-    return (this.terrain[tile] & LAND_BIT) !== 0;
+    const terrain = this.terrain[tile];
+    return (terrain & LAND_BIT) !== 0 && terrain !== this.impassable;
+  }
+
+  /** @param {number} tile */
+  isWater(tile) {
+    return (this.terrain[tile] & LAND_BIT) === 0;
   }
 
   /** @param {number} tile */

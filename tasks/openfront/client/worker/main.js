@@ -3,9 +3,13 @@
 
 /** What the other files need of the engine and a client might lack. */
 const NEEDS = {
-  runner: ["turns", "addTurn", "callBack"],
-  game: ["_nextUnitID", "allPlayers", "getWaterComponent", "getWinner", "map", "miniMap", "miniWaterGraph", "miniWaterHPA", "playerBySmallID", "stats", "tileStateBuffer", "unit", "unitInfo"],
-  player: ["allianceInfo", "bestTransportShipSpawn", "borderTiles", "canAttackPlayer", "canBuild", "canDonateTroops", "canUpgradeUnit", "getEmbargoes", "isImmune", "pastOutgoingAllianceRequests", "spawnTile"],
+  runner: "turns addTurn callBack",
+  game: `_nextUnitID allPlayers config getWaterComponent getWinner height map miniMap miniWaterGraph miniWaterHPA numLandTiles numTilesWithFallout
+    owner player playerBySmallID stats ticks tileStateBuffer unit unitInfo units width`,
+  player: `allianceInfo allies bestTransportShipSpawn betrayals borderTiles canAttackPlayer canBuild canDonateTroops canSendAllianceRequest canUpgradeUnit
+    getEmbargoes gold hasEmbargoAgainst incomingAllianceRequests incomingAttacks isAlive isImmune isTraitor numTilesOwned outgoingAllianceRequests
+    outgoingAttacks pastOutgoingAllianceRequests relation smallID spawnTile troops units`,
+  config: "defensePostRange goldAdditionRate maxTroops nukeMagnitudes radiusPortSpawn samRange troopIncreaseRate warshipTargettingRange",
 };
 
 /** The runner is private to the game's module. It is caught as the promise that makes it resolves. @type {Promise<Runner>} */
@@ -21,6 +25,11 @@ const caught = new Promise((resolve, reject) => {
       return ok ? ok(value) : value;
     };
     return then.call(this, inspect, fail);
+  };
+  const post = postMessage;
+  globalThis.postMessage = (/** @type {any} */ message, /** @type {any} */ options) => {
+    if (message?.type === "initialized") reject(new Error("this client's engine has no runner with game and executeNextTick"));
+    post(message, options);
   };
   addEventListener("unhandledrejection", (event) => reject(new Error(`the engine did not start: ${event.reason?.message}`)));
 });
@@ -43,7 +52,8 @@ const methods = {
     const { game } = runner;
     const seats = game.allPlayers().slice(0, match.clientIDs.length);
     need("player", seats[0]);
-    const lands = seats.map((me) => new Land(game, me));
+    if (game.miniMap()) need("config", game.config()); // the practice arena has no ships, posts or nukes to ask about
+    const lands = seats.map((me) => new Land(game, me, match.impassable));
     const lastOwner = new Uint16Array(lands[0].state.length);
     /** @type {Watcher} */
     const tiles = { turnPage() {}, afterTick: (update) => Land.follow(lands, lastOwner, update.packedTileUpdates) };
@@ -69,7 +79,7 @@ const methods = {
  * @param {object} object
  */
 function need(kind, object) {
-  const missing = NEEDS[kind].filter((name) => !(name in object));
+  const missing = NEEDS[kind].split(/\s+/).filter((name) => !(name in object));
   if (missing.length > 0) throw new Error(`this client's ${kind} lacks ${missing.join(", ")}`);
 }
 

@@ -1,6 +1,6 @@
 // Makes the renderer draw the present tick. Left alone it spreads changes of
 // territory over nine frames, and lets names and troop counts trail behind.
-/* global client, mendGlyphs, ofb */
+/* global client, mendGlyphs, ofb, release */
 /* exported picture */
 
 const picture = (() => {
@@ -19,9 +19,8 @@ const picture = (() => {
       Object.getPrototypeOf(textProgram).draw.call(textProgram, camera, settings, shape, players, ...rest);
     };
     // Every pixel is searched for rails, even on a map that has none.
-    const any = (/** @type {Uint8Array} */ rails) => [1, 2, 3, 4, 5, 6, 7].some((kind) => rails.includes(kind));
     railroadPass.draw = (...args) => {
-      if (stock || any(railroadPass.cpuRailroadState) || any(railroadPass.cpuGhostRailState)) {
+      if (stock || release.hasRails(railroadPass)) {
         Object.getPrototypeOf(railroadPass).draw.apply(railroadPass, args);
       }
     };
@@ -31,6 +30,8 @@ const picture = (() => {
     const view = window.__webglView;
     if (!view) return;
     if (!client) throw new Error("this client's renderer and HUD cannot be reached");
+    const missing = ["namePass", "railroadPass", "territoryPass"].filter((name) => !(name in view.renderer));
+    if (missing.length > 0) throw new Error(`this client's renderer lacks ${missing.join(", ")}`);
     skipBlankWork(view.renderer);
     const updateNames = view.updateNames.bind(view);
     view.updateNames = (names, players, snap, status) => {

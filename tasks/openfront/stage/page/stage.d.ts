@@ -57,7 +57,7 @@ interface Renderer {
   gl: WebGL2RenderingContext;
   draw?(): void;
   territoryPass: { flushAllDripBuckets(): void };
-  railroadPass: { draw(...args: unknown[]): void; cpuRailroadState: Uint8Array; cpuGhostRailState: Uint8Array };
+  railroadPass: RailroadPass;
   namePass: {
     slots: Map<string, unknown>;
     textProgram: { draw(...args: unknown[]): void };

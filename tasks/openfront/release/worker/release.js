@@ -1,0 +1,6 @@
+// What differs between releases in the engine.
+
+globalThis.release = {
+  // v0.33's own units() heeds three types, and drops any more without a word.
+  unitsOf: (player, types) => player.units().filter((unit) => types.includes(unit.type())),
+};
