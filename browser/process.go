@@ -78,6 +78,9 @@ func (p *process) wait(headed bool) error {
 		return ErrClosed
 	}
 	log, _ := os.ReadFile(p.logPath())
+	if noSandbox.Match(log) {
+		return sandboxError(p.cmd.Path)
+	}
 	last := strings.TrimSpace(string(log[max(0, len(log)-logBytes):]))
 	return fmt.Errorf("%w: it ended with %s; its last output was %q", ErrCrashed, p.cmd.ProcessState, last)
 }
