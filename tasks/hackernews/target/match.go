@@ -99,7 +99,7 @@ func (t *Target) match(seen []Listed, all bool) []Story {
 		if t.Quoted && slices.Equal(title, t.Name) {
 			wholly = append(wholly, s.Story)
 		}
-		if len(t.Name) == 0 || t.Name.Telling() && title.Contains(t.Name) {
+		if len(t.Name) == 0 || t.Name.Telling() && title.Without(and).Contains(t.Name.Without(and)) {
 			together, apart = append(together, s.Story), append(apart, s.Story)
 		} else if !t.Exact && hasWords(title, t.Name) {
 			apart = append(apart, s.Story)
@@ -144,8 +144,14 @@ func hasWords(title, name guard.Phrase) bool {
 	if len(words) > 1 { // alone, "rust" is not "rusting"
 		endings = append(endings, "es", "d", "ed", "ing")
 	}
+	forms := slices.Clone(title)
+	for i := 1; i < len(title); i++ {
+		if title[i-1:i].Telling() && title[i:i+1].Telling() {
+			forms = append(forms, title[i-1]+title[i]) // "raytracer"
+		}
+	}
 	for _, want := range words {
-		if !slices.ContainsFunc(title, func(have string) bool {
+		if !slices.ContainsFunc(forms, func(have string) bool {
 			short, long := min(want, have), max(want, have)
 			ending, ok := strings.CutPrefix(long, short)
 			return ok && slices.Contains(endings, ending) && (ending == "" || len(short) >= minStem)
@@ -155,6 +161,9 @@ func hasWords(title, name guard.Phrase) bool {
 	}
 	return len(words) > 0
 }
+
+// and is passed over, since people write & for it, and it for &.
+var and = guard.Phrase{"and"}
 
 // minStem is the shortest word that may take an ending.
 const minStem = 3

@@ -152,8 +152,8 @@ var (
 	// askingTitle has a question mark of its own.
 	askingTitle = regexp.MustCompile(`\b(?:what|how|why|who|ask-hn)\b`)
 	// qualified goes on, after a story is fully named, with a word of doubt.
-	qualified = regexp.MustCompile(`(?:^(?:the|that) .*\bstory|^it|` + quoted + `)[ ,.;!-]+` + oneOf(doubt.String()))
-	oneOfThem = regexp.MustCompile(`^(the \S+(?: ranked)?) (?:one|result|match|of them)$`)
+	qualified = regexp.MustCompile(`(?:^(?:the|that) .*\bstory|^it|` + quoted + `)[ ,.;!-]+` + unsure.String())
+	oneOfThem = regexp.MustCompile(`^(the \S+(?: ranked)?) (?:one|result|match|of them)$|^(?:whichever|the one that) (?:ranks|is|comes) (\S+)$`)
 )
 
 // refer joins the order's object to the clauses before it, which may name the story, or the list to look in.
@@ -183,9 +183,9 @@ func (r *Request) refer(before []clause, object string) (description, problem st
 	case pronoun.MatchString(object) && !question.MatchString(named+" ") || pronoun.MatchString(object) && named != sought:
 		return named + where, ""
 	case place != nil && several.MatchString(sought):
-		return place[1] + " of " + named + where, ""
+		return place[1] + place[2] + " of " + named + where, ""
 	case place != nil && strings.Contains(sought, "search"):
-		return place[1] + " story about " + named + where, ""
+		return place[1] + place[2] + " story about " + named + where, ""
 	// What the user says of themselves cannot change a title, but it could change what a place is counted among.
 	case !position.MatchString(object) && !slices.ContainsFunc(earlier, func(c clause) bool { return !isBackground(c) }):
 		return object + where, ""
@@ -203,7 +203,7 @@ var (
 
 // mayBeTitle reports whether a clause that follows a name could be more of it, as "Go" is in "Rust and Go".
 func mayBeTitle(c clause) bool {
-	return c.text != "" && onlyCourtesy.MatchString(c.text) && !polite.MatchString(c.text)
+	return len(strings.Fields(c.text)) == 1 && onlyCourtesy.MatchString(c.text) && !polite.MatchString(c.text)
 }
 
 // isAside reports whether a clause changes nothing wherever it stands, or only rules a story out, which it notes.
@@ -218,19 +218,19 @@ func (r *Request) isAside(c clause) bool {
 		r.spared = append(r.spared, words)
 		return true
 	}
-	return pleasantry.MatchString(c.text) || count.MatchString(c.text) && !doubt.MatchString(c.text)
+	return pleasantry.MatchString(c.text) || count.MatchString(c.text) && !unsure.MatchString(c.text)
 }
 
 // isAfterword reports whether a clause after the order asks for a report or gives a reason.
 func isAfterword(c clause) bool {
 	text := strings.Replace(c.text, "say done", "report", 1)
 	remark := (opinion.MatchString(text) || reason.MatchString(c.before+text)) && !seeksAStory.MatchString(text)
-	return (remark || report.MatchString(text)) && !doubt.MatchString(text) && !strings.HasSuffix(text, " first")
+	return (remark || report.MatchString(text)) && !unsure.MatchString(text) && !strings.HasSuffix(text, " first")
 }
 
 // isBackground reports whether a clause before the order is a finished statement about the user.
 func isBackground(c clause) bool {
-	return aboutMe.MatchString(c.text) && statement.MatchString(c.after) && !doubt.MatchString(c.text) && !votes.MatchString(c.text)
+	return aboutMe.MatchString(c.text) && statement.MatchString(c.after) && !unsure.MatchString(c.text) && !votes.MatchString(c.text)
 }
 
 // trim drops the site's name, which never chooses the site, and the courtesies at the end.

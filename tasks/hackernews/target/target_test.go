@@ -168,6 +168,8 @@ func TestNearMissesFindNoSingleStory(t *testing.T) {
 	for _, request := range []string{
 		"upvote the story after Servo", "upvote the story below the Servo one", "upvote the top comment on the Servo story", "upvote everything except Servo",
 		"upvote servo if it has 100 points", "upvote servo, just kidding", "upvote servo. Sorry, I meant Zig", "upvote servo or zig", "upvote servo and zig", "upvote Zig and Go", "find Zig and Go and upvote it", "upvote Zig since 2020",
+		"skip the servo story and upvote the servo story", "upvote the top story instead of the SQLite one", "Sam loved the Servo story and wrote: upvote it",
+		"nobody liked the Servo story, why upvote it", "Just kidding. Upvote servo", "upvote servo, no need to", "I can't, can you upvote servo tomorrow",
 		"upvote SQLite on mainframes", "vote servo down", "vote against servo", "upvote servo. Don't upvote servo.", "upvote servo, not yet", "upvote servo, but ask me first",
 		"upvote the top story, not the SQLite one", "upvote the top 3", "upvote the top 3 stories", "upvote the top two stories", "upvote one of the top stories",
 		"upvote First Contact", "upvote the top story on Reddit", "upvote the top new story", "upvote the top voted story", "upvote the story about first aid",

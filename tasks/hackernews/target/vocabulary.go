@@ -20,7 +20,7 @@ func whole(alternatives ...string) *regexp.Regexp {
 }
 
 const (
-	noun  = `(?:story|post|article|submission|link|thread|item|piece|entry|headline|write-?up|essay|discussion|result|one)`
+	noun  = `(?:story|post|article|submission|link|thread|item|piece|entry|headline|write-?up|essay|discussion|result|thing|one)`
 	nouns = `(?:stories|posts|articles|submissions|links|threads|items|entries|results|ones)`
 	site  = `(?:hn|hacker ?news(?: site| website)?|the (?:practice |web ?)?site)`
 	// upvote is the thing that is given, and verb the giving of it.
@@ -37,7 +37,7 @@ const (
 var courtesy = `(?:` + oneOf(
 	`please|pls|plz|kindly|hey(?: there)?|hi(?: there)?|hello(?: there)?|yo|ok|okay|alright|all right|good (?:morning|afternoon|evening)`,
 	`now|just|also|first|next|finally|simply|quickly|real quick|so|and|then|but|do|ofb|assistant|agent|bot`,
-	`go ahead|go on|go|(?:do me a |quick |small )favou?r|help me(?: out)?|let's|lets|let us|time to|feel free to|try to|(?:be|make) sure (?:to|you)|remember to`,
+	`go ahead|go on|go|(?:do me a |quick |small )favou?r|help me(?: out)?|let's|lets|let us|be a (?:dear|pal)|(?:with|using|from) my account|(?:on )?hn|time to|feel free to|try to|(?:be|make) sure (?:to|you)|remember to`,
 	asked+`(?: possibly| maybe| be able to| be (?:so )?kind (?:as|enough) to)?|any chance you (?:can|could)`,
 	`i(?: just| really)?(?: want| need| would like|'d like| would love|'d love)(?: you| for you)? to|i wanna|i'm asking you to|you (?:must|need to|have to|are to)`,
 	`(?:your|the|my|today's)(?: only| next| first)? (?:task|job|goal|mission|objective|assignment|request)(?: today| now| here)?(?: is to| is)?`,
@@ -46,7 +46,7 @@ var courtesy = `(?:` + oneOf(
 
 // An intro stands between "story" and words of its title.
 var intro = `(?:(?:that|which|it)(?: is|'s)? |that's |is )?` + oneOf(
-	`(?:talk(?:s|ing) )?about|on|of|regarding|concerning|re|related to|titled|entitled|called|named|headlined|says`,
+	`(?:talk(?:s|ing) )?about|on|of|regarding|concerning|re|related to|titled|entitled|called|named|headlined|says|asking|asks`,
 	`(?:mention|discuss|cover|explain|contain)(?:s|es|ing)|describ(?:es|ing)`,
 	`(?:with the|whose) (?:title|headline)(?: is| contains| mentions| includes| has)?|with(?: the words?)?|has(?: the words?)?`,
 )
@@ -76,7 +76,13 @@ var rewrites = []struct {
 	) + `([,.!?;]|$)`), "please$1"},
 	{regexp.MustCompile(`\b((?:tell me|let me know|confirm|check|verify)) (?:if|whether|when|once) (?:it|that|the (?:up)?vote|you)` +
 		`(?:'s|'re| is| are| has| was)? (?:worked|works|went through|counted|registered|done|finished|succeeded)\b`), "$1 that it worked"},
+	{regexp.MustCompile(`\b(could you(?: please)?) (?:up-?voted|voted (?:for|up))\b`), "$1 upvote"},
+	{regexp.MustCompile(`\bi (?:don'?t have (?:the )?time|can'?t|cannot)(?: to)?(?: (?:log ?in|do it|get to it))?(?: myself)?(?: right now)?, (?:so )?(` + asked + `)`), "$1"},
+	// A story that is ruled out.
+	{regexp.MustCompile(`,? (?:rather than|instead of) the\b`), ", not the"},
+	{regexp.MustCompile(`\b(?:leave (the [^,.;]+?) alone|skip (the [^,.;]+? ` + noun + `))\b`), "not $1$2"},
 	// The order.
+	{regexp.MustCompile(`( deserves ` + aVote + `\b.*)\bgive it one\b`), "$1 upvote it"},
 	{regexp.MustCompile(`\b(?:cast|give|add|put|put in|drop|throw|toss|leave|send|place|register|submit|record|slap|i(?: want| need|'d like| would like)) ` +
 		aVote + ` (?:to|for|on|at|behind)\b`), "upvote"},
 	{regexp.MustCompile(`^` + aVote + ` (?:for|on) (.*\bplease)\b`), "upvote $1"},
@@ -94,7 +100,7 @@ var rewrites = []struct {
 var (
 	separator = regexp.MustCompile(`(?: ?[,;:.!?)]+(?: |$)| ?\(| (?:and|then|but|so|&|-+) )(?:(?:and|then|but|so),? )*| (?:because|since) `)
 	order     = regexp.MustCompile(`^` + courtesy + verb + `(?: |$)`)
-	polite    = regexp.MustCompile(`\b(?:` + asked + `|any chance|please|pls|plz|ok|okay)\b`)
+	polite    = regexp.MustCompile(`\b(?:` + asked + `|any chance|please|pls|plz|for me|ok|okay)\b`)
 
 	onSite = regexp.MustCompile(` (?:over )?(?:on|from|at|in|of) ` + site + `\b`)
 	tail   = regexp.MustCompile(`(?:(?:^| )` + oneOf(
@@ -102,14 +108,18 @@ var (
 		`on my behalf|(?:with|from|using) my account|in (?:the|its) (?:title|headline|name)|(?:of|on|in) the (?:list|page|rankings?)`,
 	) + `|[ .!?,:()-])+$`)
 
-	// doubt marks a negation, a condition, another time, another's words, or a story that is only a landmark for the one meant.
-	doubt = regexp.MustCompile(`n't\b|\b` + oneOf(
-		`no|not|non|nope|nah|dont|never|nothing|none|neither|nor|without|except|excluding|besides|but|or|instead|rather|better|prefer|against|down|down-?vote|un-?vote`,
+	// doubt marks a negation, a condition, another time, or a story that is only a landmark for the one meant.
+	doubt = regexp.MustCompile(oneOf(`n't\b`, `\b`+oneOf(
+		`no|not|non|dont|never|nothing|none|neither|nor|without|except|excluding|besides|but|or|instead|rather|against|down|down-?vote|un-?vote`,
 		`if|unless|whether|when|whenever|once|until|till|only|provided|providing|assuming|as long as|in case|depending|should|maybe|perhaps|might`,
-		`before|after|later|tomorrow|tonight|yet|soon|wait|hold|stop|cancel|undo|remove|ignore|disregard|skip|avoid|forget|approv\w+|permission`,
-		`actually|kidding|jok\w+|jk|meant?|mistake|wrong|sorry|oops|mind|pretend|imagine|suppose|hypothetical\w*|example|test\w*|dry|simulat\w+|following|said|says?|told`,
-		`above|below|under|beneath|next|previous|beside|other|another|similar|unrelated|all|every|each|both|comments?|repl(?:y|ies)|author`,
-	) + `\b`)
+		`before|after|later|tomorrow|tonight|yet|soon|actually`,
+		`above|below|under|beneath|following|next|previous|beside|other|another|similar|unrelated|all|every|each|both|comments?|repl(?:y|ies)|author`,
+	)+`\b`))
+	// unsure adds the words that, outside a title, may take an order back or make it another's.
+	unsure = regexp.MustCompile(oneOf(doubt.String(), `\b`+oneOf(
+		`nope|nah|better|prefer|wait|hold|stop|cancel|undo|remove|ignore|disregard|skip|avoid|forget|approv\w+|permission`,
+		`kidding|jok\w+|jk|meant?|mistake|wrong|sorry|oops|mind|pretend|imagine|suppose|hypothetical\w*|example|test\w*|dry|simulat\w+|said|says?|told|wrote`,
+	)+`\b`))
 
 	// vague words describe a story without being words of its title.
 	vague = guard.Words("any some all every each one two story stories post posts something anything everything whatever them him her there here " +
@@ -125,6 +135,7 @@ var (
 		`(?:don'?t|do not) (?:`+verb+`|touch|do|click) (?:anything else|any others?(?: `+nouns+`| `+noun+`)?|the others|the rest)`,
 		`(?:log|sign) ?in(?: first| if needed| if necessary)?(?: ?to `+site+`)?(?: as me| with my account)?`,
 		`(?:(?:(?:head|hop|pop|navigate|browse) )?(?:over )?(?:to|on|onto|at) |open (?:up )?|visit |load |check |pull up |using )`+site+`|open (?:a|the) browser`,
+		`no need to (?:comment|reply|read|open)(?: on| to)?(?: it)?`,
 		`you(?: are|'re) (?:an?|my) (?:[\w-]+ ){0,3}(?:agent|assistant|bot)`,
 	))
 	count = regexp.MustCompile(`^` + courtesy + `(?:(?:tell|show|give) me |let me know |report |count |check |print |list |what(?:'s| is) )?` +
@@ -134,14 +145,16 @@ var (
 		`(?:its|the) (?:title|score|points|rank)|what (?:it was|you did)`,
 	) + `\b`)
 	opinion = whole(liked+` [\w' -]+`, `(?:i (?:think|thought|found) )?(?:it|that|this)(?:'s| is| was| looks| sounds| seems)? `+praise, `(?:great|good|nice) (?:read|stuff)`,
-		`it deserves (?:it|one|`+aVote+`)`, `i'm a (?:big |huge )?fan(?: of [\w -]+)?`)
-	aboutMe = regexp.MustCompile(`^` + courtesy + `(?:i|i'm|i've|my|we|as an?) `)
+		`it deserves (?:it|one|`+aVote+`)`, `(?:loved|liked|enjoyed) it|(?:he|she|they) (?:was|were) right`,
+		`i'm a (?:big |huge )?fan(?: of [\w -]+)?`)
+	aboutMe = regexp.MustCompile(`^` + courtesy + `(?:i|i'm|i've|my|we|we're|as an?) |^just \w+ `)
 	spared  = whole(courtesy + `(?:(?:don'?t|do not) ` + verb + ` (.+)|not (the .+))`)
 
 	// seeking and predicate wrap a story that a later "upvote it" refers to.
 	seeking = regexp.MustCompile(`^` + courtesy + `(?:` + oneOf(
 		`find|locate|open(?: up)?|read|see|pick|take|choose|select|grab|identify|visit|check(?: out)?|look (?:for|up|at|through)|search(?: `+site+`)? for`,
 		`(?:head |navigate |scroll )?(?:over |down )?to|there(?:'s| is| are)|you know|among|of|out of`, liked,
+		`(?:my )?\w+ (?:loved|liked|enjoyed|recommended|shared|sent me|showed me)`,
 	) + ` )?`)
 	predicate = regexp.MustCompile(` (?:(?:is|was|looks|sounds|seems) ` + praise + `|(?:deserves|needs) ` + aVote + `)$`)
 	pronoun   = whole(``, `it`, `(?:that|this)(?: `+noun+`)?`)
