@@ -43,7 +43,7 @@ var (
 	rankNumber = regexp.MustCompile(`^(?:the )?(?:` + noun + ` )?` + cardinal + `$|` + numbered)
 
 	listing = regexp.MustCompile(` (?:on|in|from|of|under) ` + oneOf(
-		`(?:the )?(?P<path>new|newest|ask|show|jobs)(?:-hn)? (?:page|tab|list|listing|section|feed)`, `/?(?P<newest>newest)$`,
+		`(?:the )?(?P<path>new|newest|ask|show|jobs)(?:-hn)? (?:page|tab|list|listing|section|feed)`, `/?(?P<newest>newest)$|(?P<section>ask|show)-hn$`,
 		`(?:the |today's )?(?P<front>front[- ]?page|home ?page|main page)`, `(?:the )?(?P<nth>`+ordinal+`) page`, `page (?P<number>`+cardinal+`)`,
 	))
 
@@ -81,7 +81,7 @@ func (t *Target) setListing(words string) bool {
 	m := listing.FindStringSubmatch(words)
 	group := func(name string) string { return m[listing.SubexpIndex(name)] }
 	was := *t
-	switch path, page := group("path")+group("newest"), group("nth")+group("number"); {
+	switch path, page := group("path")+group("newest")+group("section"), group("nth")+group("number"); {
 	case path == "new":
 		t.Listing = "newest"
 	case path != "":

@@ -136,7 +136,7 @@ func (r *Request) describe(before, from []clause) (problem string) {
 	if strings.Contains(last.after, "?") && !polite.MatchString(lead+from[0].text+last.text) && !askingTitle.MatchString(object) {
 		return inDoubt
 	}
-	if r.description, problem = r.refer(before, trim(object)); problem != "" {
+	if r.description, problem = r.refer(before, trim(object), polite.MatchString(from[0].text)); problem != "" {
 		return problem
 	}
 	switch {
@@ -157,7 +157,7 @@ var (
 )
 
 // refer joins the order's object to the clauses before it, which may name the story, or the list to look in.
-func (r *Request) refer(before []clause, object string) (description, problem string) {
+func (r *Request) refer(before []clause, object string, asks bool) (description, problem string) {
 	var earlier []clause
 	where := ""
 	for _, c := range before {
@@ -187,7 +187,7 @@ func (r *Request) refer(before []clause, object string) (description, problem st
 	case place != nil && strings.Contains(sought, "search"):
 		return place[1] + place[2] + " story about " + named + where, ""
 	// What the user says of themselves cannot change a title, but it could change what a place is counted among.
-	case !position.MatchString(object) && !slices.ContainsFunc(earlier, func(c clause) bool { return !isBackground(c) }):
+	case !position.MatchString(object) && !slices.ContainsFunc(earlier, func(c clause) bool { return !isBackground(c, asks) }):
 		return object + where, ""
 	}
 	return "", inDoubt
@@ -197,7 +197,7 @@ var (
 	seeksAStory  = regexp.MustCompile(`\b(?:the|that|this) (?:.* )?` + noun + `\b`)
 	reason       = regexp.MustCompile(`^ (?:because|since) (?:i|it|that|we|they|my)\b`)
 	onlyCourtesy = whole(courtesy)
-	statement    = regexp.MustCompile(`[.!,;-]|\bso\b`)
+	statement    = regexp.MustCompile(`[.!;-]|\bso\b`)
 	votes        = regexp.MustCompile(`vot(?:e|ing)`)
 )
 
@@ -229,8 +229,10 @@ func isAfterword(c clause) bool {
 }
 
 // isBackground reports whether a clause before the order is a finished statement about the user.
-func isBackground(c clause) bool {
-	return aboutMe.MatchString(c.text) && statement.MatchString(c.after) && !unsure.MatchString(c.text) && !votes.MatchString(c.text)
+// A comma ends one only if the order asks politely: what else follows it may be another's words.
+func isBackground(c clause, asks bool) bool {
+	finished := statement.MatchString(c.after) || asks && c.after == ", "
+	return finished && aboutMe.MatchString(c.text) && !unsure.MatchString(c.text) && !votes.MatchString(c.text)
 }
 
 // trim drops the site's name, which never chooses the site, and the courtesies at the end.

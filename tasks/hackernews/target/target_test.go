@@ -168,6 +168,8 @@ func TestNearMissesFindNoSingleStory(t *testing.T) {
 	for _, request := range []string{
 		"upvote the story after Servo", "upvote the story below the Servo one", "upvote the top comment on the Servo story", "upvote everything except Servo",
 		"upvote servo if it has 100 points", "upvote servo, just kidding", "upvote servo. Sorry, I meant Zig", "upvote servo or zig", "upvote servo and zig", "upvote Zig and Go", "find Zig and Go and upvote it", "upvote Zig since 2020",
+		"Upvote Zig. Check that it has a lot of points.", "upvote Zig, the point count must be high", "check the vote count is over 100 and upvote Zig",
+		"my boss keeps yelling, upvote Zig", "upvote Zig, make sure it is free to read", "upvote Zig, its score has to be high",
 		"skip the servo story and upvote the servo story", "upvote the top story instead of the SQLite one", "Sam loved the Servo story and wrote: upvote it",
 		"nobody liked the Servo story, why upvote it", "Just kidding. Upvote servo", "upvote servo, no need to", "I can't, can you upvote servo tomorrow",
 		"upvote SQLite on mainframes", "vote servo down", "vote against servo", "upvote servo. Don't upvote servo.", "upvote servo, not yet", "upvote servo, but ask me first",
@@ -219,7 +221,7 @@ func TestCheck(t *testing.T) {
 
 func TestListing(t *testing.T) {
 	for request, want := range map[string]string{
-		"upvote the top story": "news", "upvote the top story on the new page": "newest", "upvote servo on the show page please": "show",
+		"upvote the first story on Ask HN": "ask", "upvote the top story": "news", "upvote the top story on the new page": "newest", "upvote servo on the show page please": "show",
 		"Go to the Ask HN section and upvote the first post": "ask", "upvote the top story on news.ycombinator.com/newest": "newest",
 	} {
 		if r := parse(t, request, ""); !r.Votes() || r.Readings[0].Listing != want {

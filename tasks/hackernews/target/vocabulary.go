@@ -30,6 +30,7 @@ const (
 	praise = `(?:(?:really|very|so|pretty|super|quite|such|an?) )*(?:great|good|cool|neat|nice|awesome|amazing|excellent|brilliant|fantastic|wonderful|` +
 		`interesting|fascinating|fun|useful|helpful|lovely|delightful|worth it|well written)(?: read| stuff| ` + noun + `)?`
 	liked = `i(?: (?:really|just|absolutely|quite|totally))* (?:loved?|liked?|enjoyed|adored?|read|saw|finished reading)`
+	tell  = `(?:(?:tell|show|give) me |let me know |(?:report|count|check|print|list|say|get|show) |what(?:'s| is) )`
 	asked = `(?:can|could|would|will) (?:you|u|ya)`
 )
 
@@ -82,7 +83,7 @@ var rewrites = []struct {
 	{regexp.MustCompile(`,? (?:rather than|instead of) the\b`), ", not the"},
 	{regexp.MustCompile(`\b(?:leave (the [^,.;]+?) alone|skip (the [^,.;]+? ` + noun + `))\b`), "not $1$2"},
 	// The order.
-	{regexp.MustCompile(`( deserves ` + aVote + `\b.*)\bgive it one\b`), "$1 upvote it"},
+	{regexp.MustCompile(`( deserves ` + aVote + `\b.*)\bgive it one\b`), "${1}upvote it"},
 	{regexp.MustCompile(`\b(?:cast|give|add|put|put in|drop|throw|toss|leave|send|place|register|submit|record|slap|i(?: want| need|'d like| would like)) ` +
 		aVote + ` (?:to|for|on|at|behind)\b`), "upvote"},
 	{regexp.MustCompile(`^` + aVote + ` (?:for|on) (.*\bplease)\b`), "upvote $1"},
@@ -118,7 +119,8 @@ var (
 	// unsure adds the words that, outside a title, may take an order back or make it another's.
 	unsure = regexp.MustCompile(oneOf(doubt.String(), `\b`+oneOf(
 		`nope|nah|better|prefer|wait|hold|stop|cancel|undo|remove|ignore|disregard|skip|avoid|forget|approv\w+|permission`,
-		`kidding|jok\w+|jk|meant?|mistake|wrong|sorry|oops|mind|pretend|imagine|suppose|hypothetical\w*|example|test\w*|dry|simulat\w+|said|says?|told|wrote`,
+		`kidding|jok\w+|jk|meant?|mistake|wrong|sorry|oops|mind|pretend|imagine|suppose|hypothetical\w*|example|test\w*|dry|simulat\w+`,
+		`said|says?|saying|told|tells|wrote|texted|asked|must|over|least|than|exceeds?|\d+`,
 	)+`\b`))
 
 	// vague words describe a story without being words of its title.
@@ -138,11 +140,13 @@ var (
 		`no need to (?:comment|reply|read|open)(?: on| to)?(?: it)?`,
 		`you(?: are|'re) (?:an?|my) (?:[\w-]+ ){0,3}(?:agent|assistant|bot)`,
 	))
-	count = regexp.MustCompile(`^` + courtesy + `(?:(?:tell|show|give) me |let me know |report |count |check |print |list |what(?:'s| is) )?` +
-		`(?:how many(?:$| (?:up-?votes|votes|stories|have i|i)\b)|(?:my|the) (?:\w+ )?(?:count|total|tally|number|up-?votes|votes)\b)`)
+	count = regexp.MustCompile(`^` + courtesy + oneOf(
+		tell+`?how many(?:$| (?:up-?votes|votes|stories|have i|i)\b)`, tell+`(?:my|the) (?:\w+ )?(?:count|total|tally|number|up-?votes|votes)\b`,
+	))
 	report = regexp.MustCompile(`^` + courtesy + oneOf(
-		`(?:tell|show|give) (?:me|us)|let (?:me|us) know|report|say done|(?:confirm|verify|check|make sure)(?:$| that| it| the (?:up)?vote)`,
-		`(?:its|the) (?:title|score|points|rank)|what (?:it was|you did)`,
+		`(?:tell|show|give) (?:me|us)|let (?:me|us) know|report|say done|(?:confirm|verify)$`,
+		`(?:confirm|verify|check|make sure)(?: that)? (?:it|the (?:up)?vote)(?: has| was)? (?:worked|went through|counted|registered|stuck)`,
+		`(?:its|the) (?:title|score|points|rank)$|what (?:it was|you did)`,
 	) + `\b`)
 	opinion = whole(liked+` [\w' -]+`, `(?:i (?:think|thought|found) )?(?:it|that|this)(?:'s| is| was| looks| sounds| seems)? `+praise, `(?:great|good|nice) (?:read|stuff)`,
 		`it deserves (?:it|one|`+aVote+`)`, `(?:loved|liked|enjoyed) it|(?:he|she|they) (?:was|were) right`,
