@@ -178,7 +178,7 @@ func TestControlsOfTheManual(t *testing.T) {
 	makes("upgrade_structure City", key("1"), click(640, 360))
 	makes("build_unit Atom Bomb", key("8"), click(420, 560))
 	makes("", key("esc"), key("2"), key("esc"), click(640, 360))
-	makes("", scroll(10), scroll(3), p.centre("leader-board div.truncate", "kansai"))
+	makes("", scroll(10), scroll(3), p.centre("leader-board .truncate, player-stats .truncate", "kansai"))
 	makes("allianceRequest", move(640, 360), key("k"))
 	p.do(rightClick(640, 360), click(640, 292))
 	makes("embargo", p.centre("player-panel button", "stop trading"))
