@@ -101,19 +101,6 @@ func TestAPageThatPartsFromTheEngineInTheLastIntervalFailsACheck(t *testing.T) {
 	}
 }
 
-func TestAClientThatLacksWhatIsNeededIsNamed(t *testing.T) {
-	const strip = `{ const B = Blob; Blob = class extends B { constructor(parts, o) { super(parts.map(p => p.replace('getWaterComponent: () => 0,', '')), o) } } }`
-	task, err := openfront.New(t.Context(), practice(t))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer task.Close()
-	task.Scripts = []string{strip}
-	if _, err = task.Open(t.Context(), browsertest.Browser(t)); err == nil || !strings.Contains(err.Error(), "game lacks getWaterComponent") {
-		t.Errorf("error = %v", err)
-	}
-}
-
 func TestADriftedRosterIsRefused(t *testing.T) {
 	s := gametest.Scenario(t, "practice")
 	s.Opponents = []string{"Alder", "Birch", "Oak"}

@@ -1,7 +1,9 @@
 package host
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -9,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/tasks/openfront/arena"
@@ -92,6 +95,29 @@ func TestACheckoutItsOutputAndItsURLAreOneGame(t *testing.T) {
 	}
 	_, err := game.Map(t.Context(), "practice", "Normal")
 	refused(t, err, "lacks map.bin of the map Practice")
+}
+
+func TestImpassableGroundTakesNoSpawn(t *testing.T) {
+	site := arena.Site().(fstest.MapFS)
+	site["assets/Worker.worker-arena.js"] = &fstest.MapFile{Data: []byte("isImpassable")}
+	terrain := site["maps/practice/map.bin"].Data
+	copy(terrain, bytes.Repeat([]byte{0x9f}, len(terrain)/2))
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, site); err != nil {
+		t.Fatal(err)
+	}
+	game := open(t, dir)
+	m, err := game.Map(t.Context(), scenario.PracticeMap, "Normal")
+	if err != nil || game.Release.Name() != "v0.33.4" || open(t, "").Release.Name() != "" {
+		t.Fatalf("release %q, error %v", game.Release.Name(), err)
+	}
+	for n := range 20 {
+		if p := m.chooseSpawn(fmt.Sprint("SEED", n)); p.Y < m.Height/2 {
+			t.Errorf("seed %d spawns at %v", n, p)
+		}
+	}
+	_, err = m.Spawns(scenario.Scenario{Spawn: &scenario.Point{X: 115, Y: 50}})
+	refused(t, err, "is on impassable ground; the nearest land is at (115, 90)")
 }
 
 func TestSpawns(t *testing.T) {
