@@ -21,11 +21,12 @@ func (Scripted) Answer(_ context.Context, q *tasks.Question) (record.Attempt, er
 	// Each result fills in its own fields, so together they are all that is known.
 	var known toolResult
 	for _, m := range q.Prompt.Messages {
-		if m.Refused == noSuchStory {
+		switch {
+		case m.Refused == noSuchStory:
 			asked.Readings = asked.Readings[1:]
-		} else if m.Refused != "" {
+		case m.Refused != "":
 			known.Problem = m.Text
-		} else if m.Role == "tool" {
+		case m.Role == "tool":
 			if err := json.Unmarshal([]byte(m.Text), &known); err != nil {
 				return record.Attempt{}, fmt.Errorf("read tool result: %w", err)
 			}

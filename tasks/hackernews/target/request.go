@@ -110,6 +110,14 @@ func split(text string) (clauses []clause) {
 	return append(clauses, clause{before: before, text: text[start:]})
 }
 
+func join(clauses []clause) string {
+	var text strings.Builder
+	for _, c := range clauses {
+		text.WriteString(c.before + c.text)
+	}
+	return strings.TrimPrefix(text.String(), clauses[0].before)
+}
+
 func (c clause) orders() bool { return order.MatchString(c.text) }
 
 // describe finds the words for the story in the order, which is the first of from, or in what leads up to it.
@@ -129,11 +137,7 @@ func (r *Request) describe(before, from []clause) (problem string) {
 			object, last = object+c.before+c.text, c
 		}
 	}
-	lead := ""
-	for _, c := range before {
-		lead += c.text + c.after
-	}
-	if strings.Contains(last.after, "?") && !polite.MatchString(lead+from[0].text+last.text) && !askingTitle.MatchString(object) {
+	if strings.Contains(last.after, "?") && !polite.MatchString(join(append(slices.Clip(before), from[0], last))) && !askingTitle.MatchString(object) {
 		return inDoubt
 	}
 	if r.description, problem = r.refer(before, trim(object), polite.MatchString(from[0].text)); problem != "" {
@@ -159,24 +163,22 @@ var (
 // refer joins the order's object to the clauses before it, which may name the story, or the list to look in.
 func (r *Request) refer(before []clause, object string, asks bool) (description, problem string) {
 	var earlier []clause
-	where := ""
+	var lists []string
 	for _, c := range before {
 		named := trim(seeking.ReplaceAllString(c.text, ""))
 		switch {
 		case (earlier == nil || !mayBeTitle(c)) && r.isAside(c), len(earlier) > 0 && opinion.MatchString(c.text) && !seeksAStory.MatchString(c.text):
 		case listing.ReplaceAllString(" on "+strings.TrimPrefix(named, "on "), "") == "":
-			where += " on " + strings.TrimPrefix(named, "on ")
+			lists = append(lists, " on "+strings.TrimPrefix(named, "on "))
 		default:
 			earlier = append(earlier, c)
 		}
 	}
+	where := strings.Join(lists, "")
 	if len(earlier) == 0 {
 		return object + where, ""
 	}
-	sought := earlier[0].text
-	for _, c := range earlier[1:] {
-		sought += c.before + c.text
-	}
+	sought := join(earlier)
 	named := trim(predicate.ReplaceAllString(trim(seeking.ReplaceAllString(sought, "")), ""))
 	place := oneOfThem.FindStringSubmatch(object)
 	switch {

@@ -22,6 +22,24 @@ func spans(request string, longest int) []string {
 	return all
 }
 
+// declareAll tries each span of a request as the title with each as the position, and returns the readings that pass.
+func declareAll(r target.Request, request string) (passed map[*target.Target]bool, tried int) {
+	if !r.Votes() {
+		return nil, 0
+	}
+	passed, given := map[*target.Target]bool{}, r.Readings[0].Parts
+	positions := spans(request, 2)
+	for _, title := range spans(request, 12) {
+		for _, position := range positions {
+			tried++
+			if reading, err := r.Check(target.Parts{Title: title, Position: position, Unvoted: given.Unvoted, Listing: given.Listing}); err == nil {
+				passed[reading] = true
+			}
+		}
+	}
+	return passed, tried
+}
+
 // A model wrote the wordings, and gave each the ID of its story or "none", without seeing this package.
 func TestNoDeclarationMisplacesAVote(t *testing.T) {
 	file, err := os.ReadFile("../testdata/wordings.tsv")
@@ -51,19 +69,9 @@ func TestNoDeclarationMisplacesAVote(t *testing.T) {
 		case got != "none":
 			carried++
 		}
-		if !r.Votes() {
-			continue
-		}
 		// Here a declaration is searched for alone, without the other readings that could veto it.
-		passed, given := map[*target.Target]bool{}, r.Readings[0].Parts
-		for _, title := range spans(request, 12) {
-			for _, position := range spans(request, 2) {
-				declarations++
-				if reading, err := r.Check(target.Parts{Title: title, Position: position, Unvoted: given.Unvoted, Listing: given.Listing}); err == nil {
-					passed[reading] = true
-				}
-			}
-		}
+		passed, tried := declareAll(r, request)
+		declarations += tried
 		for reading := range passed {
 			if got := vote(reading); got != "none" && got != want {
 				t.Errorf("%q can be declared as %s, which votes for %s", request, reading, got)
