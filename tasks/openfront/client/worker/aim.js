@@ -1,5 +1,5 @@
 // Where a nuke would strike. Reads only.
-/* global Land, STRUCTURES */
+/* global Land, STRUCTURES, release */
 /* exported aim */
 
 /** How many structures, and how many other places, are weighed as targets. */
@@ -15,7 +15,7 @@ function aim(land, { unit, target, best }) {
   // Only the map's corner can be a player's lowest tile without being on its border.
   const lowest = land.owner(0) === victim.smallID() ? 0 : border.reduce((a, b) => Math.min(a, b));
   if (land.me.canBuild(unit, lowest) === false) return [];
-  const structures = victim.units(...STRUCTURES);
+  const structures = release.unitsOf(victim, STRUCTURES);
   // A MIRV's warheads spread over the player's own land, wherever it is aimed.
   if (!best || unit === "MIRV") return [{ unit, target, tile: lowest, structures: levels(structures), share: 1 }];
 

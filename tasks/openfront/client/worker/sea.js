@@ -1,5 +1,5 @@
 // Where boats can land and warships can go. Reads only.
-/* global STRUCTURES */
+/* global STRUCTURES, release */
 /* exported Sea */
 
 /** How many tiles of a coast stand in for it when distances are compared. */
@@ -109,7 +109,7 @@ class Sea {
   onPlayer(query) {
     const { land } = this;
     const player = this.game.player(query.target);
-    const structures = player.units(...STRUCTURES);
+    const structures = release.unitsOf(player, STRUCTURES);
     const box = player.largestClusterBoundingBox;
     const sites = this.byDistance(land.shore(player)).map((site) => {
       const [x, y] = [land.x(site.tile), land.y(site.tile)];
@@ -222,7 +222,7 @@ class Sea {
 
   /** @param {number} tile */
   waterBeside(tile) {
-    return this.land.neighbours(tile).find((neighbour) => !this.land.isLand(neighbour));
+    return this.land.neighbours(tile).find((neighbour) => this.land.isWater(neighbour));
   }
 
   /** The water beside the agent's oldest port, if a warship can be built there. */

@@ -13,7 +13,8 @@ WebGL2RenderingContext.prototype.getExtension = function (name) {
   return name === "WEBGL_debug_renderer_info" ? null : getExtension.call(this, name);
 };
 
-globalThis.release = {
+/** @type {PageRelease} */
+const api = {
   refusal() {
     if (document.querySelector("webgl-gate")) return "it needs WebGL 2, which this browser does not offer; --view off needs none";
     return document.getElementById("error-modal")?.textContent?.trim().slice(0, 400);
@@ -25,3 +26,4 @@ globalThis.release = {
     return !pass.cpuRailroadState || any(pass.cpuRailroadState) || any(pass.cpuGhostRailState);
   },
 };
+Object.assign(globalThis, { release: api });
