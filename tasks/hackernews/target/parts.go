@@ -95,7 +95,8 @@ func (r Request) readings() (all []*Target) {
 			return nil
 		}
 		if base.Listing != FrontPage || base.Page > 1 {
-			base.Parts.Listing = strings.TrimSpace(base.Parts.Listing + words)
+			given := guard.Words(base.Parts.Listing + words)
+			base.Parts.Listing = given.Without(given.Without(r.anchor.Said)).String() // an address was rewritten as words
 		}
 	}
 	rest := tidy(listing.ReplaceAllString(" "+r.description, ""))

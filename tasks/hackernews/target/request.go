@@ -83,6 +83,11 @@ func Parse(request, stated string) (Request, error) {
 	if r.Readings = r.readings(); !r.Votes() {
 		return Request{Problem: noStory}, nil
 	}
+	for _, t := range r.Readings {
+		if _, err := r.Check(t.Parts); err != nil { // a rewrite has left words that are not the user's
+			return Request{Problem: noStory}, nil //nolint:nilerr // the request is at fault, and Problem says so
+		}
+	}
 	return r, nil
 }
 

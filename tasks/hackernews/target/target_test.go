@@ -268,6 +268,7 @@ func TestClosestLeadsWithTheLikelyStory(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(`find "a, b" and upvote it on the new page`)
 	f.Add("give the 3rd story about Rust that I haven't voted on an upvote")
+	f.Add("upvote the 3rd story that I haven't vote#0")
 	f.Fuzz(func(t *testing.T, request string) {
 		r, _ := target.Parse(request, "")
 		for _, reading := range r.Readings {
