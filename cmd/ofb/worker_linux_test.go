@@ -247,13 +247,13 @@ func TestAWorkerPlaysATournamentWithItsOwnKeysAndLeave(t *testing.T) {
 	wantSameReport(t, want.Raw, got.Raw)
 }
 
-// BenchmarkTwoWorkers times greedy on twelve seeds of smoke, on the real client: with --jobs 2, and then on two
+// BenchmarkTwoWorkers times greedy on 24 seeds of smoke, on the real client: with --jobs 2, and then on two
 // idle workers of one job each. Both times are those of `ofb eval`, and include the start of the browsers.
 func BenchmarkTwoWorkers(b *testing.B) {
 	game, postgres := gametest.Real(b), queuetest.New(b)
 	timed := func(more ...string) float64 {
 		began := time.Now()
-		args := append([]string{"eval", "smoke", "--agent", "greedy", "--seeds", "11", "--game", game, "--data", b.TempDir()}, more...)
+		args := append([]string{"eval", "smoke", "--agent", "greedy", "--seeds", "23", "--game", game, "--data", b.TempDir()}, more...)
 		if out, err := exec.Command("ofb", args...).CombinedOutput(); err != nil {
 			b.Fatalf("%v\n%s", err, out)
 		}

@@ -21,7 +21,7 @@ import (
 var (
 	// errRecalled ends a match whose job River no longer gives to this worker. What was paid for is still stored.
 	errRecalled = record.Errorf(record.ErrInterrupted, "the queue has taken the match back")
-	// errReplaced ends one that another attempt has claimed. Nothing more is stored.
+	// errReplaced ends one that another attempt has claimed, or whose latest commits the database has lost. Nothing more is stored.
 	errReplaced = record.Errorf(record.ErrInterrupted, "another worker has taken the match over")
 	// errNoRoomYet is the cap's refusal while calls are in flight, which mostly cost less than they hold.
 	errNoRoomYet = errors.New("no room under the cap yet")
@@ -145,6 +145,7 @@ func (l *lease) offer(ctx context.Context, c store.Commit) error {
 	}
 	// A program reserves nothing until it has named a cost.
 	e.asks = reserves || opens && l.has(func(s record.Spec) bool { return s.Program != nil })
+	e.free = c.Runs == nil && !l.has(record.Spec.Prompted)
 	refusal, err := l.send(ctx, e)
 	if l.broken = err; err != nil || refusal != nil {
 		return errors.Join(err, refusal)
@@ -167,6 +168,8 @@ type entry struct {
 	// cost and used are added to the evaluation's. If it asks, then only under the cap.
 	cost, used float64
 	asks       bool
+	// A free one does not wait for the database's disk. If a crash loses it, the next is refused, and another attempt plays it again.
+	free bool
 }
 
 func (l *lease) entryOf(c store.Commit) (e entry, err error) {
@@ -193,16 +196,16 @@ func (l *lease) entryOf(c store.Commit) (e entry, err error) {
 func (l *lease) send(ctx context.Context, e entry) (refusal, err error) {
 	args := l.args(pgx.NamedArgs{
 		"number": l.commits + 1, "body": e.body, "spent": e.spent, "calling": len(e.calling) > 0, "decisions": e.decisions,
-		"cost": e.cost, "used": e.used, "settled": e.settled,
+		"cost": e.cost, "used": e.used, "settled": e.settled, "free": e.free,
 	})
 	const appendIt = `
 		WITH own AS (
 			UPDATE matches SET commits = @number, spent = @spent, calling = @calling, decisions = greatest(decisions, @decisions)
-			WHERE` + ownMatch + `RETURNING key),
+			WHERE` + ownMatch + `AND commits >= @number - 1 RETURNING key),
 		added AS (INSERT INTO commits SELECT key, @number, @body FROM own ON CONFLICT DO NOTHING)
-		SELECT FROM own`
+		SELECT CASE WHEN @free THEN set_config('synchronous_commit', 'off', true) END FROM own`
 	if !e.asks && e.cost == 0 && e.used == 0 && len(e.settled) == 0 {
-		err = l.q.persist(ctx, func(ctx context.Context) error { return l.q.pool.QueryRow(ctx, appendIt, args).Scan() })
+		err = l.q.persist(ctx, func(ctx context.Context) error { return l.q.pool.QueryRow(ctx, appendIt, args).Scan(nil) })
 	} else {
 		err = l.q.transact(ctx, func(ctx context.Context, tx pgx.Tx) (err error) {
 			var sent bool
@@ -213,7 +216,7 @@ func (l *lease) send(ctx context.Context, e entry) (refusal, err error) {
 				WHERE name = @evaluation`, args); err != nil {
 				return err
 			}
-			return tx.QueryRow(ctx, appendIt, args).Scan()
+			return tx.QueryRow(ctx, appendIt, args).Scan(nil)
 		})
 	}
 	if errors.Is(err, pgx.ErrNoRows) {

@@ -31,6 +31,7 @@ func TestQueue(t *testing.T) {
 		"a result that contradicts its plan does not count":       forged,
 		"faults are tried again, and halt a condition":            faults,
 		"a worker with no credit leaves the match to another":     noCredit,
+		"scripted decisions that a crash loses are played again":  lostCommit,
 		"one data folder at a time runs an evaluation":            oneCoordinator,
 	} {
 		db := server.Database()
@@ -177,6 +178,20 @@ func noCredit(t *testing.T, db queuetest.Database) {
 	r.worker(walk{}, 1)
 	r.until("both workers", func() bool { return db.SQL(`SELECT count(*) FROM ofb.workers`) == "2" })
 	r.want(r.evaluate(r.plan(2)), 2, 2+2*walkSteps)
+}
+
+func lostCommit(t *testing.T, db queuetest.Database) {
+	r := newRig(t, db, says)
+	var steps atomic.Int64
+	r.worker(walk{mishap: func() error {
+		if steps.Add(1) == 2 {
+			db.SQL(`WITH m AS (UPDATE ofb.matches SET commits = commits - 1 RETURNING commits) DELETE FROM ofb.commits WHERE number > (SELECT commits FROM m)`)
+		}
+		return nil
+	}}, 1)
+	if run := r.want(r.evaluate(r.plan(1, suite.Condition{Agent: "walker"})), 1, 0)[0]; run.Totals.Decisions != walkSteps || steps.Load() != 2+walkSteps {
+		t.Errorf("%d steps were played, and the run has %+v", steps.Load(), run.Totals)
+	}
 }
 
 func oneCoordinator(t *testing.T, db queuetest.Database) {
