@@ -37,7 +37,7 @@ func wantSameReport(t *testing.T, want, got string, except ...string) {
 	t.Helper()
 	var a, b any
 	_, _ = json.Unmarshal([]byte(want), &a), json.Unmarshal([]byte(got), &b)
-	ignored := append(except, "run_id", "match", "runs", "latency_ms")
+	ignored := append([]string{"run_id", "match", "runs", "latency_ms"}, except...)
 	diff := cmp.Diff(a, b, cmpopts.EquateApprox(0, 1e-9), cmpopts.IgnoreMapEntries(func(key string, _ any) bool { return slices.Contains(ignored, key) }))
 	if a == nil || diff != "" {
 		t.Errorf("the report of one process (-) is not that of the workers (+):\n%s", diff)

@@ -60,7 +60,7 @@ func (w *Worker) survey(ctx context.Context) error {
 		judged[row.Queue].Round = row.Round
 	}
 	if ctx.Err() != nil || due == nil {
-		return nil
+		return context.Cause(ctx)
 	}
 	w.mu.Lock()
 	for _, row := range due {

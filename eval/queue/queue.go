@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -204,7 +205,7 @@ func list[Row any](ctx context.Context, q *Queue, query string, args ...any) (al
 func passing(err error) bool {
 	if refusal, is := errors.AsType[*pgconn.PgError](err); is {
 		// Connections, deadlocks, a lack of resources, a shutdown, and idleInTransaction.
-		return strings.Contains("08 40 53 57", refusal.Code[:2]) || refusal.Code == "25P03"
+		return slices.ContainsFunc([]string{"08", "40", "53", "57", "25P03"}, func(class string) bool { return strings.HasPrefix(refusal.Code, class) })
 	}
 	_, unreadable := errors.AsType[pgx.ScanArgError](err)
 	return err != nil && !unreadable && !errors.Is(err, pgx.ErrNoRows) && !errors.Is(err, record.ErrInput) && !errors.Is(err, record.ErrInterrupted)
