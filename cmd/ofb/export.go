@@ -40,7 +40,7 @@ func (a *app) exportCommand() *cobra.Command {
 			case site != "":
 				return a.exportSite(cmd.Context(), db, args[0], textfile.ExpandHome(site))
 			case format == "jsonl":
-				return dataset.Write(cmd.Context(), a.Out, db, args, a.Note)
+				return dataset.Write(cmd.Context(), db, args, a.PrintJSON, a.Note)
 			}
 			html = format == "html"
 			runs, isEval, err := db.Select(args[0])

@@ -2,12 +2,9 @@
 package dataset
 
 import (
-	"bufio"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/dustin/go-humanize/english"
@@ -23,14 +20,11 @@ type source struct {
 }
 
 // Write writes the runs and evaluations that refs name, holding one match in memory at a time. note is told what a user would not expect.
-func Write(ctx context.Context, w io.Writer, db *store.Store, refs []string, note func(string)) error {
+func Write(ctx context.Context, db *store.Store, refs []string, writeLine func(any) error, note func(string)) error {
 	sources, err := choose(ctx, db, refs, note)
 	if err != nil {
 		return err
 	}
-	buffer := bufio.NewWriterSize(w, 1<<16)
-	encoder := json.NewEncoder(buffer)
-	encoder.SetEscapeHTML(false)
 	unworded, tests := 0, 0
 	for _, s := range sources {
 		lines, err := linesOf(ctx, db, s.id)
@@ -39,7 +33,7 @@ func Write(ctx context.Context, w io.Writer, db *store.Store, refs []string, not
 		}
 		for _, l := range lines {
 			unworded, tests = unworded+count(len(l.Messages) == 0), tests+count(l.Test)
-			if err := encoder.Encode(l); err != nil {
+			if err := writeLine(l); err != nil {
 				return err
 			}
 		}
@@ -50,7 +44,7 @@ func Write(ctx context.Context, w io.Writer, db *store.Store, refs []string, not
 	if tests > 0 {
 		note(fmt.Sprintf("%s from the seeds of the suites hard and positions, and marked as test: do not train on them.", english.Plural(tests, "line is", "lines are")))
 	}
-	return buffer.Flush()
+	return nil
 }
 
 // choose lists each run once. Those with the fewest nulls come first, since Arrow takes a column's type from the start of a file.
