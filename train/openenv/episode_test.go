@@ -54,7 +54,7 @@ func equalEpisodes(t *testing.T, game string, s scenario.Scenario, more string) 
 	for _, step := range onward {
 		sum += step.Get("reward").Num
 	}
-	if score := *run.Score(); run.Status != record.Finished || score <= 0 || math.Abs(sum-score) > 1e-9 || onward[0].Get("reward").Type != gjson.Null {
+	if score := *run.Score(); run.Status != record.Finished || onward[1].Get("reward").Num <= 0 || math.Abs(sum-score) > 1e-9 || onward[0].Get("reward").Type != gjson.Null {
 		t.Errorf("rewards add up to %v, and the run is %s with %v", sum, run.Status, score)
 	}
 }
