@@ -36,6 +36,7 @@ var goodToken = regexp.MustCompile(`^[A-Za-z0-9._~+=-]{16,}$`)
 
 type serveFlags struct {
 	train.Config
+	driver          string
 	host            string
 	port            uint16
 	scenarios, sets []string
@@ -64,7 +65,8 @@ func (a *app) serveCommand() *cobra.Command {
 	fs.BoolVar(&f.Keep, "keep", false, "store each episode as a run, unless reset says otherwise")
 	fs.BoolVar(&f.AllowTest, "allow-test", false, "also serve the seeds and positions of the suites hard and positions")
 	a.gameFlag(fs)
-	a.driverFlag(fs)
+	// Playwright passes each call through Node, which adds much to a step of a quick match.
+	choiceVar(fs, &f.driver, "driver", browser.CDP, "what drives the browser", browser.Playwright, browser.CDP)
 	return cmd
 }
 
@@ -123,6 +125,7 @@ func urlOf(address netip.AddrPort) string {
 
 // configure takes whatever names a path from the flags, never from a client.
 func (a *app) configure(ctx context.Context, f *serveFlags) (err error) {
+	a.job.Browsers.Options.Driver = f.driver
 	f.Job, f.Data = a.job, &a.data
 	f.Job.Hooks.Notify = a.Note
 	if f.scenarios == nil {

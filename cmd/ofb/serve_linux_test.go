@@ -14,7 +14,7 @@ import (
 func TestAnEpisodeOutlivesItsBrowser(t *testing.T) {
 	t.Parallel()
 	printed := filepath.Join(t.TempDir(), "address.json")
-	p := startOFB(t, "serve", "--port", "0", "--game", "practice", "--driver", "cdp", "--data", t.TempDir(), "-o", printed)
+	p := startOFB(t, "serve", "--port", "0", "--game", "practice", "--data", t.TempDir(), "-o", printed)
 	var address string
 	for deadline := time.Now().Add(time.Minute); address == "" && time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		text, _ := os.ReadFile(printed)

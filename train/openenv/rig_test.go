@@ -1,6 +1,7 @@
 package openenv_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -26,7 +27,7 @@ import (
 	"github.com/ofb-project/ofb/train/openenv"
 )
 
-var browsers = &harness.Pool{Options: browser.Options{Driver: os.Getenv("OFB_TEST_DRIVER"), Path: os.Getenv("OFB_BROWSER")}}
+var browsers = &harness.Pool{Options: browser.Options{Driver: cmp.Or(os.Getenv("OFB_TEST_DRIVER"), browser.CDP), Path: os.Getenv("OFB_BROWSER")}}
 
 type closing struct{ *testing.M }
 
