@@ -65,7 +65,8 @@ func TestAWrongGameIsAnErrorThatNamesTheCause(t *testing.T) {
 		filepath.Join(t.TempDir(), "typo"): "no such folder",
 		t.TempDir():                        "no production build here",
 		elsewhere:                          "not that of OpenFront",
-		redirect.URL:                       "redirects to",
+		page(`<script src="/assets/index-1.js">`): "sets no assetManifest",
+		redirect.URL: "redirects to",
 		page(`assetManifest: {}, <script src="` + elsewhere + `/assets/index-1.js">`): "loads its code from",
 		page(`assetManifest: {}, <script src="/assets/index-1.js">`):                  "index-1.js is missing",
 	} {

@@ -28,8 +28,11 @@ func (g *Game) inspect(ctx context.Context) error {
 	}
 	entry := entryScript.FindSubmatch(page)
 	_, manifest, _ := bytes.Cut(page, []byte("assetManifest:"))
-	if entry == nil || json.NewDecoder(bytes.NewReader(manifest)).Decode(&g.assets) != nil {
-		return record.BadInput("its page is not that of OpenFront, or is an unfilled template (then give the folder)")
+	if entry == nil {
+		return record.BadInput("its page is not that of OpenFront: it loads no script assets/index-*.js")
+	}
+	if json.NewDecoder(bytes.NewReader(manifest)).Decode(&g.assets) != nil {
+		return record.BadInput("its page sets no assetManifest: it is of another release, or is an unfilled template (then give the folder)")
 	}
 	if base := string(entry[1]); base != "" && base != g.Origin {
 		return record.BadInput("it loads its code from %s, and ofb lets the page reach only %s", base, g.Origin)
