@@ -66,8 +66,8 @@ func compareRow(t *testing.T, row []string, names map[string]string, shown panel
 		same("the alliance with "+name, slices.Contains(allies, id) || id == "p1" && left != "", slices.Contains(listed, name))
 	}
 	if seconds, _ := strconv.Atoi(left); left != "" {
-		drawn := 0
-		for _, part := range regexp.MustCompile(`(\d+)(min|s)\b`).FindAllStringSubmatch(strings.Join(shown.Overlay, " "), -1) {
+		drawn, timer := 0, shown.Overlay[len(shown.Overlay)-7] // v0.33 has a traitor's timer before it
+		for _, part := range regexp.MustCompile(`(\d+)(min|s)\b`).FindAllStringSubmatch(timer, -1) {
 			n, _ := strconv.Atoi(part[1])
 			drawn += n * map[string]int{"min": 60, "s": 1}[part[2]]
 		}
