@@ -21,11 +21,16 @@ import (
 // Version rises whenever the expert would pick differently.
 const Version = 1
 
-// sway is the most by which a variation moves a threshold, an amount or a price.
-const sway = 0.15
+const (
+	// sway is the most by which a variation moves a threshold, an amount or a price.
+	sway = 0.3
+	// whims is the share of a variation's decisions that go to a whim. Amounts come in a few steps, so sway
+	// alone often changes no pick, and variations would then agree on what is only the luck of one line.
+	whims = 0.2
+)
 
 // New returns the expert, which keeps no state. Any variation but 0 sways its thresholds and amounts at
-// each decision, and its view of each opponent for the whole match, by draws that are the same in every run.
+// each decision and its view of each opponent for the whole match, and has whims, by draws that are the same in every run.
 func New(variation uint64) tasks.Agent {
 	return tasks.AgentFunc(func(_ context.Context, q *tasks.Question) (record.Attempt, error) {
 		t := turn{q: q, variation: variation}
@@ -35,7 +40,11 @@ func New(variation uint64) tasks.Agent {
 		t.rescale()
 		t.thrift, t.caution, t.force = t.draw("thrift", q.Step), t.draw("caution", q.Step), t.draw("force", q.Step)
 		t.home, t.pair = float64(t.Self.Troops), [2]string{action.Hold1, action.Hold2}
-		t.play()
+		if t.draw("whim", q.Step) < 1-sway+2*sway*whims {
+			t.whim()
+		} else {
+			t.play()
+		}
 		strategy := "Save troops."
 		if t.reasons != nil {
 			strategy = strings.Join(slices.Compact(t.reasons), " ")
@@ -68,6 +77,15 @@ func (t *turn) draw(name string, step int) float64 {
 	}
 	seed := uint64(crc32.ChecksumIEEE([]byte(name)))<<32 + uint64(t.q.Seat)<<24 + uint64(step)
 	return 1 + sway*(2*rand.New(rand.NewPCG(t.variation, seed)).Float64()-1)
+}
+
+// whim makes one small move that starts no war, or holds.
+func (t *turn) whim() {
+	small := slices.DeleteFunc(slices.Clone(t.q.Menu), func(e record.Entry) bool {
+		settles := action.Kind(e.ID) == "expand" && strings.HasSuffix(e.ID, ":25")
+		return !settles && e.ID != action.Hold1 && !strings.HasPrefix(e.ID, "alliance:request:")
+	})
+	t.take("A whim.", least(small, func(e record.Entry) float64 { return t.draw(e.ID, t.q.Step) }))
 }
 
 // rescale brings the troops of an imported run's observation, which are in the engine's units, to those of

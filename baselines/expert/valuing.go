@@ -9,7 +9,7 @@ import (
 )
 
 // horizonSeconds is the game time that a pick is given to pay.
-const horizonSeconds = 180
+const horizonSeconds = 120
 
 // Valuing returns how the expert values the picks of one seat in spec's match, and the name of that method.
 func Valuing(match record.Spec, seats, seat int) (review.Playout, record.Reviewed, error) {

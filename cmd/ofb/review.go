@@ -30,7 +30,7 @@ func (a *app) reviewCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "review RUN",
 		Short: "Find what each decision of a match cost",
-		Long: "Review tries other picks at each decision, lets expert play on for three minutes of game time, and\n" +
+		Long: "Review tries other picks at each decision, lets expert play on for two minutes of game time, and\n" +
 			"compares the scores. It needs the game and no model. What it finds is stored as it goes, for\n" +
 			"`ofb view` and `ofb report`: repeat the command to continue, or with more --minutes to try more picks.",
 		Example: "  ofb review last\n  ofb review last --from 40 --to 60\n  ofb review last --sample 10 --minutes 2",
