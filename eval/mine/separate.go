@@ -14,12 +14,17 @@ import (
 	"github.com/ofb-project/ofb/tasks/openfront/position"
 )
 
-// menuSize is the most entries that a position has. Each costs six continuations to value.
-const menuSize = 8
+const (
+	// menuSize is the most entries that a position has. Each costs six continuations to value.
+	menuSize = 8
+	// leastLead is what the good pick needs over the bad one on the first continuation, to get any other.
+	leastLead = 2.5
+)
 
 // shortMenu takes the hold, the expert's pick, and distinct entries at random with the categories in turn. They keep the menu's order.
+// Embargoes are left out: nearly all end exactly as a hold does.
 func shortMenu(ctx context.Context, p position.Position, entries []record.Entry) ([]record.Entry, error) {
-	entries = slices.DeleteFunc(entries, func(e record.Entry) bool { return e.ID == action.Hold2 })
+	entries = slices.DeleteFunc(entries, func(e record.Entry) bool { return e.ID == action.Hold2 || action.Kind(e.ID) == "embargo" })
 	advised, err := review.Advice(ctx, expert.New(0), position.Ask(p.Observation, entries))
 	if err != nil {
 		return nil, err
@@ -65,7 +70,7 @@ func (v valuer) separate(ctx context.Context, at *harness.Position, p *position.
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(p.Scores[b][0], p.Scores[a][0]) })
 	// The bad one is not the worst, so that a lone blunder makes no position.
 	good, bad := order[0], order[max(1, len(order)-2)%len(order)]
-	if p.Scores[good][0]-p.Scores[bad][0] < 2*record.LeastMistake || !wanted(position.KindOf(p.Menu[good].ID)) {
+	if p.Scores[good][0]-p.Scores[bad][0] < leastLead || !wanted(position.KindOf(p.Menu[good].ID)) {
 		return false, nil
 	}
 	for n := 2; n <= record.Continuations; n++ {

@@ -11,12 +11,13 @@ import (
 	"github.com/ofb-project/ofb/tasks/openfront/menu"
 )
 
-// Kind is that of the best move, or "wait" where no move is surely better than a hold.
+// Kind is that of the best move, or "wait" where a hold is nearly as good.
 func (p Position) Kind() string {
-	if best := p.Best(); p.Beats(best, 0) {
-		return KindOf(p.Menu[best].ID)
+	const nearly = 75
+	if p.Metrics(0)[record.Score] >= nearly {
+		return KindOf(action.Hold1)
 	}
-	return KindOf(action.Hold1)
+	return KindOf(p.Menu[p.Best()].ID)
 }
 
 // KindOf names the kind of a move.

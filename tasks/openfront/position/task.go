@@ -20,7 +20,7 @@ import (
 const Name = "position"
 
 // notice ends the message of every position. A change to it, or to how a pick is scored, raises the protocol's "position".
-const notice = "\nThis decision takes one pick from this short menu, as action1; action2 must be " + action.Hold2 + ". It is scored by where you stand a few minutes later."
+const notice = "\nThis decision takes one pick from this short menu, as action1; action2 must be " + action.Hold2 + ". It is scored by where you stand two minutes later."
 
 // Kind registers the task. A suite names sets of positions, and each position is a scenario.
 var Kind = tasks.Kind{
