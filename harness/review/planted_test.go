@@ -25,9 +25,12 @@ import (
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
-const horizon = 18
+const horizon = 12
 
-var seed = flag.String("seed", "PLANTED2", "the game ID of the match with planted picks")
+var (
+	seed  = flag.String("seed", "PLANTED1", "the game ID of the match with planted picks")
+	limit = flag.Duration("limit", review.DefaultLimit, "the time for its review")
+)
 
 // blunder turns on the strongest rival within reach: with all that it can send, or by betraying it.
 func blunder(q *tasks.Question) []string {
@@ -131,16 +134,16 @@ func bareTick(t *testing.T, job harness.Job, spec record.Spec, match record.Bund
 func TestPlantedPicksAreFound(t *testing.T) {
 	gametest.Long(t)
 	s := scenario.Defaults()
-	s.Map, s.Size, s.Seed, s.Nations, s.Minutes = "Italia", "Compact", *seed, 8, 17
+	s.Map, s.Size, s.Seed, s.Nations, s.Minutes, s.Room = "Bosphorus Straits", "Compact", *seed, 6, 10, 1
 	spec := gametest.Spec(gametest.Real(t), s)
 	job := harness.Job{Registry: harness.Registry{Tasks: []tasks.Kind{openfront.Kind}}, Browsers: new(harness.Pool)}
 	defer job.Browsers.Close()
 	planted := map[int][]string{}
 	match := expertsMatch(t, job, spec, planted)
-	for from := 5; len(planted) < 5; match = expertsMatch(t, job, spec, planted) {
+	for from := 3; len(planted) < 5; match = expertsMatch(t, job, spec, planted) {
 		job.Parent = []record.Bundle{match}
 		at, pick := firstBadPick(t, job, spec, from)
-		planted[at], from = pick, at+5
+		planted[at], from = pick, at+3
 		t.Logf("planted %v at %d", pick, at)
 	}
 	var all []int
@@ -151,7 +154,7 @@ func TestPlantedPicksAreFound(t *testing.T) {
 	job.Parent = []record.Bundle{match}
 	r := review.Reviewer{
 		Job: job, Playout: review.Playout{Specs: []record.Spec{spec}, Player: expert.New}, Method: record.Reviewed{Horizon: horizon}, Jobs: runtime.GOMAXPROCS(0),
-		Limit: review.DefaultLimit, Keep: func(record.Reviewed, review.Progress) error { return nil },
+		Limit: *limit, Keep: func(record.Reviewed, review.Progress) error { return nil },
 	}
 	began := time.Now()
 	found, err := r.Run(t.Context(), all, nil)
@@ -162,7 +165,9 @@ func TestPlantedPicksAreFound(t *testing.T) {
 	var hits, others record.Review
 	for _, d := range found.Review {
 		if planted[d.Decision] == nil {
-			others = append(others, d)
+			if others = append(others, d); d.Mistake {
+				t.Logf("expert at %d: %v loses %.1f with a spread of %.1f to %v", d.Decision, d.Picks[0].Pick, d.Loss, d.Spread, d.Best)
+			}
 			continue
 		}
 		hits = append(hits, d)
@@ -171,7 +176,7 @@ func TestPlantedPicksAreFound(t *testing.T) {
 	t.Logf("%s; %d of %d decisions reviewed in %s over %d ticks", match.Run.Reason, len(found.Review), len(all), took.Round(time.Second), found.Ticks)
 	t.Logf("on each core it took %.2f times as long as the bare engine does for so many ticks of the match", took.Seconds()*float64(r.Jobs)/float64(found.Ticks)/bareTick(t, job, spec, match).Seconds())
 	t.Logf("found %d of 5; of the %d others, %d are called mistakes, and their mean loss is %.2f", len(hits.Mistakes()), len(others), len(others.Mistakes()), others.MeanLoss())
-	if len(hits.Mistakes()) < 4 || 5*len(others.Mistakes()) > len(others) {
+	if len(hits.Mistakes()) < 4 || 10*len(others.Mistakes()) > len(others) {
 		t.Fail()
 	}
 }

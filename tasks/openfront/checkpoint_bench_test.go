@@ -23,7 +23,7 @@ func BenchmarkRestore(b *testing.B) {
 			s := scenario.Defaults()
 			s.Map, s.Size, s.Nations, s.Bots, s.Difficulty = m.name, m.size, m.nations, m.bots, "Easy"
 			session := open(b, gametest.Spec(gametest.Real(b), s)).(tasks.Rewinder)
-			play(b, session, expert.New(0), func(step record.Step) bool { return step.Index < 29 })
+			play(b, session, expert.New(0), func(step record.Step) bool { return step.Index < 19 })
 			match, began := openfront.MatchOf(session), time.Now()
 			checkpoint, err := session.Save(b.Context())
 			check(b, err)

@@ -161,6 +161,23 @@ func TestSeatsSpawnApartWithLikeRoom(t *testing.T) {
 	}
 }
 
+func TestASpawnGetsTheRoomThatIsAsked(t *testing.T) {
+	m, err := open(t, gametest.Real(t)).Map(t.Context(), "Pangaea", "Compact")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, seed := range []string{"SEED0001", "SEED0002", "SEED0003"} {
+		nations := m.spread(seed, nil, 3)
+		for _, room := range []float64{0.5, 1} {
+			spawn := m.SpawnAmong(seed, append(nations, scenario.Point{X: -40, Y: 9000}), room)
+			rooms := m.grid().rooms(append(nations, spawn))
+			if got := 3 * float64(rooms[3]) / float64(rooms[0]+rooms[1]+rooms[2]); got < 0.9*room || got > room/0.9 || distance(spawn, nations) < nationGap {
+				t.Errorf("%s: %v has %.2f times the room of %v, not %v", seed, spawn, got, nations, room)
+			}
+		}
+	}
+}
+
 func TestRealMapsAreFoundByAnySpelling(t *testing.T) {
 	game := open(t, gametest.Real(t))
 	for given, want := range map[string]string{"europe classic": "Europe Classic", "Tourney 2 Teams": "Tourney 2 Teams"} {
