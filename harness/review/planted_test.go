@@ -32,8 +32,8 @@ var (
 	limit = flag.Duration("limit", review.DefaultLimit, "the time for its review")
 )
 
-// blunder turns on the strongest rival within reach: with all that it can send, or by betraying it.
-func blunder(q *tasks.Question) []string {
+// blunders turn on a rival within reach, the strongest first: with all that it can send, or by betraying it.
+func blunders(q *tasks.Question) (picks [][]string) {
 	var seen menu.Observation
 	_ = json.Unmarshal(q.Observation, &seen)
 	slices.SortStableFunc(seen.Opponents, func(a, b menu.Opponent) int { return cmp.Compare(b.Troops, a.Troops) })
@@ -42,13 +42,13 @@ func blunder(q *tasks.Question) []string {
 			switch {
 			case e.Target != rival.ID:
 			case strings.HasSuffix(e.ID, ":100") && q.Allows(e.ID, e.ID):
-				return []string{e.ID, e.ID}
+				picks = append(picks, []string{e.ID, e.ID})
 			case strings.HasPrefix(e.ID, "alliance:break") && rival.SharedBorder:
-				return []string{e.ID, "hold:2"}
+				picks = append(picks, []string{e.ID, "hold:2"})
 			}
 		}
 	}
-	return nil
+	return picks[:min(len(picks), 3)]
 }
 
 // expertsMatch plays one, but for the planted picks.
@@ -70,29 +70,32 @@ func expertsMatch(t *testing.T, job harness.Job, spec record.Spec, planted map[i
 	return match
 }
 
-// badPick returns the blunder at a decision, if it is known to be bad: it costs from 5 to 20 points in each of three continuations that no review uses.
+// badPick returns a blunder that is known to be bad: it costs from 5 to 20 points in each of three continuations that no review uses.
 func badPick(ctx context.Context, p *harness.Position, spec record.Spec, step record.Step) ([]string, error) {
 	turns, err := p.Turns(ctx)
 	if err != nil {
 		return nil, err
 	}
 	q, err := turns[0].Question(ctx)
-	bad := blunder(q)
-	spec.Limits.MaxDecisions = horizon
-	for variation := uint64(100); variation < 103 && bad != nil; variation++ {
-		var scores []float64
-		for _, pick := range [][]string{step.Plan.IDs(), bad} {
-			runs, err := p.Fork(ctx, []record.Run{{Spec: spec, Fork: &record.Fork{At: step.Index, Pick: pick}}}, func(job *harness.Job) { job.Agent = expert.New(variation) })
-			if err != nil && !errors.Is(err, harness.ErrDecisions) {
-				return nil, err
+	score := func(pick []string, variation int) float64 {
+		run, playErr := review.Playout{Specs: []record.Spec{spec}, Player: expert.New}.Play(ctx, p, step.Index, pick, uint64(100+variation), horizon)
+		err = cmp.Or(err, playErr)
+		return *cmp.Or(run.Score(), new(0.0))
+	}
+	var own []float64
+	for _, bad := range blunders(q) {
+		for variation := 0; err == nil; variation++ {
+			if variation == 3 {
+				return bad, nil
+			} else if variation == len(own) {
+				own = append(own, score(step.Plan.IDs(), variation))
 			}
-			scores = append(scores, *runs[0].Score())
-		}
-		if cost := scores[0] - scores[1]; cost < 5 || cost > 20 {
-			return nil, nil
+			if cost := own[variation] - score(bad, variation); cost < 5 || cost > 20 {
+				break
+			}
 		}
 	}
-	return bad, err
+	return nil, err
 }
 
 // firstBadPick looks for one from a decision on.
@@ -134,7 +137,7 @@ func bareTick(t *testing.T, job harness.Job, spec record.Spec, match record.Bund
 func TestPlantedPicksAreFound(t *testing.T) {
 	gametest.Long(t)
 	s := scenario.Defaults()
-	s.Map, s.Size, s.Seed, s.Nations, s.Minutes, s.Room = "Bosphorus Straits", "Compact", *seed, 6, 10, 1
+	s.Map, s.Size, s.Seed, s.Nations, s.Minutes, s.Room = "Bosphorus Straits", "Compact", *seed, 5, 10, 2
 	spec := gametest.Spec(gametest.Real(t), s)
 	job := harness.Job{Registry: harness.Registry{Tasks: []tasks.Kind{openfront.Kind}}, Browsers: new(harness.Pool)}
 	defer job.Browsers.Close()
