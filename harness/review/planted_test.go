@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"flag"
+	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -28,7 +28,7 @@ import (
 const horizon = 12
 
 var (
-	seed  = flag.String("seed", "PLANTED1", "the game ID of the match with planted picks")
+	seed  = flag.Int("seed", 1, "the first seed on which to plant picks; the next is tried if five do not fit")
 	limit = flag.Duration("limit", review.DefaultLimit, "the time for its review")
 )
 
@@ -101,7 +101,7 @@ func badPick(ctx context.Context, p *harness.Position, spec record.Spec, step re
 // firstBadPick looks for one from a decision on.
 func firstBadPick(t *testing.T, job harness.Job, spec record.Spec, from int) (at int, pick []string) {
 	err := job.Positions(t.Context(), 1, []record.Spec{spec}, func(ctx context.Context, p *harness.Position) error {
-		for _, step := range job.Parent[0].Steps[from:] {
+		for _, step := range job.Parent[0].Steps[min(from, len(job.Parent[0].Steps)):] {
 			err := p.At(ctx, step.Index, func() (err error) {
 				pick, err = badPick(ctx, p, spec, step)
 				return err
@@ -110,7 +110,7 @@ func firstBadPick(t *testing.T, job harness.Job, spec record.Spec, from int) (at
 				return err
 			}
 		}
-		return errors.New("no blunder is left to plant")
+		return nil
 	})
 	if err != nil {
 		t.Fatalf("from decision %d: %v", from, err)
@@ -134,20 +134,35 @@ func bareTick(t *testing.T, job harness.Job, spec record.Spec, match record.Bund
 	return took / time.Duration(game.Info.NumTurns)
 }
 
-func TestPlantedPicksAreFound(t *testing.T) {
-	gametest.Long(t)
-	s := scenario.Defaults()
-	s.Map, s.Size, s.Seed, s.Nations, s.Minutes, s.Room = "Bosphorus Straits", "Compact", *seed, 5, 10, 2
-	spec := gametest.Spec(gametest.Real(t), s)
-	job := harness.Job{Registry: harness.Registry{Tasks: []tasks.Kind{openfront.Kind}}, Browsers: new(harness.Pool)}
-	defer job.Browsers.Close()
-	planted := map[int][]string{}
-	match := expertsMatch(t, job, spec, planted)
-	for from := 3; len(planted) < 5; match = expertsMatch(t, job, spec, planted) {
+// plant returns expert's match with as many bad picks as fit, up to five.
+func plant(t *testing.T, job harness.Job, spec record.Spec) (match record.Bundle, planted map[int][]string) {
+	planted = map[int][]string{}
+	for from := 2; ; {
+		if match = expertsMatch(t, job, spec, planted); len(planted) == 5 {
+			return match, planted
+		}
 		job.Parent = []record.Bundle{match}
 		at, pick := firstBadPick(t, job, spec, from)
-		planted[at], from = pick, at+3
-		t.Logf("planted %v at %d", pick, at)
+		if pick == nil {
+			return match, planted
+		}
+		planted[at], from = pick, at+2
+	}
+}
+
+func TestPlantedPicksAreFound(t *testing.T) {
+	gametest.Long(t)
+	job := harness.Job{Registry: harness.Registry{Tasks: []tasks.Kind{openfront.Kind}}, Browsers: new(harness.Pool)}
+	defer job.Browsers.Close()
+	var spec record.Spec
+	var match record.Bundle
+	var planted map[int][]string
+	for n := *seed; len(planted) < 5; n++ {
+		s := scenario.Defaults()
+		s.Map, s.Size, s.Seed, s.Nations, s.Minutes, s.Room = "Onion", "Compact", fmt.Sprintf("PLANT%03d", n), 3, 12, 1.2
+		spec = gametest.Spec(gametest.Real(t), s)
+		match, planted = plant(t, job, spec)
+		t.Logf("%s has %d decisions, and room for %v", s.Seed, len(match.Steps), planted)
 	}
 	var all []int
 	for _, step := range match.Steps {
