@@ -32,8 +32,12 @@ var (
 	limit = flag.Duration("limit", review.DefaultLimit, "the time for its review")
 )
 
-// blunders turn on a rival within reach, the strongest first: with all that it can send, or by betraying it.
-func blunders(q *tasks.Question) (picks [][]string) {
+// blunders call off an attack, or else do nothing; and turn on the strongest rival within reach, with all that can be sent or by betrayal.
+func blunders(q *tasks.Question) [][]string {
+	picks := [][]string{{"hold:1", "hold:2"}}
+	if i := slices.IndexFunc(q.Menu, func(e record.Entry) bool { return e.Category == "retreat" }); i >= 0 {
+		picks[0][0] = q.Menu[i].ID
+	}
 	var seen menu.Observation
 	_ = json.Unmarshal(q.Observation, &seen)
 	slices.SortStableFunc(seen.Opponents, func(a, b menu.Opponent) int { return cmp.Compare(b.Troops, a.Troops) })
@@ -48,7 +52,7 @@ func blunders(q *tasks.Question) (picks [][]string) {
 			}
 		}
 	}
-	return picks[:min(len(picks), 3)]
+	return picks[:min(len(picks), 2)]
 }
 
 // expertsMatch plays one, but for the planted picks.
@@ -137,7 +141,7 @@ func bareTick(t *testing.T, job harness.Job, spec record.Spec, match record.Bund
 // plant returns expert's match with as many bad picks as fit, up to five.
 func plant(t *testing.T, job harness.Job, spec record.Spec) (match record.Bundle, planted map[int][]string) {
 	planted = map[int][]string{}
-	for from := 2; ; {
+	for from := 1; ; {
 		if match = expertsMatch(t, job, spec, planted); len(planted) == 5 {
 			return match, planted
 		}
@@ -159,7 +163,7 @@ func TestPlantedPicksAreFound(t *testing.T) {
 	var planted map[int][]string
 	for n := *seed; len(planted) < 5; n++ {
 		s := scenario.Defaults()
-		s.Map, s.Size, s.Seed, s.Nations, s.Minutes, s.Room = "Onion", "Compact", fmt.Sprintf("PLANT%03d", n), 3, 12, 1.2
+		s.Map, s.Size, s.Seed, s.Nations, s.Minutes, s.Room = "Onion", "Compact", fmt.Sprintf("PLANT%03d", n), 5, 10, 1.5
 		spec = gametest.Spec(gametest.Real(t), s)
 		match, planted = plant(t, job, spec)
 		t.Logf("%s has %d decisions, and room for %v", s.Seed, len(match.Steps), planted)
