@@ -28,7 +28,7 @@ import (
 const horizon = 12
 
 var (
-	seed  = flag.Int("seed", 1, "the first seed on which to plant picks; the next is tried if five do not fit")
+	seed  = flag.Int("seed", 2, "the first seed on which to plant picks; the next is tried if five do not fit")
 	limit = flag.Duration("limit", review.DefaultLimit, "the time for its review")
 )
 
@@ -52,7 +52,7 @@ func blunders(q *tasks.Question) [][]string {
 			}
 		}
 	}
-	return picks[:min(len(picks), 2)]
+	return picks[:min(len(picks), 3)]
 }
 
 // expertsMatch plays one, but for the planted picks.
@@ -74,7 +74,7 @@ func expertsMatch(t *testing.T, job harness.Job, spec record.Spec, planted map[i
 	return match
 }
 
-// badPick returns a blunder that is known to be bad: it costs from 5 to 20 points in each of three continuations that no review uses.
+// badPick returns a blunder that is known to be bad: it costs from 3 to 25 points in each of four continuations that no review uses.
 func badPick(ctx context.Context, p *harness.Position, spec record.Spec, step record.Step) ([]string, error) {
 	turns, err := p.Turns(ctx)
 	if err != nil {
@@ -89,12 +89,12 @@ func badPick(ctx context.Context, p *harness.Position, spec record.Spec, step re
 	var own []float64
 	for _, bad := range blunders(q) {
 		for variation := 0; err == nil; variation++ {
-			if variation == 3 {
+			if variation == 4 {
 				return bad, nil
 			} else if variation == len(own) {
 				own = append(own, score(step.Plan.IDs(), variation))
 			}
-			if cost := own[variation] - score(bad, variation); cost < 5 || cost > 20 {
+			if cost := own[variation] - score(bad, variation); cost < 3 || cost > 25 {
 				break
 			}
 		}
@@ -150,7 +150,8 @@ func plant(t *testing.T, job harness.Job, spec record.Spec) (match record.Bundle
 		if pick == nil {
 			return match, planted
 		}
-		planted[at], from = pick, at+2
+		planted[at], from = pick, at+1
+		t.Logf("planted %v at %d", pick, at)
 	}
 }
 
