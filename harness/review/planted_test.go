@@ -28,7 +28,7 @@ import (
 const horizon = 12
 
 var (
-	seed  = flag.Int("seed", 2, "the first seed on which to plant picks; the next is tried if five do not fit")
+	seed  = flag.Int("seed", 1, "the first seed on which to plant picks; the next is tried if five do not fit")
 	limit = flag.Duration("limit", review.DefaultLimit, "the time for its review")
 )
 
@@ -164,7 +164,7 @@ func TestPlantedPicksAreFound(t *testing.T) {
 	var planted map[int][]string
 	for n := *seed; len(planted) < 5; n++ {
 		s := scenario.Defaults()
-		s.Map, s.Size, s.Seed, s.Nations, s.Minutes, s.Room = "Onion", "Compact", fmt.Sprintf("PLANT%03d", n), 5, 10, 1.5
+		s.Map, s.Size, s.Seed, s.Nations, s.Minutes, s.Room = "Bosphorus Straits", "Compact", fmt.Sprintf("PLANTED%d", n), 6, 10, 1
 		spec = gametest.Spec(gametest.Real(t), s)
 		match, planted = plant(t, job, spec)
 		t.Logf("%s has %d decisions, and room for %v", s.Seed, len(match.Steps), planted)
