@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/ofb-project/ofb/eval/suite"
+	"github.com/ofb-project/ofb/tasks/openfront/position"
 	"github.com/ofb-project/ofb/tasks/openfront/scenario"
 )
 
@@ -20,18 +21,23 @@ const (
 )
 
 // IsTest reports whether the suites `hard` and `positions` may play a seed.
-func IsTest(seed string) bool { return strings.HasPrefix(seed, testPrefix) || freshOfTests()[seed] }
+func IsTest(seed string) bool { return strings.HasPrefix(seed, testPrefix) || testSeeds()[seed] }
 
-var freshOfTests = sync.OnceValue(func() map[string]bool {
-	fresh := map[string]bool{}
+// testSeeds has those that do not begin as such: the fresh seeds of hard's scenarios, and those of the built-in positions.
+var testSeeds = sync.OnceValue(func() map[string]bool {
+	seeds := map[string]bool{}
 	for _, s := range scenario.Builtins() {
 		if strings.HasPrefix(s.Seed, testPrefix) {
 			for _, seed := range suite.Seeds(s.Seed, freshTestSeeds) {
-				fresh[seed] = true
+				seeds[seed] = true
 			}
 		}
 	}
-	return fresh
+	set, _ := position.Load(position.Builtin, "") // a test reads it
+	for _, p := range set.Positions {
+		seeds[p.Scenario.Seed] = true
+	}
+	return seeds
 })
 
 // trainingSeed is the game's ID for one draw of a whole number. It is hashed, since the engine

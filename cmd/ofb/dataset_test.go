@@ -103,6 +103,20 @@ func TestADataSetOfScriptedRunsHasPromptsAndLosses(t *testing.T) {
 	wantExit(t, exitInput, env, "export", parent, "last")
 }
 
+func TestTheBuiltInPositionsAreMarkedAsTheTest(t *testing.T) {
+	env := []string{"OFB_DATA=" + t.TempDir()}
+	wantExit(t, exitOK, env, "eval", "positions", "--agent", "random")
+	lines, log := exportLines(t, env, "positions")
+	if len(lines) == 0 || !strings.Contains(log, "do not train") {
+		t.Fatalf("%d lines, with %q", len(lines), log)
+	}
+	for _, line := range lines {
+		if !line.Get("test").Bool() || !strings.Contains(line.Get("messages.1.content").Str, "one pick") || line.Get("reward").Type != gjson.Number {
+			t.Fatalf("a line is %s", line)
+		}
+	}
+}
+
 func TestTheReleasedVersionsRunsGiveADataSet(t *testing.T) {
 	env := releasedStore(t)
 	runs, _ := wantExit(t, exitOK, env, "runs", "--json", "-n", "1000")
