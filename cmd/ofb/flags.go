@@ -93,7 +93,7 @@ func (a *app) promptFlags(fs *pflag.FlagSet) {
 
 func (a *app) agentFlags(fs *pflag.FlagSet) {
 	c := &a.condition
-	fs.StringVar((*string)(&c.Agent), "agent", "", "`AGENT` in place of a model: expert, greedy, random, hold, human, replay:FILE or exec:COMMAND; for requests, scripted")
+	fs.StringVar((*string)(&c.Agent), "agent", "", "`AGENT` in place of a model: expert, greedy, random, hold, noisy:PERCENT, search, human, replay:FILE or exec:COMMAND; for requests, scripted")
 	fs.StringArrayVar(&c.AgentEnv, "agent-env", nil, "pass the secret variable `NAME` to an exec: agent; may be repeated")
 	fs.StringVar(&c.AgentVersion, "agent-version", "", "`VERSION` that names an exec: agent (default a fingerprint of its files and imports)")
 	a.modelFlags(fs)
