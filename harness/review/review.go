@@ -1,5 +1,9 @@
 // Package review finds what each decision of a run cost: it tries other picks there, lets a scripted
 // agent play on from each, and compares the scores. record.Review says what follows from them.
+//
+// Every decision first gets one rival pick: the expert's, or a hold if the run picked the same. The time that is left
+// is shared evenly, for a hold and then a pick for each distinct entry. A pick gets further continuations for as long
+// as it stays ahead of the run's own. The continuations vary the scripted agent; the engine is never reseeded.
 package review
 
 import (
