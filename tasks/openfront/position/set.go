@@ -26,7 +26,7 @@ const (
 
 	format  = "ofb-positions"
 	version = 1
-	credit  = "Recorded by ofb from matches of OpenFront, whose maps are © OpenFront and contributors, CC BY-SA 4.0."
+	mapsBy  = "Recorded by ofb from matches of OpenFront, whose maps are © OpenFront and contributors, CC BY-SA 4.0."
 )
 
 // Set is a file of positions.
@@ -100,7 +100,7 @@ func parse(name string, data []byte) (s Set, err error) {
 
 // Save replaces a file with the set, and compresses it if its name ends in .gz.
 func (s Set) Save(path string) error {
-	s.Format, s.Version, s.Credit = format, version, credit
+	s.Format, s.Version, s.Credit = format, version, mapsBy
 	s.Positions = slices.SortedFunc(slices.Values(s.Positions), func(a, b Position) int { return strings.Compare(a.Match(), b.Match()) })
 	file, err := atomicfile.Create(path)
 	if err != nil {
