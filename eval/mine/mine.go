@@ -20,9 +20,12 @@ import (
 
 const (
 	// triesPerPhase is how many decisions are tried in each third of a match, which gives one position at most.
-	triesPerPhase = 2
+	triesPerPhase = 4
 	// kindShare is the most of a set that one kind of best move may take, so that no habit scores well.
 	kindShare = 0.3
+	// missedShare is the most of a set that the expert may get wrong. It makes its own pick a decision late if it must, so
+	// left alone a set is all picks that it would never make. Some of those win by luck that no observation shows.
+	missedShare = 0.4
 )
 
 // Miner needs its Job's Registry and Browsers.
@@ -185,13 +188,14 @@ func (g *mining) try(ctx context.Context, v valuer, at *harness.Position, p posi
 		return err
 	}
 	var apart bool
+	expertRight := float64(g.count(func(kept position.Position) bool { return missed(ctx, kept) })) >= missedShare*float64(g.Count)
 	if err := at.At(ctx, len(p.Picks), func() (err error) {
-		apart, err = v.separate(ctx, at, &p, g.wants)
+		apart, err = v.separate(ctx, at, &p, expertRight, g.wants)
 		return err
 	}); err != nil {
 		return err
 	}
-	apart = apart && g.wants(p.Kind())
+	apart = apart && g.wants(p.Kind()) && !(expertRight && missed(ctx, p))
 	return g.keep(func() {
 		for _, family := range append(position.Families(p.Observation, p.Menu), "") {
 			g.tried[family]++

@@ -44,9 +44,21 @@ func shortMenu(ctx context.Context, p position.Position, entries []record.Entry)
 	return slices.DeleteFunc(entries, func(e record.Entry) bool { return !slices.Contains(ids, e.ID) }), nil
 }
 
+// advised is the place of the expert's pick in a position's menu.
+func advised(ctx context.Context, p position.Position) int {
+	pick, _ := review.Advice(ctx, expert.New(0), position.Ask(p.Observation, p.Menu)) // the observation has been read
+	return max(0, slices.IndexFunc(p.Menu, func(e record.Entry) bool { return e.ID == pick[0] }))
+}
+
+// missed reports whether the expert's pick is nearer to a random one than to the best.
+func missed(ctx context.Context, p position.Position) bool {
+	return p.Metrics(advised(ctx, p))[record.Score] < 50
+}
+
 // separate fills in a position's scores, unless it finds that its picks do not stay apart. The first continuation names
 // a good pick and a bad one. On all others the good one must then beat the bad one as a review's better pick beats a mistake.
-func (v valuer) separate(ctx context.Context, at *harness.Position, p *position.Position, wanted func(kind string) bool) (bool, error) {
+// If the expert is to be right, the good pick is the expert's, and most decisions are given up after two plays.
+func (v valuer) separate(ctx context.Context, at *harness.Position, p *position.Position, expertRight bool, wanted func(kind string) bool) (bool, error) {
 	p.Scores = make([][]float64, len(p.Menu))
 	playOn := func(continuations int, entries ...int) error {
 		for _, entry := range entries {
@@ -60,6 +72,12 @@ func (v valuer) separate(ctx context.Context, at *harness.Position, p *position.
 		}
 		return nil
 	}
+	own := advised(ctx, *p)
+	if expertRight && own > 0 {
+		if err := playOn(1, 0, own); err != nil || p.Scores[own][0]-p.Scores[0][0] < record.LeastMistake {
+			return false, err
+		}
+	}
 	var order []int
 	for entry := range p.Menu {
 		order = append(order, entry)
@@ -70,7 +88,10 @@ func (v valuer) separate(ctx context.Context, at *harness.Position, p *position.
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(p.Scores[b][0], p.Scores[a][0]) })
 	// The bad one is not the worst, so that a lone blunder makes no position.
 	good, bad := order[0], order[max(1, len(order)-2)%len(order)]
-	if p.Scores[good][0]-p.Scores[bad][0] < leastLead || !wanted(position.KindOf(p.Menu[good].ID)) {
+	if expertRight {
+		good = own
+	}
+	if slices.Index(order, good) > 1 || p.Scores[good][0]-p.Scores[bad][0] < leastLead || !wanted(position.KindOf(p.Menu[good].ID)) {
 		return false, nil
 	}
 	for n := 2; n <= record.Continuations; n++ {
