@@ -22,11 +22,13 @@ var searchKind = FromMenus(harness.AgentKind{
 		s, err := scenario.Of(spec)
 		switch {
 		case spec.Task != openfront.Name:
-			err = record.BadInput("search needs a match to look ahead in, and a %s has none", spec.Task)
-		case err == nil && s.Shared():
-			err = record.BadInput("search sees the future, so it is a ceiling and never a rival: it takes no seat in a shared match")
+			return nil, record.BadInput("search needs a match to look ahead in, and a %s has none", spec.Task)
+		case err != nil:
+			return nil, err
+		case s.Shared():
+			return nil, record.BadInput("search sees the future, so it is a ceiling and never a rival: it takes no seat in a shared match")
 		}
-		return search{expert.New(0), s.Decisions()}, err
+		return search{expert.New(0), s.Decisions()}, nil
 	},
 })
 
