@@ -8,6 +8,7 @@ import (
 
 	"github.com/ofb-project/ofb/record"
 	"github.com/ofb-project/ofb/record/store"
+	"github.com/ofb-project/ofb/tasks/openfront/position"
 )
 
 func (a *app) runsCommand() *cobra.Command {
@@ -104,6 +105,8 @@ func resultText(run record.Run) string {
 		return "-"
 	case m == nil && run.Result != nil && !run.Result.Success:
 		return "not done"
+	case run.Spec.Task == position.Name && run.Result != nil:
+		return run.Result.Summary
 	case m == nil:
 		return "done"
 	case m.Won:
