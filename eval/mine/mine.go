@@ -195,7 +195,7 @@ func (g *mining) try(ctx context.Context, v valuer, at *harness.Position, p posi
 	}); err != nil {
 		return err
 	}
-	apart = apart && g.wants(p.Kind()) && !(expertRight && missed(ctx, p))
+	apart = apart && g.wants(p.Kind()) && (!expertRight || !missed(ctx, p))
 	return g.keep(func() {
 		for _, family := range append(position.Families(p.Observation, p.Menu), "") {
 			g.tried[family]++
