@@ -15,7 +15,7 @@ func TestEachDistinctEntryIsTriedOnceBesideTheAdvice(t *testing.T) {
 		return record.Entry{ID: id, Category: category, Troops: troops, Slots: []int{1, 2}, Intent: []byte("{}")}
 	}
 	menu := []record.Entry{
-		{ID: "hold:1", Slots: []int{1}}, {ID: "hold:2", Slots: []int{2}},
+		{ID: "hold:1", Category: "hold", Slots: []int{1}}, {ID: "hold:2", Category: "hold", Slots: []int{2}},
 		entry("attack:p2:100", "attack", 40), entry("attack:p2:25", "attack", 10), entry("attack:p3:50", "attack", 20), entry("attack:p3:100", "attack", 40),
 		entry("build:City", "build", 0), entry("ally:p2", "diplomacy", 0),
 	}

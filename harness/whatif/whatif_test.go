@@ -12,8 +12,8 @@ import (
 
 var step = record.Step{
 	Offer: record.Offer{Menu: []record.Entry{
-		{ID: "hold:1", Slots: []int{1}},
-		{ID: "hold:2", Slots: []int{2}, Intent: json.RawMessage("null")},
+		{ID: "hold:1", Category: "hold", Slots: []int{1}},
+		{ID: "hold:2", Category: "hold", Slots: []int{2}, Intent: json.RawMessage("null")},
 		{ID: "a", Slots: []int{1, 2}, Intent: json.RawMessage("{}")},
 		{ID: "b", Slots: []int{1}, Intent: json.RawMessage("{}")},
 		{ID: "c", Slots: []int{1}, Intent: json.RawMessage("{}")},
