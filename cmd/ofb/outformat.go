@@ -69,6 +69,9 @@ func isOn(cmd *cobra.Command, name string) bool { return valueOf(cmd.Flags(), na
 // settleFormat gives the ending of -o its meaning, or refuses it.
 func (a *app) settleFormat(cmd *cobra.Command, args []string) error {
 	formats, asked, end, named := formatsOf(cmd, args), askedFormat(cmd), a.outEnding(), a.outFormat()
+	if named == "jsonl" && !slices.Contains(formats, named) {
+		named = "" // what --json prints is JSON Lines too
+	}
 	switch {
 	case isOn(cmd, "html") && a.json:
 		return record.BadInput("--html and --json ask for different formats: keep one")
