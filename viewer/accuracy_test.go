@@ -70,9 +70,8 @@ func TestRunsOfAnEditedScenarioAreComparedInGameTime(t *testing.T) {
 	page.seesOnly(".divergence .warn", "Not like for like: different difficulty, interval")
 	page.sees(".divergence", "They part at 0:05")
 	page.seesOnly(".position b, .side .summary h2", "Decision 4|Decision 9|0:45")
-	if a, b := page.spot(".side0 .line", 1, 0), page.spot(".side1 .line", 1, 0); a.X-b.X > 2 || b.X-a.X > 2 {
-		t.Errorf("two matches of one length end at %.0f and %.0f", a.X, b.X)
-	}
+	// Both are read at once, since the layout moves while the maps load.
+	page.is(`Math.abs([".side0 .line", ".side1 .line"].map((line) => document.querySelector(line)?.getBoundingClientRect().right).reduce((a, b) => a - b)) <= 2`, "true")
 
 	page.open("compare/slow")
 	page.seesOnly(".tray", "Tick a run to compare with slow")
