@@ -201,7 +201,7 @@ func TestPlantedPicksAreFound(t *testing.T) {
 	t.Logf("found %d of 5; of the %d others, %d are called mistakes, and their mean loss is %.2f", len(hits.Mistakes()), len(others), len(others.Mistakes()), others.MeanLoss())
 	unfounded := unfounded(t, job, r.Playout, others.Mistakes())
 	t.Logf("in %d of those, the better pick is not ahead on five other continuations", unfounded)
-	if len(hits.Mistakes()) < 4 || 20*unfounded > len(others) {
+	if len(hits.Mistakes()) < 4 || 10*len(others.Mistakes()) > len(others) || 20*unfounded > len(others) {
 		t.Fail()
 	}
 }

@@ -18,7 +18,7 @@ import (
 func shipped(t *testing.T) []Position {
 	t.Helper()
 	set, err := Load(Builtin, "")
-	if err != nil || len(set.Positions) == 0 {
+	if err != nil || len(set.Positions) < 42 {
 		t.Fatalf("%d positions: %v", len(set.Positions), err)
 	}
 	return set.Positions
